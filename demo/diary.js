@@ -1,0 +1,62 @@
+import { addDays, HOURS } from './public/timetable.js';
+
+// Sample data.
+export const BRANCHES = {
+  riverside: {
+    name: 'Riverside',
+    staff: ['Ida', 'Marco', 'Sana'],
+    rooms: ['Window chair', 'Colour bar', 'Studio'],
+  },
+  'old-town': { name: 'Old Town', staff: ['Lena', 'Tomas'], rooms: ['Front chair', 'Loft'] },
+};
+const CLIENTS = ['A. Novak', 'J. Okafor', 'M. Silva', 'K. Tanaka', 'R. Haddad', 'E. Berg', 'P. Ivanova'];
+const SERVICES = ['cut', 'colour', 'styling'];
+
+export const today = () => new Date().toLocaleDateString('sv');
+
+/** The bookings: a repeating pattern, and whatever visitors add. */
+export class Diary {
+  added = [];
+
+  day(branch, date) {
+    const seed = new Date(date).getUTCDate() + branch.length;
+    const regular = BRANCHES[branch].staff.flatMap((stylist, column) =>
+      HOURS.map((hour) => ({ hour, pick: seed * 5 + column * 3 + hour * (column + 2) }))
+        .filter(({ pick }) => pick % 7 < 3)
+        .map(({ hour, pick }) => ({
+          stylist,
+          hour,
+          client: CLIENTS[(pick + hour + column) % 7],
+          service: SERVICES[pick % 3],
+        })),
+    );
+    return [
+      ...regular,
+      ...this.added.filter((booking) => booking.branch === branch && booking.date === date),
+    ];
+  }
+
+  week(branch) {
+    const dates = Array.from({ length: 7 }, (_, offset) => addDays(today(), offset));
+    return Object.fromEntries(dates.map((date) => [date, this.day(branch, date)]));
+  }
+
+  /** Gives the booking, or nothing if the form is not valid. */
+  book(branch, date, { client = '', stylist, hour, service, note = '' }) {
+    const valid =
+      BRANCHES[branch].staff.includes(stylist) && HOURS.includes(Number(hour)) && SERVICES.includes(service);
+    if (!valid || !client.trim()) return undefined;
+    const booking = {
+      id: this.added.length + 1,
+      branch,
+      date,
+      client,
+      stylist,
+      hour: Number(hour),
+      service,
+      note,
+    };
+    this.added.push(booking);
+    return booking;
+  }
+}

@@ -1,0 +1,36 @@
+export const MESSAGES = {
+  en: {
+    language: 'en',
+    timetable: 'Timetable',
+    signOut: 'Sign out',
+    panel: 'Control panel',
+    booked: 'Booked!',
+    form: {
+      title: 'New booking',
+      client: 'Client',
+      stylist: 'Stylist',
+      hour: 'Time',
+      service: 'Service',
+      note: 'Note',
+      save: 'Save booking',
+    },
+    services: { cut: 'Cut', colour: 'Colour', styling: 'Styling' },
+  },
+  ru: {
+    language: 'ru',
+    timetable: 'Расписание',
+    signOut: 'Выйти',
+    panel: 'Пульт',
+    booked: 'Записано!',
+    form: {
+      title: 'Новая запись',
+      client: 'Клиент',
+      stylist: 'Мастер',
+      hour: 'Время',
+      service: 'Услуга',
+      note: 'Заметка',
+      save: 'Записать',
+    },
+    services: { cut: 'Стрижка', colour: 'Окрашивание', styling: 'Укладка' },
+  },
+};

@@ -1,0 +1,34 @@
+// Draws the timetable. It has no imports, so the server and the browser can both use it.
+
+export const HOURS = [9, 10, 11, 12, 13, 14, 15, 16];
+
+export const escape = (text) => String(text).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+export const addDays = (date, days) =>
+  new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+
+export const dayName = (date, language, format) =>
+  new Date(date).toLocaleDateString(language, { timeZone: 'UTC', ...format });
+
+export const LONG_DAY = { weekday: 'long', day: 'numeric', month: 'long' };
+
+export const dayLinks = (dates, current, language) =>
+  dates
+    .map(
+      (date) =>
+        `<a href="${date}" ${date === current ? 'aria-current="page"' : ''}>${dayName(date, language, { weekday: 'short', day: 'numeric' })}</a>`,
+    )
+    .join('');
+
+export const bookingCard = ({ client, service, note }, services) =>
+  `<div class="booking ${service}"><b>${escape(client)}</b> ${escape(services[service])}${note ? `: ${escape(note)}` : ''}</div>`;
+
+export function timetable({ staff, rooms, bookings, services }) {
+  const cell = (stylist, hour) =>
+    `<td data-slot="${stylist} ${hour}">${bookings
+      .filter((booking) => booking.stylist === stylist && booking.hour === hour)
+      .map((booking) => bookingCard(booking, services))
+      .join('')}</td>`;
+  return `<table><tr><td></td>${staff.map((name, index) => `<th scope="col">${name} <small>${rooms[index]}</small></th>`).join('')}</tr>
+    ${HOURS.map((hour) => `<tr><th scope="row">${hour}:00</th>${staff.map((name) => cell(name, hour)).join('')}</tr>`).join('')}</table>`;
+}

@@ -1,0 +1,32 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import { configs as lit } from 'eslint-plugin-lit';
+import { configs as wc } from 'eslint-plugin-wc';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const mayNotImport = (folder, ...others) => ({
+  files: [`src/${folder}/**`],
+  rules: { 'no-restricted-imports': ['error', { patterns: others.map((other) => `../${other}/*`) }] },
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'build'] },
+  js.configs.recommended,
+  {
+    files: ['src/**/*.ts'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { project: ['tsconfig.page.json', 'tsconfig.worker.json'] } },
+    rules: {
+      '@typescript-eslint/no-confusing-void-expression': 'off',
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+    },
+  },
+  { files: ['src/elements/**'], extends: [lit['flat/recommended'], wc['flat/recommended']] },
+  mayNotImport('core', 'page', 'elements', 'worker'),
+  mayNotImport('page', 'elements'),
+  {
+    files: ['**/*.{js,mjs}'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser, ...globals.mocha } },
+  },
+);

@@ -1,0 +1,42 @@
+import { readFile } from 'node:fs/promises';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import terser from '@rollup/plugin-terser';
+import MagicString from 'magic-string';
+
+/** Chains the compiler's source maps, so that the bundles' maps lead to the TypeScript. */
+const compilerMaps = {
+  name: 'compiler-maps',
+  async load(id) {
+    if (id.includes('node_modules', import.meta.dirname.length)) return null;
+    return { code: await readFile(id, 'utf8'), map: await readFile(`${id}.map`, 'utf8') };
+  },
+};
+
+/** Drops the indentation and comments inside Lit's templates, which a minifier must take for text. */
+const templateSpace = {
+  name: 'template-space',
+  transform(code, id) {
+    if (!id.includes('/lib/elements/')) return null;
+    const source = new MagicString(code);
+    for (const { 0: found, index } of code.matchAll(/\n\s*(\/\* [^\n]*\*\/\s*)?/g)) {
+      source.update(index, index + found.length, '\n');
+    }
+    return { code: source.toString(), map: source.generateMap({ hires: 'boundary' }) };
+  },
+};
+
+const bundle = (input, file, format = 'iife') => ({
+  input,
+  output: { file: `dist/${file}`, format, sourcemap: true },
+  plugins: [
+    compilerMaps,
+    templateSpace,
+    nodeResolve({ browser: true }),
+    terser({ ecma: 2020, compress: { passes: 2 }, format: { comments: false } }),
+  ],
+});
+
+export default [
+  bundle('dist/lib/define.js', 'offline-mode.js'),
+  bundle('build/worker/index.js', 'offline-mode-worker.js'),
+];

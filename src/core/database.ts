@@ -1,0 +1,40 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import { SECOND, within } from './time.js';
+
+/** Runs work on a database. Rejects if storage is denied, lost or hung. */
+export type Database<Schema extends DBSchema> = <T>(
+  work: (db: IDBPDatabase<Schema>) => Promise<T>,
+) => Promise<T>;
+
+const HUNG_AFTER = 10 * SECOND;
+
+/** What all of one scope's caches and databases start with. It carries no release number. */
+export const storageName = (scope: string): string => `offline-mode-kit:${new URL(scope).pathname}`;
+
+/** Opens on first use, and again after any failure, so that a lost connection costs one operation. */
+export function database<Schema extends DBSchema>(
+  name: string,
+  upgrade: (db: IDBPDatabase<Schema>) => void,
+): Database<Schema> {
+  let connection: Promise<IDBPDatabase<Schema>> | undefined;
+
+  function close(): void {
+    connection?.then((db) => db.close()).catch(() => undefined);
+    connection = undefined;
+  }
+
+  return async (work) => {
+    connection ??= openDB<Schema>(name, 1, { upgrade, blocking: close, terminated: close });
+    try {
+      const done = await within(
+        HUNG_AFTER,
+        connection.then(async (db) => ({ result: await work(db) })),
+      );
+      if (!done) throw new Error('IndexedDB does not answer');
+      return done.result;
+    } catch (error) {
+      close();
+      throw error;
+    }
+  };
+}

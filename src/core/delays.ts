@@ -1,0 +1,28 @@
+import { SECOND } from './time.js';
+
+/** How a fleet of browsers spreads its return after an incident. */
+export type Strategy =
+  | { type: 'jitter'; maxSeconds: number }
+  | { type: 'exponential'; baseSeconds: number; stepSeconds: number; capSeconds: number };
+
+export const DEFAULT_JITTER = { type: 'jitter', maxSeconds: 60 } satisfies Strategy;
+
+export const DEFAULT_EXPONENTIAL = {
+  type: 'exponential',
+  baseSeconds: 5,
+  stepSeconds: 60,
+  capSeconds: 300,
+} satisfies Strategy;
+
+/** Full jitter: a uniform draw, in milliseconds, from a window that doubles up to a cap. */
+export function backoff(baseSeconds: number, doublings: number, capSeconds: number, random: number): number {
+  // Bounded, because 0 × 2^1024 is NaN.
+  return random * Math.min(capSeconds, baseSeconds * 2 ** Math.min(doublings, 64)) * SECOND;
+}
+
+/** How long a browser that spent `elapsed` milliseconds in an incident waits before it returns. */
+export function exitDelay(strategy: Strategy, elapsed: number, random: number): number {
+  return strategy.type === 'jitter'
+    ? random * strategy.maxSeconds * SECOND
+    : backoff(strategy.baseSeconds, elapsed / SECOND / strategy.stepSeconds, strategy.capSeconds, random);
+}

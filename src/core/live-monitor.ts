@@ -1,0 +1,7 @@
+import { fetchStatus, probe } from './checks.js';
+import { Monitor, type MonitorHost } from './monitor.js';
+import { sleep } from './time.js';
+
+/** A monitor on the real clock and the real network. */
+export const liveMonitor = (host: Pick<MonitorHost, 'settings' | 'online' | 'changed'>): Monitor =>
+  new Monitor({ now: Date.now, random: Math.random, sleep, fetchStatus, probe, ...host });

@@ -1,0 +1,106 @@
+import type { Incident } from './incident.js';
+import type { Problem } from './problem.js';
+import type { Settings } from './settings.js';
+
+// Pages and workers of different releases meet, so these types only ever gain fields.
+
+export const PROVIDER_TAG = 'offline-mode-provider';
+/** The worker writes this into a copy's provider tag, so a copy knows that it is one without asking. */
+export const SAVED_AT_ATTRIBUTE = 'data-saved-at';
+export const SESSION_COOKIE = 'offline-mode-session';
+
+/** Whose a document is, by its own markup. */
+export interface Identity {
+  /** Empty for a signed-out visitor; absent when the page has neither `user` nor `user-selector`. */
+  user: string | undefined;
+  /** False when `user-selector` matched nothing. */
+  savable: boolean;
+  tenant: string;
+}
+
+export interface Asset {
+  url: string;
+  /** What the page uses it as, where that is known. */
+  as?: 'style' | 'script' | 'image' | undefined;
+}
+
+export interface Description extends Identity {
+  title: string;
+  assets: Asset[];
+}
+
+/** What a page says when it starts, and whenever its provider is replaced or changed. */
+export interface Announcement extends Identity {
+  url: string;
+  settings: Settings;
+  language: string;
+  copy: boolean;
+  /**
+   * `load` and `swap` (Turbo, htmx) bring new markup. `history` is a load by Back, which may be old.
+   * `change` is an edited attribute, and `repeat` says nothing new.
+   */
+  arrival: 'load' | 'swap' | 'history' | 'change' | 'repeat';
+  /** The document's HTTP status, in browsers that tell. */
+  status: number | undefined;
+  window: 'tab' | 'popup' | 'frame';
+  controlled: boolean;
+  session: string | undefined;
+}
+
+/** All that a page needs to know of the worker's state. */
+export interface Snapshot {
+  incident: Incident;
+  /** When the worker next wants a wake-up from a visible page. */
+  wakeAt: number;
+  problem?: Problem | undefined;
+  /** False when the worker has no record of this page, which then announces itself again. */
+  known?: boolean;
+  /** The age of the oldest saved data that this page was given. */
+  dataSavedAt?: number | undefined;
+  /** The page names a user whose copies have been wiped. */
+  orphaned?: boolean;
+  /** Pages drop the drafts that are older. */
+  signedOutAt?: number | undefined;
+}
+
+export interface SavedPage {
+  url: string;
+  title: string;
+  savedAt: number;
+}
+
+export interface Presence {
+  visible: boolean;
+  online: boolean;
+}
+
+/** What pages ask of the worker. */
+export interface WorkerCalls {
+  /** Tells the kit's worker from another. */
+  ping: () => void;
+  announce: (announcement: Announcement) => void;
+  leave: () => void;
+  /** Resolves once the announced page is saved, or known not to be. */
+  save: (description: Description) => void;
+  addAssets: (assets: Asset[]) => void;
+  wake: (presence: Presence) => void;
+  connectivity: (presence: Presence) => void;
+  trouble: () => void;
+  check: () => void;
+  signOut: () => void;
+  clear: () => void;
+  saved: () => SavedPage[];
+  /** The fallback page shows the session cookie to a worker that cannot read it. True if a copy now opens. */
+  vouch: (proof: { cookies: string; url: string }) => boolean;
+}
+
+/** What the worker asks of pages, or tells them. */
+export interface PageCalls {
+  snapshot: (snapshot: Snapshot) => void;
+  blocked: () => void;
+  problem: (problem: Problem) => void;
+  /** For the console. */
+  advice: (message: string) => void;
+  /** Workers have no HTML parser. */
+  describe: (document: { bytes: ArrayBuffer; charset: string | undefined; url: string }) => Description;
+}

@@ -1,0 +1,81 @@
+import { causeOf, type Problem } from '../core/problem.js';
+import { SAVED_AT_ATTRIBUTE, SESSION_COOKIE, type Announcement, type Identity } from '../core/protocol.js';
+import { randomId, sessionIn } from '../core/session-cookie.js';
+import { readSettings } from '../core/settings.js';
+import { withoutFragment } from '../core/url-key.js';
+import { identify } from './describe.js';
+import { languageOf } from './language.js';
+
+/** Marks a provider that has spoken. Turbo's and htmx's snapshots keep it, which tells them from new markup. */
+export const ANNOUNCED_ATTRIBUTE = 'data-announced';
+
+let documentAnnounced = false;
+
+const navigation = (): PerformanceNavigationTiming | undefined =>
+  performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined;
+
+export const savedAtOf = (provider: Element): number | undefined =>
+  Number(provider.getAttribute(SAVED_AT_ATTRIBUTE)) || undefined;
+
+/** How a provider came to be on the page. It is then marked, so that it arrives only once. */
+export function arrivalOf(provider: Element): Announcement['arrival'] {
+  const first = !documentAnnounced;
+  documentAnnounced = true;
+  const repeat = provider.hasAttribute(ANNOUNCED_ATTRIBUTE);
+  provider.setAttribute(ANNOUNCED_ATTRIBUTE, '');
+  if (repeat) return 'repeat';
+  const loaded = navigation();
+  const sameAddress = withoutFragment(loaded?.name ?? location.href) === withoutFragment(location.href);
+  if (!first || (!sameAddress && loaded?.loadEventEnd)) return 'swap';
+  return loaded?.type === 'back_forward' ? 'history' : 'load';
+}
+
+function sessionCookie(create: boolean): string | undefined {
+  try {
+    if (create && !sessionIn(document.cookie)) {
+      document.cookie = `${SESSION_COOKIE}=${randomId()}; Path=/; SameSite=Lax${location.protocol === 'https:' ? '; Secure' : ''}`;
+    }
+    return sessionIn(document.cookie);
+  } catch {
+    // A sandboxed frame has no cookies.
+    return undefined;
+  }
+}
+
+/** All that a provider has to say of its page, and what is wrong with its attributes. */
+export function readPage(
+  provider: Element,
+  arrival: Announcement['arrival'],
+  earlier?: Announcement,
+): { page: Announcement; problems: Problem[] } {
+  const { settings, problems } = readSettings(
+    (name) => provider.getAttribute(name),
+    document.baseURI,
+    location.origin,
+  );
+  let identity: Identity = { user: undefined, savable: false, tenant: '' };
+  try {
+    identity = identify(provider);
+  } catch (error) {
+    problems.push({ attribute: 'user-selector', message: `user-selector is ignored: ${causeOf(error)}` });
+  }
+  const copy = savedAtOf(provider) !== undefined;
+  const loaded = navigation();
+  const page: Announcement = {
+    ...identity,
+    // A script may already have rewritten the address, but the copy answers for the one that was requested.
+    url:
+      arrival === 'swap'
+        ? location.href
+        : (earlier?.url ?? (arrival === 'repeat' ? undefined : loaded?.name) ?? location.href),
+    settings,
+    language: languageOf(provider),
+    copy,
+    arrival,
+    status: loaded?.responseStatus,
+    window: top === window ? (opener ? 'popup' : 'tab') : 'frame',
+    controlled: !!(navigator as Partial<Navigator>).serviceWorker?.controller,
+    session: sessionCookie(!copy && !!identity.user && settings.maxAge === undefined && isSecureContext),
+  };
+  return { page, problems };
+}

@@ -1,0 +1,75 @@
+import {
+  PROVIDER_TAG,
+  type Asset,
+  type Description,
+  type Identity,
+  type PageCalls,
+} from '../core/protocol.js';
+import { withoutFragment } from '../core/url-key.js';
+import { trusted } from './trusted-types.js';
+
+/** Images that the page has not asked for yet are worth fetching only up to a point. */
+const MOST_LAZY_IMAGES = 25;
+
+/** Whose page a provider stands in. Throws if `user-selector` is not a selector. */
+export function identify(provider: Element): Identity {
+  const tenant = provider.getAttribute('tenant')?.trim() ?? '';
+  const selector = provider.getAttribute('user-selector')?.trim();
+  let user = provider.getAttribute('user')?.trim();
+  if (!selector || user) return { user, savable: user !== undefined, tenant };
+  user = provider.ownerDocument.querySelector(selector)?.textContent.trim().replace(/\s+/g, ' ') ?? '';
+  return { user, savable: !!user, tenant };
+}
+
+function assetsOf(page: Document, url: string): Asset[] {
+  const live = page === document;
+  const base = live
+    ? page.baseURI
+    : new URL(page.querySelector('base[href]')?.getAttribute('href') ?? '', url).href;
+  const assets: Asset[] = [];
+
+  function add(reference: string | null, as?: Asset['as']): void {
+    if (!reference?.trim() || reference.startsWith('#') || !URL.canParse(reference, base)) return;
+    const { href, protocol } = new URL(reference, base);
+    if (protocol.startsWith('http')) assets.push({ url: withoutFragment(href), as });
+  }
+
+  function addAll(selector: string, attribute: string, as?: Asset['as']): void {
+    for (const element of page.querySelectorAll(selector)) {
+      if (!element.closest('noscript')) add(element.getAttribute(attribute), as);
+    }
+  }
+
+  addAll('link[rel~=stylesheet i]', 'href', 'style');
+  addAll('script:not([nomodule])', 'src', 'script');
+  addAll('link[rel=modulepreload i]', 'href', 'script');
+  addAll('link[rel~=icon i]', 'href', 'image');
+  addAll('link[rel=manifest i]', 'href');
+  addAll('use, image', 'href', 'image');
+  addAll('video', 'poster', 'image');
+  addAll('input[type=image i]', 'src', 'image');
+  let lazy = 0;
+  for (const image of page.images) {
+    // One that is still on its way is added when it arrives, so that it is not fetched twice.
+    const wanted = !live || image.complete || (image.loading === 'lazy' && lazy++ < MOST_LAZY_IMAGES);
+    const broken = live && image.complete && !image.naturalWidth && !/\.svg\b/.test(image.currentSrc);
+    if (wanted && !broken && !image.closest('noscript'))
+      add(image.currentSrc || image.getAttribute('src'), 'image');
+  }
+  return assets;
+}
+
+/** Describes a document, whether it is the live one or was parsed for the worker. */
+export function describe(
+  page: Document,
+  url: string,
+  provider: Element | null = page.querySelector(PROVIDER_TAG),
+): Description {
+  const identity = provider ? identify(provider) : { user: undefined, savable: false, tenant: '' };
+  return { ...identity, title: page.title, assets: assetsOf(page, url) };
+}
+
+export const describeMarkup: PageCalls['describe'] = ({ bytes, charset, url }) => {
+  const html = new TextDecoder(charset ?? document.characterSet).decode(bytes);
+  return describe(new DOMParser().parseFromString(trusted().createHTML(html), 'text/html'), url);
+};

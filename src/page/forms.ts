@@ -1,0 +1,36 @@
+import { matchesUrl } from '../core/patterns.js';
+import type { Settings } from '../core/settings.js';
+import { fieldsSignOut, isSignOut } from '../core/sign-out.js';
+
+/** `elsewhere` is a write to another origin, which the outage does not affect. */
+export type Intent = 'read' | 'write' | 'elsewhere' | 'sign-out';
+
+/** Read from the prototype, because a field named `action` or `getAttribute` shadows a form's own members. */
+export const attributeOf = (element: Element, name: string): string | null =>
+  Element.prototype.getAttribute.call(element, name);
+
+export const hiddenFieldsOf = (form: HTMLFormElement): [name: string, value: string][] =>
+  [...Element.prototype.querySelectorAll.call(form, 'input[type=hidden i]')].map((field) => [
+    field.getAttribute('name') ?? '',
+    field.getAttribute('value') ?? '',
+  ]);
+
+/** What a form does when it is sent with this button. */
+export function intentOf(
+  form: HTMLFormElement,
+  button: Element | null,
+  settings: Pick<Settings, 'bypass' | 'logout'>,
+  hidden = hiddenFieldsOf(form),
+): Intent {
+  const setting = (name: string): string =>
+    button?.getAttribute(`form${name}`) ?? attributeOf(form, name) ?? '';
+  const method = setting('method').toLowerCase();
+  const action = setting('action');
+  if (method === 'dialog' || !URL.canParse(action, document.baseURI)) return 'read';
+  const url = new URL(action || location.href, document.baseURI);
+  const own = url.origin === location.origin;
+  const pressed: [string, unknown] = [button?.getAttribute('name') ?? '', button?.getAttribute('value')];
+  if (isSignOut(url, own ? settings.logout : []) || fieldsSignOut([pressed, ...hidden])) return 'sign-out';
+  if (method !== 'post' || (own && matchesUrl(settings.bypass, url))) return 'read';
+  return own ? 'write' : 'elsewhere';
+}

@@ -1,0 +1,212 @@
+import { NORMAL } from '../core/incident.js';
+import { messageFor } from '../core/language.js';
+import type { Problem } from '../core/problem.js';
+import { PROVIDER_TAG, type Announcement, type Snapshot } from '../core/protocol.js';
+import type { Settings } from '../core/settings.js';
+import { withoutFragment } from '../core/url-key.js';
+import { arrivalOf, readPage, savedAtOf } from './announcement.js';
+import { describeMarkup } from './describe.js';
+import { dropDrafts } from './draft-store.js';
+import { Drafts } from './drafts.js';
+import type { IncidentManager } from './incident-manager.js';
+import { Link } from './link.js';
+import { Saver } from './saver.js';
+import { Waker } from './waker.js';
+import { watchWrites } from './watch-writes.js';
+
+export interface SessionListener {
+  problem(problem: Problem): void;
+  refused(): void;
+  /** Something changed that the banner shows and the state does not hold. */
+  noticed(): void;
+}
+
+/** Hands the last snapshot from a provider that Turbo replaces to the next, so that the banner does not blink. */
+let handedOver: Snapshot | undefined;
+
+const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
+
+/** One provider's time on a page, from its arrival to its removal. */
+export class PageSession {
+  readonly link: Link;
+  readonly drafts: Drafts;
+  readonly ready: Promise<void>;
+  /** Settles once the worker knows what the page last said. */
+  announced: Promise<unknown> | undefined;
+  snapshot: Snapshot = handedOver ?? { incident: NORMAL, wakeAt: Infinity };
+  /** How many writes were refused since the last that went through. */
+  refusals = 0;
+  /** The incident is over, and this page shows or holds something that a reload would put right. */
+  back = false;
+  readonly #provider: Element;
+  readonly #manager: IncidentManager;
+  readonly #listener: SessionListener;
+  readonly #stopped = new AbortController();
+  readonly #waker: Waker;
+  readonly #saver: Saver;
+  readonly #reported = new Set<string>();
+  #page: Announcement;
+  #announcing = 0;
+
+  constructor(provider: Element, manager: IncidentManager, listener: SessionListener) {
+    this.#provider = provider;
+    this.#manager = manager;
+    this.#listener = listener;
+    const { signal } = this.#stopped;
+    const arrival = arrivalOf(provider);
+    this.#page = readPage(provider, arrival).page;
+    const settings = (): Settings => this.settings;
+
+    this.link = new Link(
+      {
+        settings,
+        snapshot: (snapshot) => this.#receive(snapshot),
+        blocked: () => this.refuse(),
+        problem: (problem) => this.#report(problem),
+        advice: advise,
+        describe: describeMarkup,
+        reconnected: () => void this.announce('repeat'),
+      },
+      this.#page.copy,
+      signal,
+    );
+    this.#waker = new Waker(this.link, signal);
+    this.#saver = new Saver(this.link, signal);
+    this.drafts = new Drafts(
+      {
+        user: () => this.#page.user,
+        ignoreParams: () => this.settings.ignoreParams,
+        atRisk: () => manager.state.readonly || this.refusals > 0,
+        leftoversChanged: () => listener.noticed(),
+      },
+      signal,
+    );
+    watchWrites(
+      {
+        settings,
+        readonly: () => manager.state.readonly,
+        refused: () => this.refuse(),
+        sending: () => this.#sending(),
+        signingOut: () => {
+          this.drafts.signedOut(Date.now());
+          void this.link.call('signOut', undefined);
+        },
+      },
+      signal,
+    );
+    addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
+
+    if (this.#page.user === undefined)
+      advise('Nothing is saved, because the provider has neither "user" nor "user-selector".');
+    this.ready = this.announce(arrival);
+  }
+
+  get settings(): Settings {
+    return this.#page.settings;
+  }
+
+  /** Tells the worker what the page is now. Resolves once the state is known and new markup is saved. */
+  async announce(arrival: Announcement['arrival']): Promise<void> {
+    const { page, problems } = readPage(this.#provider, arrival, this.#page);
+    this.#page = page;
+    for (const problem of problems) this.#report(problem);
+    this.#mirror();
+    this.#announcing++;
+    await (this.announced = this.link.call('announce', page));
+    this.#announcing--;
+    if (this.#stopped.signal.aborted) return;
+
+    const isNew = arrival !== 'repeat' && arrival !== 'change';
+    if (isNew) this.#restoreDraft(page);
+    const save =
+      isNew &&
+      !page.copy &&
+      this.link.hasWorker &&
+      !problems.some(({ attribute }) => attribute === 'user-selector');
+    await Promise.all([this.#waker.wake(), save && this.#saver.save(this.#provider)]);
+  }
+
+  refuse(): void {
+    this.refusals++;
+    this.drafts.save();
+    this.#listener.refused();
+  }
+
+  /** Loads the page afresh, by GET whatever brought it, and carries the changed fields over. */
+  reload(): void {
+    // With nowhere to store the text, the first press shows it for copying and only the second reloads.
+    if (!this.drafts.save() && !this.drafts.leftovers.length) this.drafts.showForCopying();
+    else if (this.#page.copy) location.reload();
+    else location.replace(withoutFragment(location.href));
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+    handedOver = { ...this.snapshot, dataSavedAt: undefined };
+    setTimeout(() => {
+      handedOver = undefined;
+      if (!document.querySelector(PROVIDER_TAG) && this.link.hasWorker)
+        void this.link.call('leave', undefined);
+    });
+  }
+
+  #restoreDraft({ copy, arrival, status = 200, user }: Announcement): void {
+    const afterFailure = copy || arrival === 'history';
+    // The server rendered a page, so the last form arrived; and one user's drafts go when another comes.
+    if (!afterFailure && status < 400) dropDrafts((draft) => draft.sent || (!!user && draft.user !== user));
+    this.drafts.restore(afterFailure);
+  }
+
+  #sending(): void {
+    this.drafts.save({ sent: true });
+    this.refusals = 0;
+    this.back = false;
+    this.#listener.noticed();
+  }
+
+  async #resume(): Promise<void> {
+    await this.announce('repeat');
+    // Back asked for a page, and the browser's memory must not show one whose copies have been wiped.
+    if (this.snapshot.orphaned && this.#manager.state.readonly) this.reload();
+  }
+
+  #receive(snapshot: Snapshot): void {
+    const before = this.#manager.state;
+    this.snapshot = snapshot;
+    if (snapshot.signedOutAt) this.drafts.signedOut(snapshot.signedOutAt);
+    if (snapshot.problem) this.#report(snapshot.problem);
+    if (snapshot.incident.phase !== 'normal') this.back = false;
+    else if (before.phase !== 'normal') this.back = before.savedAt !== undefined || this.refusals > 0;
+    this.#mirror();
+
+    const { readonly, until } = this.#manager.state;
+    if (before.readonly && !readonly && !this.refusals) this.drafts.forget();
+    this.#listener.noticed();
+    this.#waker.plan({ wakeAt: snapshot.wakeAt, until, readonly, pollInterval: this.settings.pollInterval });
+    if (snapshot.known === false && !this.#announcing) void this.announce('repeat');
+  }
+
+  #mirror(): void {
+    const { phase, cause, until, message, eta } = this.snapshot.incident;
+    const savedAt = savedAtOf(this.#provider);
+    this.#manager.mirror({
+      phase,
+      cause,
+      readonly: phase !== 'normal' || savedAt !== undefined,
+      savedAt: savedAt ?? this.snapshot.dataSavedAt,
+      until,
+      message: messageFor(message, this.#page.language),
+      eta,
+      preloadedAt: undefined,
+      worker: this.link.hasWorker ? 'active' : 'unavailable',
+    });
+  }
+
+  #report(problem: Problem): void {
+    if (this.#reported.has(problem.message)) return;
+    this.#reported.add(problem.message);
+    advise(problem.message);
+    // Later, so that a listener added right after the element still hears of its attributes.
+    queueMicrotask(() => this.#listener.problem(problem));
+  }
+}

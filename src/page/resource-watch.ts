@@ -1,0 +1,54 @@
+import type { Asset } from '../core/protocol.js';
+import { withoutFragment } from '../core/url-key.js';
+
+const ASSET_INITIATORS = /^(link|script|css|img|image|use|input|other|early-hints)$/;
+const REQUEST_INITIATORS = /^(fetch|xmlhttprequest)$/;
+
+/** How much of this document's timeline has been reported. It outlives a provider that Turbo replaces. */
+let reportedUpTo = -1;
+/** What stylesheets and modules pulled in. They stay in use through a swap, and are not loaded again. */
+const indirect = new Map<string, Asset>();
+
+/** Follows what the page loads, which shows the assets that no markup names, and failed requests. */
+export class ResourceWatch {
+  #assets: Asset[] = [...indirect.values()];
+  readonly #failed = new Set<string>();
+  readonly #observer = new PerformanceObserver((list) => this.#note(list.getEntries()));
+  readonly #listener: { assets(): void; failure(): void };
+
+  constructor(listener: { assets(): void; failure(): void }, signal: AbortSignal) {
+    this.#listener = listener;
+    this.#observer.observe({ type: 'resource', buffered: true });
+    signal.addEventListener('abort', () => this.#observer.disconnect());
+  }
+
+  /** The assets loaded since the last call, after those of `named` that did not fail. */
+  take(named: Asset[] = []): Asset[] {
+    this.#note(this.#observer.takeRecords());
+    return [...named.filter(({ url }) => !this.#failed.has(url)), ...this.#assets.splice(0)];
+  }
+
+  #note(entries: PerformanceEntry[]): void {
+    const since = reportedUpTo;
+    for (const {
+      name,
+      initiatorType,
+      responseStatus,
+      responseEnd,
+    } of entries as PerformanceResourceTiming[]) {
+      const url = withoutFragment(name);
+      if (responseStatus >= 400) this.#failed.add(url);
+      if (responseEnd < since || !url.startsWith('http')) continue;
+      reportedUpTo = Math.max(reportedUpTo, responseEnd);
+      if (ASSET_INITIATORS.test(initiatorType) && !this.#failed.has(url)) {
+        const asset = { url, as: initiatorType === 'img' ? ('image' as const) : undefined };
+        if (/css|script|other/.test(initiatorType) && indirect.size < 500) indirect.set(url, asset);
+        this.#assets.push(asset);
+        this.#listener.assets();
+      }
+      const failed = responseStatus >= 500 || responseStatus === 0;
+      if (failed && REQUEST_INITIATORS.test(initiatorType) && url.startsWith(`${location.origin}/`))
+        this.#listener.failure();
+    }
+  }
+}

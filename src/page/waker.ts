@@ -1,0 +1,48 @@
+import { SECOND } from '../core/time.js';
+import type { Link } from './link.js';
+
+/** Browsers stop a worker after 30 idle seconds, and one that has just woken lets writes through. */
+const KEEP_AWAKE = 20 * SECOND;
+const SHORTEST_SLEEP = 25;
+
+/** Wakes the worker at its deadlines, since its own timers stop, and when the page or the network returns. */
+export class Waker {
+  readonly #link: Link;
+  readonly #signal: AbortSignal;
+  #timer: number | undefined;
+  #longestSleep = Infinity;
+
+  constructor(link: Link, signal: AbortSignal) {
+    this.#link = link;
+    this.#signal = signal;
+    document.addEventListener('visibilitychange', () => !document.hidden && void this.wake(), { signal });
+    for (const type of ['online', 'offline']) {
+      addEventListener(type, () => void link.call('connectivity', this.#presence), { signal });
+    }
+    signal.addEventListener('abort', () => clearTimeout(this.#timer));
+  }
+
+  async wake(): Promise<void> {
+    // The reply sets the real deadline. This one stands if the worker dies before it answers.
+    this.#sleep(this.#longestSleep);
+    await this.#link.call('wake', this.#presence);
+  }
+
+  plan(plan: { wakeAt: number; until: number | undefined; readonly: boolean; pollInterval: number }): void {
+    const idle = document.hidden ? Infinity : plan.pollInterval;
+    this.#longestSleep = plan.readonly ? Math.min(KEEP_AWAKE, idle) : idle;
+    // A hidden tab asks for no checks, but its own wait still ends on time.
+    const deadline = document.hidden ? (plan.until ?? Infinity) : plan.wakeAt;
+    this.#sleep(Math.min(deadline - Date.now(), this.#longestSleep));
+  }
+
+  get #presence(): { visible: boolean; online: boolean } {
+    return { visible: !document.hidden, online: navigator.onLine };
+  }
+
+  #sleep(ms: number): void {
+    clearTimeout(this.#timer);
+    if (ms < Infinity && !this.#signal.aborted)
+      this.#timer = setTimeout(() => void this.wake(), Math.max(ms, SHORTEST_SLEEP));
+  }
+}

@@ -1,0 +1,55 @@
+import type { Announcement } from '../core/protocol.js';
+import { within } from '../core/time.js';
+import { forbidsHttpCache } from './capture.js';
+import { STORAGE_PATIENCE, type Kit } from './kit.js';
+import { worker } from './scope.js';
+import type { Tab } from './tabs.js';
+
+/** Whether the server has just rendered this page, and so it shows who is signed in now. */
+async function isCurrent(kit: Kit, tab: Tab, page: Announcement): Promise<boolean> {
+  if (page.copy || page.arrival === 'repeat') return false;
+  if (page.arrival === 'change') return true;
+  const seen = typeof tab.response === 'object' ? tab.response : undefined;
+  // Back may be answered from the HTTP cache, but not with a response that it may not store.
+  if (page.arrival === 'history' && !(seen && forbidsHttpCache(seen.headers))) return false;
+  const status = page.arrival === 'swap' ? tab.swapStatus : (seen?.status ?? page.status);
+  if (status) return status < 400;
+  // A proxy may have put the tag into its own error page, and this browser does not say.
+  return page.savable || (await kit.incidents.monitor.trouble());
+}
+
+/** Takes in what a page says of itself: its settings, its user, and whether it is a copy. */
+export async function announce(kit: Kit, client: Client, page: Announcement): Promise<void> {
+  const { tabs, owner } = kit;
+  const tab = tabs.get(client.id) ?? tabs.open(client.id);
+  const { url, user, tenant, copy, settings, language, arrival } = page;
+  const current = await isCurrent(kit, tab, page);
+  if ((current && page.window !== 'frame') || (!copy && !kit.configuration))
+    kit.configure({ settings, language });
+  if (!page.controlled) await worker.clients.claim();
+
+  await within(STORAGE_PATIENCE, owner.vouch(page.session));
+  const earlier = tab.facts;
+  const edited = arrival === 'change';
+  const speaksForUser = current && page.window === 'tab' && (!edited || user !== earlier?.user);
+  if (speaksForUser && user !== undefined && !kit.signOut.isLeaving(user)) {
+    const session = user && settings.maxAge === undefined ? page.session : undefined;
+    // Where the cookie cannot be set, nobody would notice the browser closing, so nothing is kept.
+    const keeper = session !== undefined || settings.maxAge !== undefined ? user : '';
+    await within(STORAGE_PATIENCE, owner.claim(keeper, session, edited ? undefined : tab.askedAt));
+  }
+
+  tab.introduce({
+    ...(arrival !== 'swap' && earlier?.url === url && earlier),
+    url,
+    // The worker knows better than the markup whose copy it served.
+    user: copy && earlier ? earlier.user : user,
+    tenant,
+    copy,
+    fallback: copy && earlier?.fallback,
+  });
+  tab.expectsCopy = false;
+  if (!edited && arrival !== 'repeat') tab.unsaved = current && page.savable ? arrival : undefined;
+  else if (user !== earlier?.user) tab.unsaved = undefined;
+  tabs.save();
+}

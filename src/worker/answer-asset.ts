@@ -1,0 +1,67 @@
+import { SECOND, within } from '../core/time.js';
+import { capture, forbidsHttpCache, isPrivate } from './capture.js';
+import { hasFailed } from './incident-manager.js';
+import type { Kit } from './kit.js';
+import { assetId } from './schema.js';
+import { send } from './send.js';
+import { heedAnswer } from './session-signs.js';
+import { tick, type Tab } from './tabs.js';
+
+/** Answers a request for a script, style, font or image, or leaves it to the browser. */
+export function answerAsset(kit: Kit, event: FetchEvent, tab: Tab): Promise<Response> | undefined {
+  const url = kit.keyOf(event.request.url);
+  if (kit.incidents.down || tab.expectsCopy || tab.source === 'copy') return copyFirst(kit, event, tab, url);
+  const wanted = !tab.facts || kit.owner.is(tab.facts.user);
+  return wanted && !kit.httpCached.has(url) ? watchLive(kit, event, tab, url) : undefined;
+}
+
+function giveLive(kit: Kit, event: FetchEvent, tab: Tab, url: string, response: Response): Response {
+  tab.hold(assetId(url), capture(response, kit.settings, event.request.signal));
+  event.waitUntil(heedAnswer(kit, url, response, tick()));
+  return response;
+}
+
+async function watchLive(kit: Kit, event: FetchEvent, tab: Tab, url: string): Promise<Response> {
+  const { request } = event;
+  const response = await send(request, false).response;
+  if (response.type === 'error' && !request.signal.aborted) {
+    // It may have been redirected to a host that only the page's CSP allows, so the browser tries by itself.
+    kit.httpCached.set(url, true);
+    return Response.redirect(request.url, 307);
+  }
+  if (response.type === 'opaque' || (response.ok && !forbidsHttpCache(response.headers)))
+    kit.httpCached.set(url, true);
+  return giveLive(kit, event, tab, url, response);
+}
+
+async function findAsset(
+  kit: Kit,
+  request: Request,
+  { facts }: Tab,
+  url: string,
+): Promise<Response | undefined> {
+  const store = facts?.fallback ? kit.commons : kit.copies;
+  const copy = await within(kit.settings.timeout + SECOND, store.cached('asset', url));
+  if (!copy || (copy.type === 'opaque' && request.mode !== 'no-cors')) return undefined;
+  if (facts) return facts.fallback || kit.owner.is(facts.user) ? copy : undefined;
+  // A page that has not said whose it is gets only what anyone could.
+  return request.destination !== 'image' && !isPrivate(copy.headers) ? copy : undefined;
+}
+
+async function copyFirst(kit: Kit, event: FetchEvent, tab: Tab, url: string): Promise<Response> {
+  const { request } = event;
+  const copy = await findAsset(kit, request, tab, url);
+  if (copy) return copy;
+  // Browsers ask for this one on their own, with every page.
+  if (url === `${location.origin}/favicon.ico` && kit.incidents.down) return Response.error();
+
+  const attempt = send(request, true);
+  // One missing script on a hung server must not keep the whole page from showing.
+  const hopeless =
+    kit.incidents.monitor.incident.phase === 'incident' && url.startsWith(`${location.origin}/`);
+  const response = await (hopeless ? within(kit.settings.timeout, attempt.response) : attempt.response);
+  if (response && !hasFailed(response)) return giveLive(kit, event, tab, url, response);
+  if (!response) attempt.abandon();
+  if (!tab.facts && request.destination === 'image') await within(SECOND, tab.announced);
+  return (await findAsset(kit, request, tab, url)) ?? response ?? Response.error();
+}

@@ -1,0 +1,79 @@
+import { isDetected } from '../core/incident.js';
+import { within } from '../core/time.js';
+import { capture, isHtml } from './capture.js';
+import { fallbackPage } from './fallback-page.js';
+import { findPage, type Copy } from './find-copy.js';
+import { hasFailed } from './incident-manager.js';
+import { STORAGE_PATIENCE, type Kit } from './kit.js';
+import { send } from './send.js';
+import { heedAnswer } from './session-signs.js';
+import { tick, type Tab } from './tabs.js';
+
+/** The name under which a tab holds the response that made it. */
+export const OWN_DOCUMENT = 'document';
+
+/** Answers a navigation or a Turbo Drive visit. */
+export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise<Response> {
+  const { request } = event;
+  const { incidents } = kit;
+  const navigation = request.mode === 'navigate';
+  const askedAt = (tab.askedAt = tick());
+  const find = (): Promise<Copy | undefined> =>
+    findPage(kit, request.url, navigation ? kit.owner.record.user : tab.facts?.user);
+
+  function giveCopy({ record, response }: Copy): Response {
+    if (navigation) tab.serve({ url: request.url, user: kit.owner.record.user, tenant: record.tenant });
+    else tab.expectsCopy = true;
+    event.waitUntil(kit.copies.touch(record));
+    return response;
+  }
+
+  async function giveLive(response: Response): Promise<Response> {
+    if (navigation) tab.response = { status: response.status, headers: response.headers };
+    else tab.swapStatus = response.status;
+    if (isHtml(response.headers)) {
+      tab.hold(
+        navigation ? OWN_DOCUMENT : kit.keyOf(response.url),
+        capture(response, kit.settings, request.signal),
+      );
+    }
+    if (response.ok && isDetected(incidents.monitor.incident)) event.waitUntil(incidents.monitor.hint());
+    const heeded = heedAnswer(kit, request.url, response, askedAt);
+    event.waitUntil(heeded);
+    if (!response.ok) await within(STORAGE_PATIENCE, heeded);
+    return response;
+  }
+
+  const down = await incidents.stillDown();
+  if (down) {
+    event.waitUntil(incidents.monitor.wake());
+    const copy = await find();
+    if (copy) return giveCopy(copy);
+  }
+
+  const patienceEnds = performance.now() + kit.settings.timeout;
+  const attempt = send(request, down);
+  if (!down) event.waitUntil(kit.httpCached.recall());
+  let response = await incidents.watch(attempt.response);
+  if (response && !hasFailed(response)) return giveLive(response);
+
+  await within(kit.settings.timeout, kit.loaded);
+  const outage = response && incidents.investigate();
+  if (outage) event.waitUntil(outage);
+  const copy = await find();
+  if (copy) {
+    attempt.abandon();
+    return giveCopy(copy);
+  }
+
+  // With nothing to show in its place, the server gets every chance.
+  if (!incidents.down) response ??= await incidents.untilIncident(attempt.response);
+  response ??= await within(patienceEnds - performance.now(), attempt.response);
+  if (response) {
+    if (hasFailed(response)) await (outage ?? incidents.investigate());
+    if (!hasFailed(response) || !incidents.down) return giveLive(response);
+  }
+  attempt.abandon();
+  // A network error makes Turbo load the URL in full, and the fallback page needs a document of its own.
+  return navigation ? fallbackPage(kit, tab, request.url) : Response.error();
+}

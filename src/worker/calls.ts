@@ -1,0 +1,60 @@
+import type { Handlers } from '../core/channel.js';
+import type { WorkerCalls } from '../core/protocol.js';
+import { sessionIn } from '../core/session-cookie.js';
+import { announce } from './announce.js';
+import { saveFallback } from './fallback-page.js';
+import { findPage, listPages } from './find-copy.js';
+import type { Kit } from './kit.js';
+import { addAssets, saveTab } from './save-page.js';
+
+/** What the worker does when a page calls. */
+export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
+  const { tabs, owner, incidents, copies } = kit;
+  const { monitor } = incidents;
+
+  return {
+    ping: () => undefined,
+    announce: (page, client) => announce(kit, client, page),
+    leave(_, { id }) {
+      const tab = tabs.get(id);
+      if (tab) tab.facts = undefined;
+      tabs.save();
+    },
+    async save(description, client) {
+      const tab = tabs.get(client.id);
+      await Promise.all([tab && saveTab(kit, client, tab, description), saveFallback(kit, client)]);
+    },
+    async addAssets(assets, { id }) {
+      const tab = tabs.get(id);
+      if (tab) await addAssets(kit, tab, assets);
+    },
+    async wake({ visible, online }, { id }) {
+      incidents.pageOnline = online;
+      void copies.removeOlderThan(Date.now() - kit.maxAge);
+      await Promise.all([visible && monitor.wake(), tabs.get(id)?.source === 'live' && monitor.proveProbe()]);
+    },
+    async connectivity({ online }) {
+      incidents.pageOnline = online;
+      await monitor.hint();
+    },
+    async trouble() {
+      await incidents.investigate();
+    },
+    check: () => monitor.check(),
+    signOut() {
+      kit.signOut.announced = true;
+      return kit.signOut.begin();
+    },
+    clear: () => owner.wipe(),
+    async saved(_, { id }) {
+      const facts = tabs.get(id)?.facts;
+      const pages = await listPages(kit, facts?.fallback ? owner.record.user : facts?.user);
+      return pages.map(({ href, title, savedAt }) => ({ url: href, title, savedAt }));
+    },
+    async vouch({ cookies, url }) {
+      if (await owner.sessionLasts()) return false;
+      await owner.vouch(sessionIn(cookies));
+      return !!(await findPage(kit, url, owner.record.user));
+    },
+  };
+}

@@ -1,0 +1,144 @@
+import { Channel, type Handlers } from '../core/channel.js';
+import { storageName } from '../core/database.js';
+import type { MonitorRecord } from '../core/monitor.js';
+import type { PageCalls, Snapshot, WorkerCalls } from '../core/protocol.js';
+import { readSettings, type Settings } from '../core/settings.js';
+import { StateStore } from '../core/state-store.js';
+import { HOUR, SECOND, within } from '../core/time.js';
+import { urlKey } from '../core/url-key.js';
+import { CopyStore } from './copy-store.js';
+import { HttpCachedAssets } from './http-cached-assets.js';
+import { IncidentManager } from './incident-manager.js';
+import { Owner, type OwnerRecord } from './owner.js';
+import { SignOut } from './sign-out.js';
+import { Tabs, type Tab, type TabFacts } from './tabs.js';
+
+interface Configuration {
+  settings: Settings;
+  language: string;
+}
+
+interface StoredState {
+  configuration: Configuration;
+  monitor: MonitorRecord;
+  owner: OwnerRecord;
+  tabs: Record<string, TabFacts>;
+}
+
+/** How long a request waits for hung storage before it goes to the network. */
+export const STORAGE_PATIENCE = SECOND / 2;
+
+/** The worker's parts, and the state that they share. A restart is a new instance over the same storage. */
+export class Kit {
+  configuration: Configuration | undefined;
+  /** False until the stored state has been read, or has proved unreadable. */
+  isLoaded = false;
+  readonly loaded: Promise<void>;
+  /** The same, but it does not outwait hung storage. */
+  readonly loadedOrLate: Promise<unknown>;
+  readonly store: StateStore<StoredState>;
+  /** The owner's copies. */
+  readonly copies: CopyStore;
+  /** The site's fallback page, fetched without credentials, which belongs to nobody. */
+  readonly commons: CopyStore;
+  readonly httpCached: HttpCachedAssets;
+  readonly incidents: IncidentManager;
+  readonly owner: Owner;
+  readonly signOut = new SignOut(this);
+  readonly tabs = new Tabs((facts) => this.store.save('tabs', facts));
+  readonly channel: Channel<PageCalls, WorkerCalls, Client>;
+  readonly #defaults: Settings;
+
+  constructor(scope: string, handlers: (kit: Kit) => Handlers<WorkerCalls, Client>) {
+    this.#defaults = readSettings(
+      (name) => (name === 'scope' ? scope : null),
+      scope,
+      new URL(scope).origin,
+    ).settings;
+    this.store = new StateStore(scope);
+    this.copies = new CopyStore(`${storageName(scope)}:copies`);
+    this.commons = new CopyStore(`${storageName(scope)}:commons`);
+    this.httpCached = new HttpCachedAssets(this.copies);
+    this.incidents = new IncidentManager(
+      () => this.settings,
+      (record) => {
+        if (this.isLoaded) this.store.save('monitor', record);
+        void this.publish();
+      },
+    );
+    this.owner = new Owner({
+      changed: (record) => {
+        this.store.save('owner', record);
+        void this.publish();
+      },
+      wipe: () => this.copies.wipe(),
+      hasOpenTab: async (user) => (await this.tabs.present()).some(([, { facts }]) => facts?.user === user),
+    });
+    this.channel = new Channel(handlers(this), async (client) => {
+      await within(STORAGE_PATIENCE, this.store.written);
+      this.inform(client);
+    });
+    this.loaded = this.#load();
+    this.loadedOrLate = within(STORAGE_PATIENCE, this.loaded);
+  }
+
+  get settings(): Settings {
+    return this.configuration?.settings ?? this.#defaults;
+  }
+
+  /** How long a copy lives. */
+  get maxAge(): number {
+    return this.settings.maxAge ?? 24 * HOUR;
+  }
+
+  /** Also false far in the future, so that setting the clock back cannot keep a copy alive. */
+  isFresh({ savedAt }: { savedAt: number }): boolean {
+    return Math.abs(Date.now() - savedAt) < this.maxAge;
+  }
+
+  keyOf(href: string): string {
+    return urlKey(href, this.settings.ignoreParams);
+  }
+
+  configure(configuration: Configuration): void {
+    if (JSON.stringify(configuration) === JSON.stringify(this.configuration)) return;
+    this.configuration = configuration;
+    this.store.save('configuration', configuration);
+  }
+
+  inform(client: Client): void {
+    this.channel.tell(client, 'snapshot', this.#snapshotFor(this.tabs.get(client.id)));
+  }
+
+  async publish(): Promise<void> {
+    for (const [client] of await this.tabs.present()) this.inform(client);
+  }
+
+  #snapshotFor(tab: Tab | undefined): Snapshot {
+    const { monitor, down } = this.incidents;
+    const { user, signedOutAt } = this.owner.record;
+    const facts = tab?.facts;
+    if (facts?.dataSavedAt && !down) {
+      facts.dataSavedAt = undefined;
+      this.tabs.save();
+    }
+    return {
+      incident: monitor.incident,
+      wakeAt: monitor.wakeAt,
+      problem: monitor.record.problem,
+      known: !!facts,
+      dataSavedAt: facts?.dataSavedAt,
+      orphaned: !!facts?.user && facts.user !== user,
+      signedOutAt,
+    };
+  }
+
+  async #load(): Promise<void> {
+    const { configuration, monitor, owner, tabs } = await this.store.load();
+    this.configuration = configuration;
+    if (monitor) this.incidents.monitor.record = monitor;
+    this.owner.restore(owner ?? {});
+    this.tabs.restore(tabs ?? {});
+    this.isLoaded = true;
+  }
+}

@@ -1,0 +1,66 @@
+import type { DBSchema, IDBPDatabase } from 'idb';
+
+/** The request headers that a data copy answers to, by name. */
+export type Variant = Record<string, string | null>;
+
+interface Described {
+  /** The URL's key, a space, and whatever tells its copies apart. All copies of one URL are neighbours. */
+  id: string;
+  url: string;
+  size: number;
+}
+
+interface Aging extends Described {
+  savedAt: number;
+  tenant: string;
+  /** The order of eviction: preloaded copies (1) after the others (0), and by last use within each. */
+  rank: [preloaded: number, usedAt: number];
+}
+
+export interface PageRecord extends Aging {
+  kind: 'page';
+  href: string;
+  title: string;
+  /** The ids of the assets that it needs. */
+  assets: string[];
+}
+
+export interface DataRecord extends Aging {
+  kind: 'data';
+  accept: string;
+  variant: Variant;
+  headers: [string, string][];
+}
+
+/** An asset lives for as long as a page needs it. Its flags are 1 or absent, as indexes cannot hold booleans. */
+export interface AssetRecord extends Described {
+  kind: 'asset';
+  version: string;
+  httpCached?: 1 | undefined;
+  opaque?: 1 | undefined;
+}
+
+export type CopyRecord = PageRecord | DataRecord | AssetRecord;
+
+export interface CopySchema extends DBSchema {
+  copies: {
+    key: string;
+    value: CopyRecord;
+    indexes: { kind: string; savedAt: number; rank: number[]; assets: string; httpCached: 1; opaque: 1 };
+  };
+  /** The bodies of data. Those of pages and assets are in Cache Storage. */
+  bodies: { key: string; value: ArrayBuffer };
+  totals: { key: 'size'; value: number };
+}
+
+export function createStores(db: IDBPDatabase<CopySchema>): void {
+  const copies = db.createObjectStore('copies', { keyPath: 'id' });
+  for (const name of ['kind', 'savedAt', 'rank', 'assets', 'httpCached', 'opaque'] as const) {
+    copies.createIndex(name, name, { multiEntry: name === 'assets' });
+  }
+  db.createObjectStore('bodies');
+  db.createObjectStore('totals');
+}
+
+export const pageId = (url: string): string => `${url} page`;
+export const assetId = (url: string): string => `${url} asset`;

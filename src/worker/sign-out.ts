@@ -1,0 +1,62 @@
+import { mediaType } from './capture.js';
+import { fieldsSignOut } from '../core/sign-out.js';
+import { MINUTE, SECOND, within } from '../core/time.js';
+import type { Kit } from './kit.js';
+import { worker } from './scope.js';
+
+/** Whether a form's submit button or action field asks to sign out. Uploads are not read. */
+export async function bodySignsOut(request: Request): Promise<boolean> {
+  if (mediaType(request.headers) !== 'application/x-www-form-urlencoded') return false;
+  return request
+    .clone()
+    .text()
+    .then(
+      (text) => fieldsSignOut(new URLSearchParams(text)),
+      () => false,
+    );
+}
+
+/** A sign-out, from its request until the page that it lands on. The worker answers none of that way. */
+export class SignOut {
+  /** A page has said that its next navigation signs out, which the URL may not show. */
+  announced = false;
+  readonly #kit: Kit;
+  #begunAt = -Infinity;
+  #leavingUser: string | undefined;
+
+  constructor(kit: Kit) {
+    this.#kit = kit;
+  }
+
+  get underWay(): boolean {
+    return performance.now() - this.#begunAt < MINUTE;
+  }
+
+  /** Until the server has seen the request, other tabs still load as the user who is leaving. */
+  isLeaving(user: string): boolean {
+    return this.underWay && !!user && user === this.#leavingUser;
+  }
+
+  async begin(): Promise<void> {
+    this.#begunAt = performance.now();
+    const { owner, loaded } = this.#kit;
+    await loaded;
+    this.#leavingUser = owner.record.user ?? this.#leavingUser;
+    await owner.signOut();
+  }
+
+  end(): void {
+    this.#begunAt = -Infinity;
+    this.announced = false;
+  }
+
+  /** Follows a navigation that was left alone. If it does not land, the backend may be down. */
+  async follow({ resultingClientId }: FetchEvent): Promise<void> {
+    this.announced = false;
+    const landed = worker.clients.get(resultingClientId).then((client) => {
+      if (client) this.end();
+      return client;
+    });
+    if (!(await within(SECOND, landed))) await this.#kit.incidents.investigate();
+  }
+}

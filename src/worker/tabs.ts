@@ -1,0 +1,137 @@
+import type { Announcement } from '../core/protocol.js';
+import { MINUTE } from '../core/time.js';
+import { withoutFragment } from '../core/url-key.js';
+import type { Capture } from './capture.js';
+import type { Situation } from './route.js';
+import { worker } from './scope.js';
+
+/** What a page has said of itself. Stored, so that a restarted worker routes its requests as before. */
+export interface TabFacts {
+  url: string;
+  user: string | undefined;
+  tenant: string;
+  copy: boolean;
+  /** The site's own fallback page, whose assets belong to nobody. */
+  fallback?: boolean | undefined;
+  dataSavedAt?: number | undefined;
+  /** The key of this page's copy, which later assets are added to. */
+  savedAs?: string | undefined;
+}
+
+let ticks = 0;
+/** Orders requests and changes of owner without trusting the clock. */
+export const tick = (): number => ++ticks;
+
+/** One document, from the request that makes it. */
+export class Tab {
+  facts: TabFacts | undefined;
+  /** When it last asked for markup or wrote. Absent if this worker saw neither. */
+  askedAt: number | undefined;
+  /** How its document came: through the worker, or as the answer to a write. */
+  response: Pick<Response, 'status' | 'headers'> | 'write' | undefined;
+  /** How the announced markup arrived, if it is new and so may be saved. */
+  unsaved: Announcement['arrival'] | undefined;
+  /** Turbo was handed a copy, whose assets load before it can announce itself. */
+  expectsCopy = false;
+  /** The status of the last markup that it fetched, unless it has written since. */
+  swapStatus: number | undefined;
+  /** When it was served a copy, which is introduced before its document exists. */
+  servedAt = -Infinity;
+  readonly announced: Promise<void>;
+  #hasSpoken!: () => void;
+  /** Live responses wait here until the page says whose they are and which of them it uses. */
+  readonly #held = new Map<string, Promise<Capture | undefined>>();
+
+  constructor() {
+    this.announced = new Promise((resolve) => (this.#hasSpoken = resolve));
+  }
+
+  get source(): Situation['source'] {
+    if (!this.facts) return 'loading';
+    return this.facts.copy ? 'copy' : 'live';
+  }
+
+  introduce(facts: TabFacts): void {
+    this.facts = facts;
+    this.#hasSpoken();
+  }
+
+  serve(facts: Omit<TabFacts, 'copy'>): void {
+    this.servedAt = performance.now();
+    this.introduce({ ...facts, copy: true });
+  }
+
+  hold(name: string, capture: Promise<Capture | undefined>): void {
+    this.#held.set(name, capture);
+    setTimeout(() => this.#held.get(name) === capture && this.#held.delete(name), MINUTE);
+  }
+
+  take(name: string): Promise<Capture | undefined> | undefined {
+    const capture = this.#held.get(name);
+    this.#held.delete(name);
+    return capture;
+  }
+}
+
+/** Pages without the provider never speak, so only the latest are remembered. */
+const MOST_SILENT_TABS = 30;
+
+export class Tabs {
+  readonly #byId = new Map<string, Tab>();
+  readonly #store: (facts: Record<string, TabFacts>) => void;
+
+  constructor(store: (facts: Record<string, TabFacts>) => void) {
+    this.#store = store;
+  }
+
+  restore(stored: Record<string, TabFacts>): void {
+    for (const [id, facts] of Object.entries(stored)) {
+      const tab = this.open(id);
+      tab.introduce(facts);
+      // Older than anything that this worker will see.
+      tab.askedAt = -1;
+    }
+  }
+
+  get(id: string): Tab | undefined {
+    return this.#byId.get(id);
+  }
+
+  get all(): Tab[] {
+    return [...this.#byId.values()];
+  }
+
+  open(id: string): Tab {
+    const tab = new Tab();
+    this.#byId.set(id, tab);
+    const silent = [...this.#byId].filter(([, { facts }]) => !facts);
+    for (const [oldest] of silent.slice(0, -MOST_SILENT_TABS)) this.#byId.delete(oldest);
+    return tab;
+  }
+
+  /** The page that made a request. Only Chromium names it for a navigation; elsewhere the referrer has to. */
+  sourceOf({ clientId, request }: FetchEvent): Tab | undefined {
+    if (clientId) return this.get(clientId);
+    const candidates = this.all.filter(
+      ({ facts }) => facts && withoutFragment(facts.url) === request.referrer,
+    );
+    return candidates.find(({ source }) => source === 'live') ?? candidates[0];
+  }
+
+  /** The open pages that have announced themselves. Closed ones are forgotten on the way. */
+  async present(): Promise<[Client, Tab][]> {
+    const introduced = [...this.#byId].filter(([, { facts }]) => facts);
+    const clients = await worker.clients.matchAll({ includeUncontrolled: true });
+    return introduced.flatMap<[Client, Tab]>(([id, tab]) => {
+      const client = clients.find((candidate) => candidate.id === id);
+      if (!client && performance.now() - tab.servedAt > MINUTE) this.#byId.delete(id);
+      return client ? [[client, tab]] : [];
+    });
+  }
+
+  save(): void {
+    this.#store(
+      Object.fromEntries([...this.#byId].flatMap(([id, { facts }]) => (facts ? [[id, facts]] : []))),
+    );
+  }
+}

@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { after, before, describe, it } from 'node:test';
+import { closeSharedBrowser, Visitor } from '../support/visitor.js';
+import { startDjangoBehindNginx } from './django-behind-nginx.js';
+
+const PASSWORD = 'only for tests';
+const USERS = '/admin/auth/user/';
+const BOB = '/admin/auth/user/2/change/';
+
+// One story: each step starts where the last one ended.
+describe('a stock Django admin behind nginx', () => {
+  let stack, visitor, tab;
+
+  before(async () => {
+    stack = await startDjangoBehindNginx(PASSWORD);
+    visitor = await Visitor.arrive(stack.origin);
+    tab = await visitor.newTab();
+  });
+
+  after(async () => {
+    await closeSharedBrowser();
+    await stack?.close();
+  });
+
+  async function signIn(name) {
+    await tab.goto('/admin/');
+    await tab.type('#id_username', name);
+    await tab.type('#id_password', PASSWORD);
+    await tab.follow('[type=submit]');
+  }
+
+  it('saves the pages that a signed-in user opens', async () => {
+    await signIn('alice');
+    await tab.goto(USERS);
+    await tab.goto(`${BOB}?_changelist_filters=q%3Dbob`);
+    assert.equal((await tab.provider('saved')).length, 3);
+  });
+
+  it('keeps them through a popup that shows no user', async () => {
+    await tab.click('#add_id_groups');
+    await (await visitor.popup('_popup=1')).close();
+    assert.equal((await tab.provider('saved')).length, 3);
+  });
+
+  it("keeps them through nginx's own 502 page, which gets the tag too", async () => {
+    await tab.type('#id_last_name', 'Sent too late');
+    await stack.stopDjango();
+    await tab.follow('[name=_save]');
+    assert.match(await tab.text(), /502 Bad Gateway/);
+    await tab.back();
+    assert.equal(await tab.value('#id_last_name'), 'Sent too late');
+  });
+
+  it('stays readable, with its styles and scripts, while Django is stopped', async () => {
+    await tab.cdp('Network.clearBrowserCache');
+    assert.equal(await tab.goto(USERS), 200);
+    assert.match(await tab.untilText('The service is down'), /bob@example\.com.*saved copy from/);
+    const look = await tab.eval(() => [
+      getComputedStyle(document.querySelector('#header')).display,
+      typeof window.gettext,
+    ]);
+    assert.deepEqual(look, ['flex', 'function']);
+    assert.equal(await tab.goto('/admin/auth/group/'), 503);
+  });
+
+  it('refuses to save, and saves the same text after recovery', async () => {
+    await tab.goto(BOB);
+    await tab.type('#id_first_name', 'Robert');
+    await tab.click('[name=_save]');
+    await tab.untilText('That change was not sent');
+
+    await stack.startDjango();
+    await tab.provider('check');
+    await tab.pressReload();
+    await tab.follow('[name=_save]');
+    assert.match(await tab.text(), /changed successfully.*Robert Sent too late/);
+  });
+
+  it('shows nothing after signing out', async () => {
+    await tab.follow('a[href$="/logout/"], #logout-form button');
+    await stack.stopDjango();
+    for (const url of ['/admin/', USERS, BOB]) {
+      assert.equal(await tab.goto(url), 503);
+      assert.doesNotMatch(await tab.text(), /alice|bob|Django/i);
+    }
+    assert.doesNotMatch(await tab.stored(), /example\.com|Robert/);
+  });
+
+  it("shows the next user only that user's pages", async () => {
+    await stack.startDjango();
+    await tab.untilText('The site is back');
+    await signIn('bob');
+    await stack.stopDjango();
+    assert.equal(await tab.goto(USERS), 503);
+    await tab.goto('/admin/');
+    assert.equal(await tab.text('#user-tools strong'), 'bob');
+  });
+});

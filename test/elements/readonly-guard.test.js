@@ -1,0 +1,119 @@
+import { expect, nextFrame } from '@open-wc/testing';
+import { sendKeys } from '@web/test-runner-commands';
+import { DOWN, under } from '../support/stand-in-provider.js';
+import { until } from '../support/until.js';
+
+const CONTROLS = `
+  <form method="POST" id="main"><input name="action" aria-label="Action">
+    <button id="save">Save</button><input type="submit" id="input"><button type="button" id="plain">More</button>
+    <button formmethod="get" id="preview">Preview</button><button formaction="/logout" id="leave">Leave</button>
+    <button aria-disabled="false" id="own">Own</button><button disabled id="off">Off</button></form>
+  <form><button id="search">Search</button><button formmethod="post" id="override">Save</button></form>
+  <form method="dialog"><button id="close">Close</button></form>
+  <form method="post" action="/open"><button id="bypassed">Chat</button></form>
+  <form method="post"><button name="logout" id="out">Sign out</button></form>
+  <a href="#a" id="link">Link</a><a href="#b" data-write id="delete">Delete</a>`;
+
+const locked = (root) => [...root.querySelectorAll('[aria-disabled=true]')].map(({ id }) => id);
+
+describe('<readonly-guard>', () => {
+  it('disables what writes and nothing else, says why, and restores exactly', async () => {
+    const { root, find, set, text } = await under(
+      `<readonly-guard>${CONTROLS}</readonly-guard><button form="main" id="outer">Save</button>`,
+    );
+    const before = root.innerHTML;
+    expect(find('readonly-guard').locked).to.equal(false);
+    await set(DOWN);
+    expect(locked(root)).to.deep.equal(['save', 'input', 'own', 'off', 'override', 'delete', 'outer']);
+    expect(getComputedStyle(find('#save')).opacity).to.equal('0.5');
+    expect(find('readonly-guard').locked).to.equal(true);
+    expect(text()).to.include('Saving is off');
+    await expect(root).to.be.accessible();
+    await set();
+    expect(root.innerHTML).to.equal(before);
+    expect(text()).not.to.include('Saving is off');
+    expect(document.adoptedStyleSheets).to.have.length(0);
+  });
+
+  it('lets a locked control do nothing, by mouse or by keyboard, while fields stay editable', async () => {
+    const { root, find, calls } = await under(`<readonly-guard>${CONTROLS}</readonly-guard>`, DOWN);
+    const heard = [];
+    root.addEventListener('click', ({ target }) => heard.push(target.id));
+    root.addEventListener('submit', (event) => (event.preventDefault(), heard.push('submit')));
+    for (const id of ['save', 'delete', 'plain', 'search']) find(`#${id}`).click();
+    find('[name=action]').focus();
+    await sendKeys({ type: 'a b' });
+    await sendKeys({ press: 'Enter' });
+    find('#delete').focus();
+    await sendKeys({ press: 'Enter' });
+    expect(heard).to.deep.equal(['plain', 'search', 'submit']);
+    expect(find('[name=action]').value).to.equal('a b');
+    expect(calls).to.deep.equal(['refuse', 'refuse', 'refuse', 'refuse']);
+  });
+
+  it('covers content that is added or changed later', async () => {
+    const { root, find } = await under(
+      '<readonly-guard><form><button id="a">A</button></form></readonly-guard>',
+      DOWN,
+    );
+    find('readonly-guard').insertAdjacentHTML('beforeend', '<button data-write id="b">B</button>');
+    find('form').method = 'post';
+    await nextFrame();
+    expect(locked(root)).to.deep.equal(['a', 'b']);
+  });
+
+  it('guards elements elsewhere, and keeps them while any guard does', async () => {
+    const guard = '<readonly-guard for=".area"></readonly-guard>';
+    const { root, find } = await under(
+      `${guard}${guard}<p class="area"><button data-write id="a">A</button></p><button data-write>B</button>`,
+      DOWN,
+    );
+    find('readonly-guard').remove();
+    await nextFrame();
+    expect(locked(root)).to.deep.equal(['a']);
+    find('readonly-guard').remove();
+    await nextFrame();
+    expect(locked(root)).to.deep.equal([]);
+  });
+
+  it('restores a clone that was made while it was locked, as Turbo makes them', async () => {
+    const { root, set } = await under(`<readonly-guard>${CONTROLS}</readonly-guard>`, DOWN);
+    const snapshot = root.innerHTML;
+    await set();
+    root.innerHTML = snapshot;
+    await nextFrame();
+    expect(locked(root)).to.deep.equal([]);
+  });
+
+  it('gets through thousands of controls', async () => {
+    const { root, set } = await under(
+      `<readonly-guard><form method="post">${'<button>A</button>'.repeat(3000)}</form></readonly-guard>`,
+      DOWN,
+    );
+    await until(() => locked(root).length === 3000);
+    await set();
+    await until(() => locked(root).length === 0);
+    expect(root.querySelector('[data-offline-mode-locked]')).to.equal(null);
+  });
+
+  it('reports a selector that is not one, and still guards its content', async () => {
+    const { root, find } = await under(
+      '<readonly-guard><button data-write id="a">A</button></readonly-guard>',
+      DOWN,
+    );
+    const errors = [];
+    root.addEventListener('offline-mode-error', ({ attribute }) => errors.push(attribute));
+    find('readonly-guard').setAttribute('for', '##');
+    await nextFrame();
+    expect([errors, locked(root)]).to.deep.equal([['for'], ['a']]);
+  });
+
+  it('explains a copy, in Russian too', async () => {
+    const { root, text } = await under('<readonly-guard lang="ru"></readonly-guard>', {
+      readonly: true,
+      savedAt: 1,
+    });
+    expect(text()).to.include('Это сохранённая копия');
+    await expect(root).to.be.accessible();
+  });
+});

@@ -1,0 +1,305 @@
+import { declare, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+
+const script = (value, headers) => ({ type: 'text/javascript', body: `window.version = ${value}`, headers });
+const image = (width) => ({
+  type: 'image/svg+xml',
+  body: `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="9"/>`,
+});
+
+describe('a copy', () => {
+  it('keeps its headers and its encoding', async () => {
+    const body = `<meta charset="windows-1252"><script src="/offline-mode/offline-mode.js" defer></script>
+      <OFFLINE-MODE-PROVIDER\nuser=alice></OFFLINE-MODE-PROVIDER><h1>Café</h1><script>window.inline = true</script>`;
+    const headers = { 'content-security-policy': "script-src 'self'", vary: '*' };
+    const { site, tab } = await journey({
+      routes: { '/today': { type: 'text/html', encoding: 'latin1', headers, body } },
+    });
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.text('h1')).to.equal('Café');
+    expect(await tab.eval(() => 'inline' in window)).to.equal(false);
+    expect(await tab.provider('state')).to.have.property('savedAt');
+  });
+
+  it('keeps the assets that a release has deleted', async () => {
+    const { site, tab } = await journey({
+      head: '<script src="/app.1.js"></script>',
+      routes: { '/app.1.js': script(1) },
+    });
+    await site.route('/app.1.js', { status: 404 });
+    await site.route('/app.2.js', script(2));
+    await site.configure({ head: '<script src="/app.2.js"></script>' });
+    await tab.goto('/rooms');
+    await site.route('/today', { status: 500 });
+    await tab.goto('/today');
+    expect(await tab.eval(() => window.version)).to.equal(1);
+
+    await site.route('/today', null);
+    await tab.goto('/today');
+    expect(await tab.stored()).not.to.include('window.version = 1');
+  });
+
+  for (const cache of ['no-store', 'no-cache']) {
+    it(`gets the newest version of a ${cache} asset that was replaced`, async () => {
+      const headers = { 'cache-control': cache };
+      const { site, tab } = await journey({
+        head: '<script src="/v.js"></script>',
+        routes: { '/v.js': script(1, headers) },
+      });
+      await site.route('/v.js', script(2, headers));
+      await tab.goto('/rooms');
+      await site.route('/v.js', { body: '<h1>Sign in</h1>', headers });
+      await tab.goto('/later');
+      await site.fail(502);
+      await tab.goto('/today');
+      expect(await tab.eval(() => window.version)).to.equal(2);
+    });
+  }
+
+  it("keeps a CDN's assets, with and without CORS, and an opaque one is never replaced", async () => {
+    const { site, tab } = await journey({ visit: [] });
+    const cdn = await site.elsewhere();
+    await site.route('/cors.js', script(1, { 'access-control-allow-origin': '*' }));
+    await site.route('/opaque.svg', image(7));
+    await site.configure({
+      head: `<script type="module" src="${cdn}/cors.js"></script>`,
+      body: `<img id="cdn" src="${cdn}/opaque.svg">`,
+    });
+    await tab.goto('/today');
+    await site.route('/opaque.svg', image(8));
+    await tab.goto('/rooms');
+    await site.route('/cors.js', { status: 404 });
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.eval(() => [window.version, document.querySelector('#cdn').naturalWidth])).to.deep.equal(
+      [1, 7],
+    );
+  });
+
+  it('keeps only so many opaque assets', async () => {
+    const { site, tab } = await journey({ visit: [], routes: { '/cdn/*': image(3) } });
+    const cdn = await site.elsewhere();
+    await site.configure({
+      body: Array.from({ length: 150 }, (_, n) => `<img src="${cdn}/cdn/${n}.svg">`).join(''),
+    });
+    await tab.goto('/today');
+    expect((await tab.stored()).match(/"opaque":1/g).length).to.be.within(1, 24);
+    expect(await savedPaths(tab)).to.deep.equal(['/today']);
+  });
+
+  it('keeps a redirected stylesheet working, and an image that came later', async () => {
+    const { site, tab } = await journey({
+      head: '<link rel="stylesheet" href="/latest.css">',
+      routes: {
+        '/latest.css': { status: 302, headers: { location: '/v2/main.css' } },
+        '/v2/main.css': { type: 'text/css', body: '@import "more.css";' },
+        '/v2/more.css': { type: 'text/css', body: 'h1 { order: 4 }' },
+        '/late.svg': image(6),
+      },
+    });
+    await tab.image('/late.svg');
+    await until(async () => (await tab.stored()).includes('width="6"'));
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.eval(() => getComputedStyle(document.querySelector('h1')).order)).to.equal('4');
+    expect(await tab.image('/late.svg')).to.equal(6);
+  });
+
+  it('is found whatever the order of the query, and its ignored parameters', async () => {
+    const { site, tab } = await journey({
+      visit: ['/today', '/rows?b=2&a=x+y&_filters=1'],
+      attributes: { 'ignore-params': '_filters utm_*' },
+    });
+    await site.fail(502);
+    expect(await tab.goto('/rows?a=x%20y&utm_source=mail&b=2#top')).to.equal(200);
+    expect(await tab.goto('/rows?a=x+y&b=3')).to.equal(503);
+  });
+
+  it('configures nothing, since its attributes are old', async () => {
+    const { site, tab } = await journey({ attributes: { bypass: '/rooms' } });
+    await site.configure({ attributes: { bypass: null } });
+    await tab.goto('/rooms');
+    await declare(site, tab);
+    await tab.goto('/today');
+    await tab.goto('/rooms');
+    expect(await tab.provider('state')).to.have.property('savedAt');
+  });
+
+  it('lets the site hide a frozen flash message with one rule', async () => {
+    const head = '<style>:has(offline-mode-provider:state(saved)) .flash { display: none }</style>';
+    const { site, tab } = await journey({ head, body: '<p class="flash">Booked!</p>' });
+    expect(await tab.text()).to.include('Booked!');
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.text()).not.to.include('Booked!');
+  });
+});
+
+describe('data', () => {
+  async function withData(requests, options) {
+    const trip = await journey(options);
+    for (const [url, init] of requests) await trip.tab.fetch(url, init);
+    await until(async () => (await trip.tab.stored()).match(/"kind":"data"/g)?.length === requests.length);
+    return trip;
+  }
+
+  it('comes from the copy once the probe confirms an outage, and the live page says so', async () => {
+    const { site, tab } = await withData([['/api/staff']]);
+    await site.fail('refuse');
+    expect(JSON.parse((await tab.fetch('/api/staff')).text)).to.deep.equal({
+      path: '/api/staff',
+      user: 'alice',
+    });
+    expect(await tab.provider('state')).to.have.property('savedAt');
+    await tab.untilText('saved copy from');
+    await recover(site, tab);
+    expect(await tab.provider('state'))
+      .to.include({ readonly: false })
+      .and.not.have.property('savedAt');
+    await tab.untilText('Reload');
+  });
+
+  it('fails as it is when only its own URL is broken, unless the page is a copy', async () => {
+    const { site, tab } = await withData([['/api/staff']]);
+    await site.route('/api/staff', { status: 500 });
+    expect(await tab.fetch('/api/staff')).to.include({ status: 500 });
+    await site.route('/today', { status: 500 });
+    await tab.goto('/today');
+    expect(await tab.fetch('/api/staff')).to.include({ status: 200 });
+  });
+
+  it('that a page fetched before its provider spoke is saved, and served on its copy', async () => {
+    const head = '<script>window.early = fetch("/api/early").then((response) => response.text())</script>';
+    const { site, tab } = await journey({ head, visit: ['/rooms', '/today'] });
+    await until(async () => (await tab.stored()).includes('"kind":"data"'));
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.eval(() => window.early)).to.include('/api/early');
+  });
+
+  it('is not given to a live page before it has said whose it is', async () => {
+    const { site, visitor, tab } = await withData([['/api/staff']]);
+    await declare(site, tab);
+    await visitor.setUser('bob');
+    await site.route('/api/staff', { status: 502 });
+    await site.configure({
+      head: '<script>window.early = fetch("/api/staff").then(({ status }) => status)</script>',
+    });
+    await tab.goto('/unseen');
+    expect(await tab.eval(() => window.early)).to.equal(502);
+    expect(await tab.eval(() => document.querySelector('#photo').naturalWidth)).to.equal('bob'.length);
+  });
+
+  it("under a page's URL goes back to its own kind of request", async () => {
+    const kinds = [
+      { 'hx-request': 'true' },
+      { 'turbo-frame': 'a' },
+      { 'turbo-frame': 'b' },
+      { 'x-inertia': 'true' },
+      { accept: 'application/json' },
+      { 'x-view': '1' },
+      { 'x-view': '2' },
+    ];
+    const reply = ({ headers }) => {
+      const kind = ['hx-request', 'turbo-frame', 'x-inertia', 'x-view'].find((name) => headers[name]);
+      if (kind)
+        return {
+          body: `${kind}=${headers[kind]}`,
+          headers: { vary: kind === 'x-view' ? 'X-View' : 'Cookie' },
+        };
+      return headers.accept === 'application/json'
+        ? { type: 'application/json', body: 'accept=application/json' }
+        : { page: {} };
+    };
+    const { site, tab } = await withData(
+      kinds.map((headers) => ['/today', { headers }]),
+      { routes: { '/today': reply } },
+    );
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.text('h1')).to.equal('Page /today');
+    for (const headers of kinds) {
+      expect((await tab.fetch('/today', { headers })).text).to.equal(Object.entries(headers)[0].join('='));
+    }
+    expect(await tab.fetch('/today', { headers: { 'turbo-frame': 'c' } })).to.include({ status: 502 });
+  });
+
+  it('is not replaced by a sign-in page or an error', async () => {
+    const { site, tab } = await withData([['/api/staff']]);
+    for (const reply of [
+      { body: '<h1>Sign in</h1>' },
+      { status: 404 },
+      { status: 202, type: 'application/json' },
+    ]) {
+      await site.route('/api/staff', reply);
+      await tab.fetch('/api/staff');
+    }
+    await tab.goto('/rooms');
+    await declare(site, tab);
+    expect((await tab.fetch('/api/staff')).text).to.include('alice');
+  });
+});
+
+describe('the provider', () => {
+  const policies = {
+    "default-src 'self'": "default-src 'self'",
+    'a nonce policy':
+      "default-src 'none'; script-src 'nonce-abc' 'strict-dynamic'; style-src 'nonce-abc'; connect-src 'self'",
+    'Trusted Types': "require-trusted-types-for 'script'; trusted-types lit-html offline-mode-kit",
+  };
+  for (const [name, policy] of Object.entries(policies)) {
+    it(`works under ${name}`, async () => {
+      const body = `<script nonce="abc" src="/offline-mode/offline-mode.js" defer></script><offline-mode-provider user="alice">
+        <incident-banner position="top"></incident-banner><readonly-guard><form method="post"><button>Save</button></form></readonly-guard>`;
+      const { site, tab } = await journey({
+        routes: { '/today': { body, headers: { 'content-security-policy': policy } } },
+      });
+      expect(await tab.events('violation')).to.deep.equal([]);
+      await site.fail(502);
+      await tab.goto('/today');
+      await tab.untilText('The service is down');
+      const looks = await tab.eval(() => [
+        getComputedStyle(document.querySelector('incident-banner')).position,
+        getComputedStyle(document.querySelector('button')).opacity,
+      ]);
+      expect(looks).to.deep.equal(['fixed', '0.5']);
+      expect(await tab.events('violation')).to.deep.equal([]);
+    });
+  }
+
+  it('works as a module, and is harmless if loaded twice', async () => {
+    const src = 'src="/offline-mode/offline-mode.js"';
+    const { site, tab } = await journey({
+      kit: false,
+      head: `<script type="module" ${src}></script><script ${src}></script>`,
+    });
+    await site.fail(502);
+    await tab.goto('/today');
+    await tab.untilText('The service is down');
+    expect((await tab.console()).join()).not.to.include('Uncaught');
+  });
+
+  it('names each invalid attribute, and goes on with its default', async () => {
+    const { tab } = await journey({ attributes: { timeout: 'soon', 'poll-interval': 0, 'max-size': '-1' } });
+    expect((await tab.events('error')).map(({ attribute }) => attribute)).to.have.members([
+      'timeout',
+      'poll-interval',
+      'max-size',
+    ]);
+    expect(await savedPaths(tab)).to.deep.equal(['/today']);
+  });
+
+  it('keeps to its scope', async () => {
+    const { site, tab } = await journey({
+      visit: ['/app/today', '/outside'],
+      attributes: { 'worker-url': '/app/worker.js' },
+      routes: { '/app/worker.js': { file: 'dist/offline-mode-worker.js' } },
+    });
+    expect(await savedPaths(tab)).to.deep.equal(['/app/today']);
+    await site.fail(502);
+    expect(await tab.goto('/outside')).to.equal(502);
+    expect(await tab.goto('/app/today')).to.equal(200);
+    await tab.follow('#sign-out');
+    expect(await tab.goto('/app/today')).to.equal(503);
+  });
+});

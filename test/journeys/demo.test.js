@@ -1,0 +1,40 @@
+import { expect, newVisitor, remote, tidy } from '../support/journey.js';
+
+async function openDemo(account = 'reception') {
+  const visitor = await newVisitor(await tidy(remote('Demo').start()), { user: '' });
+  const panel = await visitor.open('/');
+  const salon = await visitor.open('/salon/', { window: true });
+  await salon.follow(`[value=${account}]`);
+  return { visitor, panel, salon };
+}
+
+describe('the demo', () => {
+  for (const [failure, shown, strategy] of [
+    ['502', 'answering 502', 'jitter'],
+    ['hang', 'hanging', 'jitter'],
+    ['refuse', 'refusing', 'jitter'],
+    ['declare', 'restoring the database', 'exponential'],
+  ]) {
+    it(`goes through the panel's four steps: ${failure}`, async () => {
+      const { panel, salon } = await openDemo();
+      const timetable = await salon.text('table');
+      await panel.click(`[value="${failure}"]`);
+      await panel.untilText(shown);
+      if (failure === 'declare') await salon.untilPhase('incident');
+      await salon.reload();
+      await salon.untilText('The service is down');
+      expect(await salon.text('table')).to.equal(timetable);
+      await salon.type('[name=client]', 'N. Walker');
+      await salon.click('#booking button');
+      await salon.untilText('That change was not sent');
+
+      await panel.click(`[value=${strategy}]`);
+      await salon.pressReload();
+      await salon.follow('#booking button');
+      expect(await salon.text())
+        .to.include('Booked!')
+        .and.include('N. Walker');
+      expect(await panel.eval(() => navigator.serviceWorker.controller)).to.equal(null);
+    });
+  }
+});

@@ -1,0 +1,196 @@
+import { declare, expect, journey, savedPaths, until, withoutProbes } from '../support/journey.js';
+
+describe('with the server healthy', () => {
+  async function browse(options) {
+    const { site, tab } = await journey(options);
+    const firstVisit = await site.log();
+    await site.forget();
+    await tab.goto('/rooms');
+    await tab.goto('/rooms?day=2');
+    await tab.fetch('/api/staff');
+    await tab.fetch('/api/staff', { method: 'PUT' });
+    await tab.type('[name=client]', 'Ann');
+    await tab.follow('#save');
+    if (options.kit) await tab.stopWorker();
+    await tab.goto('/today');
+    await tab.follow('#sign-out');
+    const ours = (line) => line.includes('offline-mode');
+    const tidy = (log) =>
+      withoutProbes(log)
+        .filter((line) => !ours(line))
+        .sort();
+    return { firstVisit: tidy(firstVisit), later: tidy(await site.log()) };
+  }
+
+  for (const assetCache of ['no-store', 'no-cache', 'max-age=3600']) {
+    it(`its log is the same as without the kit, with assets that are ${assetCache}`, async () => {
+      const without = await browse({ assetCache, kit: false });
+      const { firstVisit, later } = await browse({ assetCache, kit: true });
+      expect(later).to.deep.equal(without.later);
+      // On a first visit the worker saw nothing, and may fetch each thing once more.
+      expect([...new Set(firstVisit)]).to.deep.equal(without.firstVisit);
+      expect(firstVisit.length).to.be.at.most(2 * without.firstVisit.length);
+    });
+  }
+
+  it('pages, data and assets are always fresh', async () => {
+    const { site, tab } = await journey({ visit: ['/today', '/today'] });
+    await tab.fetch('/api/staff');
+    await site.route('/today', { page: { title: 'Changed' } });
+    await site.route('/api/staff', { type: 'application/json', body: '"changed"' });
+    await site.route('/app.js', { type: 'text/javascript', body: 'window.appRan = "changed"' });
+    await tab.goto('/today');
+    expect(await tab.text('h1')).to.equal('Changed');
+    expect(await tab.eval(() => window.appRan)).to.equal('changed');
+    expect((await tab.fetch('/api/staff')).text).to.equal('"changed"');
+    expect(await tab.console()).to.deep.equal([]);
+  });
+
+  it('an upload reports its progress', async () => {
+    const { tab } = await journey();
+    const loaded = await tab.eval(
+      () =>
+        new Promise((resolve) => {
+          const request = new XMLHttpRequest();
+          const form = new FormData();
+          form.append('file', new Blob([new Uint8Array(2e6)]));
+          let loaded = 0;
+          request.upload.onprogress = (event) => (loaded = event.loaded);
+          request.onloadend = () => resolve(loaded);
+          request.open('POST', '/api/upload');
+          request.send(form);
+        }),
+    );
+    expect(loaded).to.be.above(2e6);
+  });
+
+  it('the first bytes of a response arrive before it ends', async () => {
+    const { tab } = await journey({
+      routes: { '/api/feed': { open: true, type: 'application/json', body: '[1,' } },
+    });
+    const first = await tab.eval(async () => {
+      const { value } = await (await fetch('/api/feed')).body.getReader().read();
+      return new TextDecoder().decode(value);
+    });
+    expect(first).to.equal('[1,');
+  });
+
+  it("a redirect to another origin's sign-in page is followed, and is no incident", async () => {
+    const { site, tab } = await journey({ routes: { '/sso': { body: 'Identity provider' } } });
+    await site.route('/today', { status: 302, headers: { location: `${await site.elsewhere()}/sso` } });
+    await tab.goto('/today');
+    expect(await tab.text()).to.equal('Identity provider');
+    await tab.goto('/rooms');
+    expect(await tab.provider('state')).to.include({ phase: 'normal' });
+  });
+
+  it("an image that redirects to a host which only the page's CSP allows still loads", async () => {
+    const worker = {
+      file: 'dist/offline-mode-worker.js',
+      headers: { 'content-security-policy': "default-src 'self'" },
+    };
+    const { site, tab } = await journey({
+      routes: { '/offline-mode-worker.js': worker },
+      attributes: { 'status-url': null },
+    });
+    await site.route('/stored.svg', {
+      type: 'image/svg+xml',
+      body: '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+    });
+    await site.route('/avatar', {
+      status: 302,
+      headers: { location: `${await site.elsewhere()}/stored.svg` },
+    });
+    expect(await tab.image('/avatar')).to.equal(9);
+  });
+});
+
+describe('what is never saved, and passes untouched in an incident', () => {
+  const kinds = {
+    'a range': [
+      '/api/film',
+      { status: 206, headers: { 'content-range': 'bytes 0-5/9' } },
+      { headers: { range: 'bytes=0-5' } },
+    ],
+    'an event stream': [
+      '/api/events',
+      { type: 'text/event-stream' },
+      { headers: { accept: 'text/event-stream' } },
+    ],
+    'a download': ['/api/export', { type: 'text/csv', headers: { 'content-disposition': 'attachment' } }],
+    'a bypassed URL': ['/live/feed', { type: 'application/json' }],
+  };
+  for (const [kind, [path, reply, options]] of Object.entries(kinds)) {
+    it(kind, async () => {
+      const { site, tab } = await journey({
+        attributes: { bypass: '/live/*' },
+        routes: { [path]: { ...reply, body: 'earlier answer' } },
+      });
+      await tab.fetch(path, options);
+      await tab.goto('/rooms');
+      await declare(site, tab);
+      await site.route(path, { ...reply, body: 'during' });
+      expect((await tab.fetch(path, options)).text).to.equal('during');
+      expect(await tab.stored()).not.to.include('earlier answer');
+    });
+  }
+
+  it('a page without the provider, a bypassed page, and the answer to a form', async () => {
+    const { site, tab } = await journey({
+      visit: ['/today', '/welcome', '/live/board', '/today'],
+      attributes: { bypass: '/live/*' },
+      routes: { '/book': { page: {} } },
+    });
+    await tab.follow('#save');
+    expect(await savedPaths(tab)).to.deep.equal(['/today']);
+    expect(await site.log()).not.to.include('GET /book');
+    await site.fail(502);
+    await tab.goto('/today');
+    await tab.untilPhase('incident');
+    expect(await tab.goto('/live/board')).to.equal(502);
+  });
+});
+
+describe('when storage fails', () => {
+  const worker = (prepend) => ({
+    '/offline-mode-worker.js': { file: 'dist/offline-mode-worker.js', prepend },
+  });
+
+  it('by hanging, pages still load', async () => {
+    const { tab } = await journey({
+      visit: [],
+      routes: worker(
+        'const real = indexedDB.open.bind(indexedDB); indexedDB.open = () => Object.create(IDBOpenDBRequest.prototype, { addEventListener: { value() {} } });',
+      ),
+    });
+    await tab.goto('/today', { ready: false });
+    await tab.until(() => !!navigator.serviceWorker.controller);
+    await tab.goto('/rooms', { ready: false });
+    expect(await tab.text('h1')).to.equal('Page /rooms');
+    expect(await tab.fetch('/api/staff')).to.include({ status: 200 });
+  });
+
+  it('by being denied, pages load and the banner works', async () => {
+    const deny =
+      'const deny = () => { throw new DOMException("Denied", "SecurityError"); }; indexedDB.open = deny; caches.open = caches.match = caches.delete = async () => deny();';
+    const { site, tab } = await journey({ visit: ['/today', '/rooms'], routes: worker(deny) });
+    await declare(site, tab);
+    await tab.goto('/today');
+    expect(await tab.text())
+      .to.include('Page /today')
+      .and.include('The service is down');
+  });
+
+  it('by being evicted, the kit saves again', async () => {
+    const { site, tab } = await journey();
+    await tab.cdp('Storage.clearDataForOrigin', {
+      origin: await site.origin(),
+      storageTypes: 'indexeddb,cache_storage',
+    });
+    await tab.goto('/rooms');
+    await until(async () => (await savedPaths(tab)).join() === '/rooms');
+    await site.fail(502);
+    await tab.goto('/rooms');
+    expect(await tab.eval(() => window.appRan)).to.equal(true);
+  });
+});

@@ -1,0 +1,266 @@
+import { declare, expect, journey, recover, until } from '../support/journey.js';
+
+const HOUR_LONG = { type: 'jitter', maxSeconds: 3600 };
+
+/** Makes every draw in the worker one half. */
+const fixedDraw = {
+  '/offline-mode-worker.js': { file: 'dist/offline-mode-worker.js', prepend: 'Math.random = () => 0.5;' },
+};
+
+describe('a declared incident', () => {
+  for (const worker of ['warm', 'just stopped']) {
+    it(`costs the origin nothing for saved pages, with the worker ${worker}`, async () => {
+      const { site, tab } = await journey({ visit: ['/today', '/rooms'] });
+      await tab.fetch('/api/staff');
+      await until(async () => (await tab.stored()).includes('/api/staff'));
+      await declare(site, tab);
+      await site.forget();
+      for (const url of ['/today', '/rooms', '/today']) {
+        if (worker !== 'warm') await tab.stopWorker();
+        await tab.goto(url);
+        expect(await tab.text())
+          .to.include(`Page ${url}`)
+          .and.include('The service is down');
+        if (worker !== 'warm') await tab.stopWorker();
+        expect((await tab.fetch('/api/staff')).text).to.include('alice');
+      }
+      expect(await site.log()).to.deep.equal([]);
+    });
+  }
+
+  it('costs three visible tabs one status request per interval', async () => {
+    const { site, visitor, tab } = await journey({ attributes: { 'poll-interval': 1 } });
+    const tabs = [
+      tab,
+      await visitor.open('/today', { window: true }),
+      await visitor.open('/today', { window: true }),
+    ];
+    await site.setStatus({ available: false });
+    for (const each of tabs) {
+      await each.untilPhase('incident');
+      expect(await each.eval(() => document.visibilityState)).to.equal('visible');
+    }
+    await site.forget();
+    const times = await until(async () => (await site.statusLog()).length >= 5 && site.statusLog());
+    expect(times[4] - times[0]).to.be.above(3500);
+  });
+
+  it('costs a hidden tab no status request, until it is shown', async () => {
+    const { site, visitor, tab } = await journey({ attributes: { 'poll-interval': 1 } });
+    await visitor.open('/welcome');
+    await tab.until(() => document.hidden);
+    // Another site's polls are the clock.
+    const clock = await journey({ attributes: { 'poll-interval': 1 } });
+    await site.forget();
+    await site.setStatus({ available: false });
+    await until(async () => (await clock.site.statusLog()).length >= 4);
+    expect(await site.statusLog()).to.deep.equal([]);
+    await tab.show();
+    await tab.untilPhase('incident');
+  });
+
+  it("shows the operator's message and estimate", async () => {
+    const { site, tab } = await journey({ lang: 'ru' });
+    await declare(site, tab, { message: { en: 'Soon', ru: 'Скоро' }, eta: '2031-01-01T10:00:00Z' });
+    expect(await tab.provider('state')).to.include({ message: 'Скоро', eta: Date.UTC(2031, 0, 1, 10) });
+    expect(await tab.text('incident-banner'))
+      .to.include('Скоро')
+      .and.include('Ожидаем');
+  });
+
+  for (const [name, status] of [
+    ['an unreachable document', null],
+    ["a captive portal's page", '<html>Sign in to the Wi-Fi</html>'],
+    ['an ambiguous one', '{"available": "maybe"}'],
+  ]) {
+    it(`is neither started nor ended by ${name}`, async () => {
+      const { site, tab } = await journey();
+      await site.setStatus(status);
+      await tab.provider('check');
+      expect(await tab.provider('state')).to.include({ phase: 'normal' });
+      expect((await tab.events('error'))[0]).to.include({ attribute: 'status-url' });
+      await declare(site, tab);
+      await site.setStatus(status);
+      await tab.provider('check');
+      expect(await tab.provider('state')).to.include({ phase: 'incident' });
+    });
+  }
+
+  for (const [name, status] of [
+    ['the document', { available: true, strategy: HOUR_LONG }],
+    ['a probe, if the document is unreachable', null],
+  ]) {
+    it(`that went unwatched is checked by ${name}, and ends with no wait`, async () => {
+      const { site, tab } = await journey({ attributes: { 'poll-interval': 1 } });
+      await declare(site, tab);
+      await tab.goto('about:blank');
+      await site.setStatus(status);
+      const left = Date.now();
+      await until(() => Date.now() - left > 3300, 'three polls to be missed');
+      await tab.goto('/today');
+      expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: false });
+    });
+  }
+});
+
+describe('recovering', () => {
+  it('draws one deadline, which reloads, other tabs and a restarted worker keep', async () => {
+    const { site, visitor, tab } = await journey({ routes: fixedDraw });
+    await declare(site, tab);
+    const before = Date.now();
+    await recover(site, tab, HOUR_LONG);
+    const { phase, until: deadline } = await tab.provider('state');
+    expect(phase).to.equal('recovering');
+    expect(deadline - 1800_000).to.be.within(before, Date.now());
+    expect(await tab.text('incident-banner')).to.match(/coming back.*Reconnecting in (30:00|29:\d\d)/);
+
+    await site.forget();
+    await tab.reload();
+    await tab.stopWorker();
+    const other = await visitor.open('/today');
+    await other.provider('check');
+    for (const each of [tab, other]) expect(await each.provider('state')).to.include({ until: deadline });
+    expect(await site.log()).to.deep.equal([]);
+  });
+
+  it('follows the exponential strategy', async () => {
+    const { site, tab } = await journey({ routes: fixedDraw });
+    await declare(site, tab);
+    await recover(site, tab, { type: 'exponential', baseSeconds: 100, stepSeconds: 3600, capSeconds: 300 });
+    expect((await tab.provider('state')).until - Date.now()).to.be.within(40_000, 51_000);
+  });
+
+  it('is dropped by a relapse', async () => {
+    const { site, tab } = await journey({ routes: fixedDraw });
+    await declare(site, tab);
+    await recover(site, tab, HOUR_LONG);
+    await declare(site, tab);
+    expect(await tab.provider('state'))
+      .to.include({ phase: 'incident' })
+      .and.not.have.property('until');
+  });
+
+  it("ends by itself, with the manager's events in order and no reload", async () => {
+    const { site, tab } = await journey({ routes: fixedDraw });
+    await tab.eval(() => {
+      window.heard = [];
+      const { manager } = document.querySelector('offline-mode-provider');
+      for (const step of ['activated', 'deactivating', 'deactivated']) {
+        manager.addEventListener(`enhanced-mode-${step}`, () => window.heard.push(step));
+      }
+    });
+    await declare(site, tab);
+    await recover(site, tab, { maxSeconds: 2 });
+    await tab.untilPhase('normal');
+    expect(await tab.eval(() => window.heard)).to.deep.equal(['activated', 'deactivating', 'deactivated']);
+    const { state, previous } = (await tab.events('change')).at(-1);
+    expect([previous.phase, state.phase]).to.deep.equal(['recovering', 'normal']);
+    expect(await tab.text('incident-banner')).to.equal('');
+  });
+});
+
+describe('a detected incident', () => {
+  it('is ended by a probe, and not by the status document', async () => {
+    const { site, tab } = await journey();
+    await site.fail(502);
+    await tab.goto('/today');
+    await tab.untilPhase('incident');
+    await tab.click('incident-banner >>> [part~=retry]');
+    await tab.provider('check');
+    expect(await tab.provider('state')).to.include({ phase: 'incident' });
+    await site.mend();
+    expect(await tab.untilPhase('normal')).to.include({ readonly: true });
+    await tab.untilText('The service is back');
+  });
+
+  it('needs no status document, and probes by a HEAD without credentials', async () => {
+    const { site, tab } = await journey({ attributes: { 'status-url': null, 'probe-url': '/health' } });
+    await site.fail(504);
+    await tab.fetch('/api/staff');
+    await tab.untilPhase('incident');
+    const probes = (await site.requests()).filter(({ path }) => path === '/health');
+    expect(probes.length).to.be.at.least(2);
+    for (const { method, headers } of probes)
+      expect([method, headers.cookie]).to.deep.equal(['HEAD', undefined]);
+  });
+
+  it('is noticed through a failed write, which the worker never sees', async () => {
+    const { site, tab } = await journey();
+    await site.fail(502);
+    expect(await tab.fetch('/book', { method: 'POST' })).to.include({ status: 502 });
+    await tab.untilPhase('incident');
+  });
+
+  it('is never started by a probe that has never worked', async () => {
+    const { site, tab } = await journey({
+      attributes: { 'probe-url': '/health' },
+      routes: { '/health': { status: 503 } },
+    });
+    await site.route('/broken', { status: 502 });
+    expect(await tab.goto('/broken')).to.equal(502);
+    await tab.goto('/today');
+    expect(await tab.provider('state')).to.include({ phase: 'normal' });
+  });
+
+  it('is called offline while the browser reports no network, which alone proves nothing', async () => {
+    const { site, tab } = await journey();
+    const setOnline = (online) =>
+      tab.eval((online) => {
+        Object.defineProperty(navigator, 'onLine', { value: online, configurable: true });
+        dispatchEvent(new Event(online ? 'online' : 'offline'));
+      }, online);
+    await site.forget();
+    await setOnline(false);
+    await until(async () => (await site.log()).includes('HEAD /'));
+    await tab.provider('check');
+    expect(await tab.provider('state')).to.include({ phase: 'normal' });
+
+    await site.fail('refuse');
+    await setOnline(false);
+    expect(await tab.untilPhase('incident')).to.include({ cause: 'offline' });
+    await tab.untilText('You are offline');
+    await site.mend();
+    await setOnline(true);
+    await tab.untilPhase('normal');
+  });
+});
+
+describe('without a service worker', () => {
+  it('the page follows the incident itself, and keeps its deadline and its text through a reload', async () => {
+    const { site, tab } = await journey({ host: 'insecure.test' });
+    expect(await tab.provider('state')).to.include({ worker: 'unavailable' });
+    await declare(site, tab);
+    await tab.type('[name=client]', 'Ann');
+    await tab.click('#save');
+    await tab.untilText('That change was not sent');
+    await recover(site, tab, HOUR_LONG);
+    const { until: deadline } = await tab.provider('state');
+    await tab.reload();
+    expect(await tab.provider('state')).to.include({ phase: 'recovering', until: deadline });
+    expect(await tab.value('[name=client]')).to.equal('Ann');
+    expect(await site.log()).not.to.include('POST /book');
+  });
+
+  it('a failed request and a failed probe are an incident', async () => {
+    const { site, tab } = await journey({ host: 'insecure.test' });
+    await site.fail(502);
+    await tab.fetch('/api/staff');
+    expect(await tab.untilPhase('incident')).to.include({ cause: 'detected' });
+    await site.mend();
+    await tab.untilPhase('normal');
+  });
+
+  it('tabs share what one of them learns', async () => {
+    const { site, visitor, tab } = await journey({ host: 'insecure.test' });
+    const other = await visitor.open('/rooms');
+    await declare(site, other);
+    await tab.untilPhase('incident');
+    expect(await site.statusLog()).to.have.length(2);
+  });
+
+  it('a missing worker file is reported', async () => {
+    const { tab } = await journey({ routes: { '/offline-mode-worker.js': { status: 404 } } });
+    expect(await tab.provider('state')).to.include({ worker: 'unavailable' });
+    expect((await tab.events('error'))[0]).to.include({ attribute: 'worker-url' });
+  });
+});

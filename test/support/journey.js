@@ -1,0 +1,72 @@
+import { executeServerCommand } from '@web/test-runner-commands';
+
+export { expect } from '@open-wc/testing';
+export { until } from './until.js';
+
+const withFunctions = (_, value) => (typeof value === 'function' ? { $function: String(value) } : value);
+
+/** An object in Node. Functions travel as source text, so they cannot use the test's variables. */
+export function remote(id) {
+  const call = async (method, args) => {
+    while (args.length && args.at(-1) === undefined) args.pop();
+    const reply = await executeServerCommand('remote', {
+      id,
+      method,
+      args: JSON.stringify(args, withFunctions),
+    });
+    if (reply.error) throw new Error(reply.error);
+    return reply.remote ? remote(reply.remote) : reply.value;
+  };
+  return new Proxy(
+    {},
+    { get: (_, method) => (method === 'then' ? undefined : (...args) => call(method, args)) },
+  );
+}
+
+const opened = [];
+
+afterEach(async () => {
+  for (const thing of opened.splice(0).reverse()) await thing.close();
+});
+
+/** Closes it when the test ends. */
+export async function tidy(opening) {
+  opened.push(await opening);
+  return opening;
+}
+
+export async function newVisitor(site, { user = 'alice', host, ...options } = {}) {
+  const origin = (await site.origin()).replace('127.0.0.1', host ?? '127.0.0.1');
+  const visitor = await tidy(remote('Visitor').arrive(origin, options));
+  if (user) await visitor.setUser(user);
+  return visitor;
+}
+
+/** Starts a site, and has Alice open each of `visit` in one tab. `routes` are set first. */
+export async function journey({ visit = ['/today'], routes = {}, user, host, profile, ...options } = {}) {
+  const site = await tidy(remote('Site').start(options));
+  for (const [path, reply] of Object.entries(routes)) await site.route(path, reply);
+  const visitor = await newVisitor(site, { user, host, profile });
+  const tab = await visitor.newTab();
+  for (const url of visit) await tab.goto(url);
+  return { site, visitor, tab };
+}
+
+/** Declares an incident, and has the tab learn of it. */
+export async function declare(site, tab, fields) {
+  await site.setStatus({ available: false, ...fields });
+  await tab.provider('check');
+}
+
+/** Ends an incident of either kind, by default with no wait. */
+export async function recover(site, tab, strategy = { type: 'jitter', maxSeconds: 0 }) {
+  await site.mend();
+  await site.setStatus({ available: true, strategy });
+  await tab.provider('check');
+}
+
+export const savedPaths = async (tab) =>
+  (await tab.provider('saved')).map(({ url }) => url.replace(/^.*?\d\//, '/')).sort();
+
+/** The log without the kit's probes. */
+export const withoutProbes = (log) => log.filter((line) => !line.startsWith('HEAD '));

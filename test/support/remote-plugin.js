@@ -1,0 +1,33 @@
+import { Demo } from './demo.js';
+import { Site } from './site.js';
+import { Tab } from './tab.js';
+import { closeSharedBrowser, Visitor } from './visitor.js';
+
+/**
+ * Lets a test, which runs in a browser page, call the servers and browsers that live in Node.
+ * Journeys need top-level pages, several tabs and browser restarts, which an iframe cannot give.
+ */
+export function remotePlugin() {
+  const roots = { Site, Visitor, Tab, Demo };
+  const objects = new Map(Object.entries(roots));
+  const revive = (_, value) => (value?.$function ? new Function(`return ${value.$function}`)() : value);
+
+  return {
+    name: 'remote',
+    serverStop: closeSharedBrowser,
+    async executeCommand({ command, payload }) {
+      if (command !== 'remote') return undefined;
+      const { id, method, args } = payload;
+      try {
+        const value = await objects.get(id)[method](...JSON.parse(args, revive));
+        if (method === 'close') objects.delete(id);
+        if (!Object.values(roots).some((root) => value instanceof root)) return { value };
+        const remote = crypto.randomUUID();
+        objects.set(remote, value);
+        return { remote };
+      } catch (error) {
+        return { error: `${method}: ${error.message}` };
+      }
+    },
+  };
+}

@@ -1,0 +1,188 @@
+import { readFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import { BreakableServer } from './breakable-server.js';
+import { application, layout } from './application.js';
+
+const ROOT = new URL('../../', import.meta.url);
+const FILES = {
+  '/offline-mode-worker.js': 'dist/offline-mode-worker.js',
+  '/offline-mode/offline-mode.js': 'dist/offline-mode.js',
+};
+
+/** The application behind a proxy that can fail, and a second origin for the status document and a CDN. */
+export class Site {
+  #origin = new BreakableServer((...request) => this.#serve(...request));
+  #elsewhere = new BreakableServer((...request) => this.#serveElsewhere(...request));
+  #failure;
+  #status = { available: true };
+  #routes = new Map();
+  #log = [];
+  #statusLog = [];
+  #held = new Map();
+  /** `attributes` go on the provider, where `null` leaves one out. The rest is read by `layout` and `#send`. */
+  #options = { attributes: {}, token: 'first', assetCache: 'no-store', headers: {} };
+
+  static async start(options) {
+    const site = new Site();
+    site.configure(options);
+    await Promise.all([site.#origin.listen(), site.#elsewhere.listen()]);
+    return site;
+  }
+
+  origin() {
+    return this.#origin.origin;
+  }
+
+  elsewhere() {
+    return this.#elsewhere.origin;
+  }
+
+  configure(options = {}) {
+    const attributes = { ...this.#options.attributes, ...options.attributes };
+    this.#options = { ...this.#options, ...options, attributes };
+  }
+
+  /** Answers a path, on either origin, with a reply or a function of the request. `null` takes it back. */
+  route(path, reply) {
+    this.#routes.set(path, reply);
+  }
+
+  /** Sends the replies to a path that said `hold`. */
+  release(path) {
+    for (const resume of this.#held.get(path) ?? []) resume();
+    this.#held.delete(path);
+  }
+
+  /** `how` is a status, `hang` or `refuse`. Hung requests stay hung after `mend`. */
+  async fail(how) {
+    this.#failure = how;
+    await (how === 'refuse' ? this.#origin.refuse() : this.#origin.listen());
+  }
+
+  mend() {
+    return this.fail(undefined);
+  }
+
+  /** An object, a text, or `null` for a host that drops the connection. */
+  setStatus(status) {
+    this.#status = status;
+  }
+
+  /** What reached the origin since the last `forget`. The browser's own checks of the worker file are left out. */
+  requests() {
+    return this.#log;
+  }
+
+  log() {
+    return this.#log.map(({ method, url }) => `${method} ${url}`);
+  }
+
+  /** The times of the status requests. */
+  statusLog() {
+    return this.#statusLog;
+  }
+
+  forget() {
+    this.#log = [];
+    this.#statusLog = [];
+  }
+
+  async close() {
+    await Promise.all([this.#origin.refuse(), this.#elsewhere.refuse()]);
+  }
+
+  async #read(request, url) {
+    const { method, headers } = request;
+    const body = await text(request);
+    const user = /(?:^|; )user=([^;]*)/.exec(headers.cookie)?.[1] ?? '';
+    const fields = Object.fromEntries([...url.searchParams, ...new URLSearchParams(body.slice(0, 10000))]);
+    return {
+      method,
+      url: request.url,
+      path: url.pathname,
+      headers,
+      user,
+      fields,
+      token: this.#options.token,
+    };
+  }
+
+  #routed(request) {
+    const route = this.#routes.get(request.path) ?? this.#routes.get(request.path.replace(/[^/]*$/, '*'));
+    return typeof route === 'function' ? route(request) : route;
+  }
+
+  async #serve(incoming, response, url) {
+    const request = await this.#read(incoming, url);
+    const isWorker = request.path === '/offline-mode-worker.js';
+    if (!isWorker) this.#log.push(request);
+    if (this.#failure === 'hang') return;
+    let reply = this.#failure
+      ? {
+          status: this.#failure,
+          body: `<link rel="icon" href="data:,"><h1>Proxy error ${this.#failure}</h1>`,
+        }
+      : this.#routed(request);
+    const file = reply?.file ?? (!reply && FILES[request.path]);
+    if (file) {
+      const body = (await readFile(new URL(file, ROOT), 'utf8')) + (reply?.append ?? '');
+      reply = { type: 'text/javascript', asset: !isWorker, ...reply, body: (reply?.prepend ?? '') + body };
+    }
+    await this.#send(request, response, reply ?? application(request));
+  }
+
+  async #serveElsewhere(incoming, response, url) {
+    const request = await this.#read(incoming, url);
+    if (request.path !== '/status.json') {
+      this.#log.push({ ...request, url: `//elsewhere${request.url}` });
+      return this.#send(request, response, this.#routed(request) ?? { status: 404 });
+    }
+    this.#statusLog.push(Date.now());
+    if (this.#status === null) return response.destroy();
+    const body = typeof this.#status === 'string' ? this.#status : JSON.stringify(this.#status);
+    const headers = { 'access-control-allow-origin': '*' };
+    return this.#send(request, response, {
+      type: 'application/json',
+      headers,
+      body,
+      ...this.#routed(request),
+    });
+  }
+
+  async #send(request, response, reply) {
+    const {
+      status = 200,
+      type = 'text/html; charset=utf-8',
+      headers,
+      page,
+      asset,
+      hold,
+      open,
+      encoding,
+    } = reply;
+    const options = this.#options;
+    const attributes = {
+      'status-url': `${this.elsewhere()}/status.json`,
+      ...options.attributes,
+      ...page?.attributes,
+    };
+    const body = page
+      ? layout({ ...options, title: `Page ${request.url}`, user: request.user, ...page, attributes })
+      : (reply.body ?? '').repeat(reply.repeat ?? 1);
+    const held = () =>
+      new Promise((resume) =>
+        this.#held.set(request.path, [...(this.#held.get(request.path) ?? []), resume]),
+      );
+    if (hold) await held();
+    response.writeHead(status, {
+      'content-type': type,
+      'cache-control': asset ? options.assetCache : 'no-store',
+      ...options.headers,
+      ...headers,
+    });
+    // An `open` reply sends its body, and ends only when released.
+    response.write(body, encoding);
+    if (open) await held();
+    response.end();
+  }
+}

@@ -1,0 +1,40 @@
+import { ContextProvider } from '@lit/context';
+import { fixture, nextFrame } from '@open-wc/testing';
+import '../../src/define.ts';
+import { offlineModeContext, sessionContext } from '../../src/elements/context.ts';
+import { INITIAL_STATE } from '../../src/page/state.ts';
+import { visibleText } from './visible-text.js';
+
+export const NINE_TWELVE = new Date().setHours(9, 12);
+export const DOWN = { phase: 'incident', cause: 'declared', readonly: true };
+
+/** Renders markup under the provider's two contexts, so that a test can put it into any state. */
+export async function under(markup, initial) {
+  const root = await fixture('<div></div>');
+  const state = new ContextProvider(root, { context: offlineModeContext, initialValue: INITIAL_STATE });
+  const session = new ContextProvider(root, { context: sessionContext });
+  const calls = [];
+  async function set({ refusals = 0, back = false, leftovers = [], ...changes } = {}) {
+    state.setValue({ ...INITIAL_STATE, ...changes });
+    session.setValue({
+      refusals,
+      back,
+      drafts: { leftovers },
+      snapshot: { incident: {} },
+      settings: { bypass: ['/open'], logout: [] },
+      link: { call: async (name) => calls.push(name) },
+      refuse: () => calls.push('refuse'),
+      reload: () => calls.push('reload'),
+    });
+    await nextFrame();
+  }
+  root.innerHTML = markup;
+  await set(initial);
+  return {
+    root,
+    set,
+    calls,
+    find: (selector) => root.querySelector(selector),
+    text: () => visibleText(root),
+  };
+}

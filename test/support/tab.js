@@ -1,0 +1,199 @@
+import { until } from './until.js';
+import { visibleText } from './visible-text.js';
+
+/** One top-level page, driven as a person would drive it. */
+export class Tab {
+  #messages = [];
+
+  constructor(page, origin) {
+    this.page = page;
+    this.origin = origin;
+    page.on('console', (message) => this.#messages.push(message.text()));
+    page.on('pageerror', (error) => this.#messages.push(`Uncaught ${error.message}`));
+  }
+
+  /** Opens a URL, waits for the provider if there is one, and gives the status. */
+  async goto(url, { ready = true, waitUntil = 'load' } = {}) {
+    const response = await this.page.goto(new URL(url, this.origin).href, { waitUntil }).catch((error) => {
+      if (!error.message.includes('net::')) throw error;
+    });
+    if (ready && response) await this.ready();
+    return response?.status() ?? 0;
+  }
+
+  ready() {
+    return this.eval(() => document.querySelector('offline-mode-provider')?.ready);
+  }
+
+  eval(action, ...args) {
+    return this.page.evaluate(`(${action})(...${JSON.stringify(args)})`);
+  }
+
+  /** Waits for a condition in the page, through navigations. */
+  until(look, ...args) {
+    return until(() => this.eval(look, ...args).catch(() => false), `${look} ${args}`);
+  }
+
+  /** Calls a method of the provider, or reads a property. */
+  provider(name) {
+    return this.eval((name) => {
+      const provider = document.querySelector('offline-mode-provider');
+      return typeof provider[name] === 'function' ? provider[name]() : provider[name];
+    }, name);
+  }
+
+  async untilPhase(phase) {
+    await this.until((phase) => document.querySelector('offline-mode-provider').state.phase === phase, phase);
+    return this.provider('state');
+  }
+
+  text(selector = 'body') {
+    return this.page.evaluate(`(${visibleText})(document.querySelector(${JSON.stringify(selector)}))`);
+  }
+
+  async untilText(text, selector) {
+    let seen;
+    await until(async () => (seen = await this.text(selector).catch(() => '')).includes(text), text).catch(
+      () => {
+        throw new Error(`Expected to see "${text}" in: ${seen}`);
+      },
+    );
+    return seen;
+  }
+
+  value(selector) {
+    return this.page.$eval(selector, (field) =>
+      /checkbox|radio/.test(field.type) ? field.checked : field.value,
+    );
+  }
+
+  type(selector, text) {
+    return this.page.type(selector, text);
+  }
+
+  press(key) {
+    return this.page.keyboard.press(key);
+  }
+
+  click(selector) {
+    return this.page.click(selector);
+  }
+
+  async #navigate(action) {
+    await Promise.all([this.page.waitForNavigation(), action()]);
+    await this.ready();
+  }
+
+  /** Clicks something that leads to another document. */
+  follow(selector) {
+    return this.#navigate(() => this.click(selector));
+  }
+
+  async pressReload() {
+    await this.untilText('Reload', 'incident-banner');
+    await this.follow('incident-banner >>> [part~=reload]');
+  }
+
+  back() {
+    return this.#navigate(() => this.eval(() => void setTimeout(() => history.back())));
+  }
+
+  async reload(options) {
+    await this.page.reload(options);
+    await this.ready();
+  }
+
+  /** What the page's own `fetch` gets. */
+  fetch(url, options) {
+    return this.eval(
+      (url, options) =>
+        fetch(url, options ?? undefined).then(
+          async (response) => ({
+            status: response.status,
+            headers: Object.fromEntries(response.headers),
+            text: await response.text(),
+          }),
+          () => ({ status: 0, text: '' }),
+        ),
+      url,
+      options,
+    );
+  }
+
+  /** The width of an image that the page loads now, or 0 if it cannot. */
+  image(src) {
+    return this.eval(
+      (src) =>
+        new Promise((resolve) => {
+          const image = Object.assign(new Image(), { src });
+          image.onload = image.onerror = () => resolve(image.naturalWidth);
+        }),
+      src,
+    );
+  }
+
+  /** A DevTools command. The session stays open, because emulation ends with it. */
+  async cdp(method, parameters) {
+    this.session ??= await this.page.createCDPSession();
+    return this.session.send(method, parameters);
+  }
+
+  async stopWorker() {
+    const session = await this.page.createCDPSession();
+    const statuses = new Map();
+    session.on('ServiceWorker.workerVersionUpdated', ({ versions }) => {
+      for (const { versionId, runningStatus } of versions) statuses.set(versionId, runningStatus);
+    });
+    await session.send('ServiceWorker.enable');
+    await until(() => statuses.size, 'the worker to be listed');
+    await session.send('ServiceWorker.stopAllWorkers');
+    await session.detach();
+  }
+
+  /** Everything in Cache Storage, IndexedDB and web storage, as one text. */
+  stored() {
+    return this.eval(async () => {
+      const parts = [JSON.stringify([{ ...sessionStorage }, { ...localStorage }])];
+      for (const name of await caches.keys()) {
+        for (const request of await (await caches.open(name)).keys()) {
+          parts.push(request.url, await (await caches.match(request, { cacheName: name }))?.text());
+        }
+      }
+      const result = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      for (const { name } of await indexedDB.databases()) {
+        const db = await result(indexedDB.open(name));
+        for (const store of db.objectStoreNames) {
+          for (const value of await result(db.transaction(store).objectStore(store).getAll())) {
+            parts.push(
+              value instanceof ArrayBuffer ? new TextDecoder().decode(value) : JSON.stringify(value),
+            );
+          }
+        }
+        db.close();
+      }
+      return parts.join('\n');
+    });
+  }
+
+  console() {
+    return this.#messages;
+  }
+
+  /** The kit's events since this document began. */
+  events(type) {
+    return this.eval((type) => window.kitEvents.filter((event) => event.type === type), type);
+  }
+
+  show() {
+    return this.page.bringToFront();
+  }
+
+  async screenshot(path) {
+    await this.page.screenshot({ path });
+  }
+
+  close() {
+    return this.page.close();
+  }
+}

@@ -1,0 +1,70 @@
+import { expect } from '@open-wc/testing';
+import { route } from '../../src/worker/route.ts';
+
+const settings = {
+  scope: 'https://site.test/',
+  statusUrl: 'https://site.test/status.json',
+  bypass: ['/live/*'],
+  logout: [],
+};
+const page = { mode: 'navigate', destination: 'document' };
+const post = { method: 'POST' };
+
+const routeOf = ({ url = '/a', headers, ...request }, situation) =>
+  route(
+    {
+      url: new URL(url, settings.scope).href,
+      method: 'GET',
+      mode: 'cors',
+      destination: '',
+      headers: new Headers(headers),
+      ...request,
+    },
+    { settings, source: 'live', signingOut: false, ...situation },
+  );
+
+describe('routing', () => {
+  // The columns: just woken, normal, incident, recovering.
+  for (const [name, request, situation, expected] of [
+    ['a page', page, {}, 'wait page page page'],
+    ['a page after signing out', page, { signingOut: true }, 'wait leave page page'],
+    ['a Turbo visit', { headers: { 'x-turbo-request-id': '1' } }, {}, 'wait page page page'],
+    [
+      'a Turbo frame',
+      { headers: { 'x-turbo-request-id': '1', 'turbo-frame': 'a' } },
+      {},
+      'wait data data data',
+    ],
+    ['data for an unknown page', {}, { source: undefined }, 'wait leave leave leave'],
+    ["a CDN's script", { url: '//cdn.test/a.js', destination: 'script' }, {}, 'leave leave asset asset'],
+    [
+      "a CDN's script for a copy",
+      { url: '//cdn.test/a.js', destination: 'script' },
+      { source: 'copy' },
+      'leave asset asset asset',
+    ],
+    ["another origin's API", { url: '//api.test/a' }, {}, 'leave leave leave leave'],
+    ['a write', post, {}, 'write write refuse refuse'],
+    ['a write from a copy', post, { source: 'copy' }, 'refuse refuse refuse refuse'],
+    ['a write from a page without the provider', post, { source: 'loading' }, 'write write write write'],
+    ['a beacon', { ...post, keepalive: true }, { source: 'copy' }, 'write write write write'],
+    ['a bypassed write', { ...post, url: '/live/a' }, {}, 'write write write write'],
+    [
+      'signing out',
+      { ...post, ...page, url: '/logout' },
+      { source: 'copy' },
+      'sign-out sign-out sign-out sign-out',
+    ],
+    ['a video', { destination: 'video' }, {}, 'leave leave leave leave'],
+    ['a download link', { mode: 'navigate' }, {}, 'leave leave leave leave'],
+    ['the status document', { url: '/status.json' }, {}, 'leave leave leave leave'],
+    ['a HEAD', { method: 'HEAD' }, {}, 'leave leave leave leave'],
+  ]) {
+    it(`takes ${name} to: ${expected}`, () => {
+      const routes = [undefined, 'normal', 'incident', 'recovering'].map((phase) =>
+        routeOf(request, { ...situation, phase }),
+      );
+      expect(routes.join(' ')).to.equal(expected);
+    });
+  }
+});

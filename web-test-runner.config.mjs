@@ -1,0 +1,17 @@
+import { esbuildPlugin } from '@web/dev-server-esbuild';
+import { chromeLauncher } from '@web/test-runner-chrome';
+import { chromeOptions } from './test/support/browser.js';
+import { remotePlugin } from './test/support/remote-plugin.js';
+
+export default {
+  files: ['test/{core,worker,elements,journeys}/**/*.test.js'],
+  hostname: '127.0.0.1',
+  nodeResolve: { exportConditions: ['production'] },
+  // One at a time: element tests need a visible page, and journeys need the processor.
+  concurrency: 1,
+  browsers: [chromeLauncher({ launchOptions: chromeOptions() })],
+  plugins: [esbuildPlugin({ ts: true, target: 'es2022' }), remotePlugin()],
+  testsFinishTimeout: 15 * 60_000,
+  testFramework: { config: { timeout: 45_000, grep: process.env.GREP } },
+  filterBrowserLogs: ({ args }) => !/^(offline-mode-kit:|Lit is in dev mode)/.test(args[0]),
+};
