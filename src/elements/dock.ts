@@ -3,7 +3,13 @@ import { adopt } from './page-styles.js';
 export type Edge = 'top' | 'bottom';
 
 const CONTROLS = 'a[href], button, input, select, textarea, summary, [tabindex], [role=button]';
-const MOST_BARS = 3;
+const MOST_STEPS = 5;
+
+const viewport = (): Element => document.scrollingElement ?? document.documentElement;
+
+/** How far from an edge of the window a box ends. */
+const reach = (box: DOMRect, edge: Edge): number =>
+  edge === 'top' ? box.bottom : viewport().clientHeight - box.top;
 
 /** The fixed or sticky element that an element moves with, if any. */
 function pinnedAncestor(element: Element | null): Element | null {
@@ -13,7 +19,7 @@ function pinnedAncestor(element: Element | null): Element | null {
 
 /**
  * Holds the banner at an edge of the window without hiding a control: the page gets room to scroll
- * clear of it, and it steps aside for the site's own fixed bars.
+ * clear of it, and it steps aside for the site's own fixed bars and sidebars.
  */
 export class Dock {
   readonly #banner: HTMLElement;
@@ -50,48 +56,43 @@ export class Dock {
     const edge = this.#edge;
     const room = (this.#room ??= new CSSStyleSheet());
     const { style } = this.#banner;
-    style.top = style.bottom = '';
+    const { clientWidth, clientHeight } = viewport();
+    style.inset = '';
     this.#setDocked(!!edge);
-    if (edge) {
-      const { height } = this.#banner.getBoundingClientRect();
-      const rules = `html::${edge === 'top' ? 'before' : 'after'}{content:'';display:block;height:${height}px}html{scroll-padding-${edge}:${height}px}`;
-      room.replaceSync(rules);
+    if (edge) style[edge] = '0';
+
+    for (let steps = 0; edge && steps <= MOST_STEPS; steps++) {
+      const box = this.#banner.getBoundingClientRect();
+      if (reach(box, edge) > clientHeight * 0.6 || box.width < clientWidth / 2) break;
+      const spacer = `html::${edge === 'top' ? 'before' : 'after'}{content:'';display:block;height:${box.height}px}`;
+      room.replaceSync(`${spacer}html{scroll-padding-${edge}:${reach(box, edge)}px}`);
       adopt(document, room, true);
-      let offset = 0;
-      for (let bars = 0; bars <= MOST_BARS && offset + height < innerHeight * 0.6; bars++) {
-        const clear = this.#clearance(edge, offset, offset + height);
-        if (clear === offset) return void (style[edge] = `${offset}px`);
-        offset = clear;
-      }
+
+      const control = this.#hiddenControl(box, edge);
+      if (!control) return;
+      const bar = (pinnedAncestor(control) ?? control).getBoundingClientRect();
+      if (bar.height < clientHeight / 3) style[edge] = `${reach(bar, edge)}px`;
+      else if (bar.right < clientWidth / 2) style.left = `${bar.right}px`;
+      else if (bar.left > clientWidth / 2) style.right = `${clientWidth - bar.left}px`;
+      else style[edge] = `${reach(control.getBoundingClientRect(), edge)}px`;
     }
     // With no free place, it stands in the flow of the page, where it can hide nothing.
+    style.inset = '';
     this.#setDocked(false);
     adopt(document, room, false);
   }
 
-  /** How far from the edge the banner must start, to free the controls that it would hide for good. */
-  #clearance(edge: Edge, near: number, far: number): number {
-    const { clientHeight, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  /** A control under the banner that no scrolling would bring out. */
+  #hiddenControl(box: DOMRect, edge: Edge): Element | undefined {
+    const { clientHeight, scrollHeight } = viewport();
     const scrollRoom = edge === 'top' ? scrollY : scrollHeight - clientHeight - scrollY;
-    const span = (element: Element): [number, number] => {
-      const { top, bottom } = element.getBoundingClientRect();
-      return edge === 'top' ? [top, bottom] : [clientHeight - bottom, clientHeight - top];
-    };
-    let clear = near;
-    for (const control of document.querySelectorAll(CONTROLS)) {
-      const [start, end] = span(control);
-      if (
-        end <= near + 1 ||
-        start >= far - 1 ||
-        end - start > clientHeight / 2 ||
-        this.#banner.contains(control)
-      )
-        continue;
-      const bar = pinnedAncestor(control);
-      const barEnd = bar ? span(bar)[1] : Infinity;
-      if (bar || start + scrollRoom < far - 1)
-        clear = Math.max(clear, barEnd < clientHeight / 3 ? barEnd : end);
-    }
-    return clear;
+    return [...document.querySelectorAll(CONTROLS)].find((control) => {
+      const rect = control.getBoundingClientRect();
+      const across = Math.min(rect.right, box.right) - Math.max(rect.left, box.left);
+      const down = Math.min(rect.bottom, box.bottom) - Math.max(rect.top, box.top);
+      if (across <= 1 || down <= 1 || rect.height > clientHeight / 2 || this.#banner.contains(control))
+        return false;
+      return reach(rect, edge) - rect.height + scrollRoom < reach(box, edge) - 1 || pinnedAncestor(control);
+    });
   }
 }

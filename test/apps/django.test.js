@@ -93,6 +93,6 @@ describe('a stock Django admin behind nginx', () => {
     await stack.stopDjango();
     assert.equal(await tab.goto(USERS), 503);
     await tab.goto('/admin/');
-    assert.equal(await tab.text('#user-tools strong'), 'bob');
+    assert.equal(await tab.text('#user-tools strong'), 'Robert');
   });
 });

@@ -145,6 +145,9 @@ describe('<incident-banner>', () => {
       'in a corner': around(
         `<button id="out" style="position: fixed; ${edge}: 8px; right: 8px">Out</button>`,
       ),
+      'in a layout with no free place': around(
+        `<div style="position: fixed; inset: 0; display: grid">${`<button id="out">Out</button>`.repeat(20)}</div>`,
+      ),
       'in a full-height sidebar': around(
         `<div style="position: fixed; inset: 0 0 0 auto; display: grid">${`<button id="out">Out</button>`.repeat(20)}</div>`,
       ),
@@ -164,7 +167,7 @@ describe('<incident-banner>', () => {
             expect(document.elementFromPoint(x + width / 2, y + height / 2) === control).to.equal(true);
           }
         }
-        expect(root.lastElementChild.matches(':state(docked)')).to.equal(!where.includes('sidebar'));
+        expect(root.lastElementChild.matches(':state(docked)')).to.equal(!where.includes('no free place'));
         await set();
         expect(document.adoptedStyleSheets).to.have.length(0);
       });
