@@ -5,6 +5,7 @@ export const MESSAGES = {
     signOut: 'Sign out',
     panel: 'Control panel',
     booked: 'Booked!',
+    unknownDay: 'Only the coming week was saved.',
     form: {
       title: 'New booking',
       client: 'Client',
@@ -22,6 +23,7 @@ export const MESSAGES = {
     signOut: 'Выйти',
     panel: 'Пульт',
     booked: 'Записано!',
+    unknownDay: 'Сохранена только ближайшая неделя.',
     form: {
       title: 'Новая запись',
       client: 'Клиент',

@@ -1,7 +1,7 @@
 import { BRANCHES, Diary, today } from './diary.js';
-import { readForm, redirect, send, sendFile } from './http.js';
+import { readForm, redirect, send, sendFile, sendJson } from './http.js';
 import { MESSAGES } from './messages.js';
-import { dayPage, signInPage } from './views.js';
+import { dayPage, dayTemplate, signInPage } from './views.js';
 
 const ACCOUNTS = {
   reception: { name: 'Reception (English)', language: 'en' },
@@ -42,13 +42,18 @@ export function createSalon() {
   }
 
   async function handle(request, response, { pathname }) {
-    const [first, second = ''] = pathname.split('/').slice(2);
+    const [first, second = '', third] = pathname.split('/').slice(2);
     const session = sessions.get(keyOf(request));
     if (first === 'static') return sendFile(response, 'public', second);
     if (first === 'sign-in') return signIn(request, response);
     if (first === 'sign-out') sessions.delete(keyOf(request));
     if (!session || first === 'sign-out') return redirect(response, '/salon/sign-in');
     if (!first) return redirect(response, `/salon/riverside/${today()}`);
+    if (first === 'template') return send(response, 200, dayTemplate());
+    if (first === 'messages' && Object.hasOwn(MESSAGES, second)) return sendJson(response, MESSAGES[second]);
+    if (first === 'api' && Object.hasOwn(BRANCHES, second) && ['staff', 'rooms', 'week'].includes(third)) {
+      return sendJson(response, third === 'week' ? diary.week(second) : BRANCHES[second][third]);
+    }
     const isDay = Object.hasOwn(BRANCHES, first) && /^\d{4}-\d\d-\d\d$/.test(second) && Date.parse(second);
     return isDay ? day(request, response, session, first, second) : send(response, 404, 'Not found');
   }

@@ -1,5 +1,6 @@
 import { BRANCHES } from './diary.js';
-import { dayLinks, dayName, HOURS, LONG_DAY, timetable } from './public/timetable.js';
+import { MESSAGES } from './messages.js';
+import { dayLinks, dayName, HOURS, LONG_DAY, options, timetable } from './public/timetable.js';
 
 /** All that the kit asks of the site is in this function, and the guard around the form below. */
 const layout = ({ language, title, attributes, body }) => `<!doctype html>
@@ -40,44 +41,87 @@ const header = (messages, links, name = '') => `<header>${BRAND}<nav>${links}</n
   <a href="/" target="_blank">${messages.panel}</a>
   <form method="post" action="/salon/sign-out"><button class="plain">${messages.signOut}</button></form></header>`;
 
-const select = (name, label, options) =>
-  `<label>${label} <select name="${name}">${options.map(([value, text]) => `<option value="${value}">${text}</option>`).join('')}</select></label>`;
+const select = (name, label, choices) =>
+  `<label>${label} <select name="${name}">${options(choices)}</select></label>`;
 
-export function dayPage({ session, messages, branch, date, dates, bookings, flash }) {
-  const { language, form, services } = messages;
-  const { name, staff, rooms } = BRANCHES[branch];
-  const title = `${name}, ${dayName(date, language, LONG_DAY)}`;
+function dayBody({
+  messages,
+  branch,
+  date = '',
+  name,
+  title = '',
+  flash,
+  days = '',
+  table = '',
+  staff = [],
+  token = '',
+}) {
+  const { form, services } = messages;
   const branches = Object.entries(BRANCHES).map(
     ([id, other]) =>
       `<a href="/salon/${id}/${date}" ${id === branch ? 'aria-current="true"' : ''}>${other.name}</a>`,
   );
+  return `${header(messages, branches.join(''), name)}
+    <main>
+      <section><h1>${title}</h1>${flash ? `<p class="flash">${messages.booked}</p>` : ''}
+        <nav id="days">${days}</nav><div id="timetable">${table}</div></section>
+      <aside><h2>${form.title}</h2>
+        <readonly-guard><form method="post" id="booking">
+          <input type="hidden" name="token" value="${token}">
+          <label>${form.client} <input name="client" required autocomplete="off"></label>
+          ${select(
+            'stylist',
+            form.stylist,
+            staff.map((stylist) => [stylist, stylist]),
+          )}
+          ${select(
+            'hour',
+            form.hour,
+            HOURS.map((hour) => [hour, `${hour}:00`]),
+          )}
+          ${select('service', form.service, Object.entries(services))}
+          <label>${form.note} <textarea name="note" rows="2"></textarea></label>
+          <button>${form.save}</button>
+        </form></readonly-guard>
+      </aside>
+    </main>`;
+}
+
+const PRELOAD = Object.keys(BRANCHES).flatMap((id) =>
+  ['staff', 'rooms', 'week'].map((part) => `/salon/api/${id}/${part}`),
+);
+
+export function dayPage({ session, messages, branch, date, dates, bookings, flash }) {
+  const { language, services } = messages;
+  const { name, staff, rooms } = BRANCHES[branch];
+  const title = `${name}, ${dayName(date, language, LONG_DAY)}`;
+  const days = dayLinks(branch, dates, date, language);
+  const table = timetable({ staff, rooms, bookings, services });
   return layout({
     language,
     title,
-    attributes: `user="${session.id}" tenant="${branch}"`,
-    body: `${header(messages, branches.join(''), session.name)}
-      <main>
-        <section><h1>${title}</h1>${flash ? `<p class="flash">${messages.booked}</p>` : ''}
-          <nav>${dayLinks(dates, date, language)}</nav>${timetable({ staff, rooms, bookings, services })}</section>
-        <aside><h2>${form.title}</h2>
-          <readonly-guard><form method="post" id="booking">
-            <input type="hidden" name="token" value="${session.token}">
-            <label>${form.client} <input name="client" required autocomplete="off"></label>
-            ${select(
-              'stylist',
-              form.stylist,
-              staff.map((stylist) => [stylist, stylist]),
-            )}
-            ${select(
-              'hour',
-              form.hour,
-              HOURS.map((hour) => [hour, `${hour}:00`]),
-            )}
-            ${select('service', form.service, Object.entries(services))}
-            <label>${form.note} <textarea name="note" rows="2"></textarea></label>
-            <button>${form.save}</button>
-          </form></readonly-guard>
-        </aside>
-      </main>`,
+    attributes: `user="${session.id}" preload="${PRELOAD.join(' ')}" preload-delay="0 2"
+    templates="/salon/ /salon/template, /salon/*/2* /salon/template" translations="/salon/messages/${language}"`,
+    body: dayBody({ ...session, messages, branch, date, title, flash, days, table, staff }),
+  });
+}
+
+const placeholders = (messages, prefix = '') =>
+  Object.fromEntries(
+    Object.entries(messages).map(([key, value]) => [
+      key,
+      typeof value === 'string' ? `{{${prefix}${key}}}` : placeholders(value, `${key}.`),
+    ]),
+  );
+
+/** A day that was never opened: the same page, with `{{keys}}` for words and a script that fetches the bookings. */
+export function dayTemplate() {
+  const messages = placeholders(MESSAGES.en);
+  return layout({
+    language: messages.language,
+    title: messages.timetable,
+    attributes: '',
+    body: `${dayBody({ messages })}<p id="unknown-day" hidden>${messages.unknownDay}</p>
+      <script type="module" src="/salon/static/assemble.js"></script>`,
   });
 }

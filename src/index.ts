@@ -1,7 +1,12 @@
 export type { Cause, Phase } from './core/incident.js';
 export type { SavedPage } from './core/protocol.js';
 export { offlineModeContext } from './elements/context.js';
-export { OfflineModeBlockEvent, OfflineModeChangeEvent, OfflineModeErrorEvent } from './elements/events.js';
+export {
+  OfflineModeBlockEvent,
+  OfflineModeChangeEvent,
+  OfflineModeErrorEvent,
+  OfflineModePreloadEvent,
+} from './elements/events.js';
 export { IncidentBanner } from './elements/incident-banner.js';
 export { OfflineModeProvider } from './elements/offline-mode-provider.js';
 export { ReadonlyGuard } from './elements/readonly-guard.js';

@@ -12,11 +12,11 @@ export const dayName = (date, language, format) =>
 
 export const LONG_DAY = { weekday: 'long', day: 'numeric', month: 'long' };
 
-export const dayLinks = (dates, current, language) =>
+export const dayLinks = (branch, dates, current, language) =>
   dates
     .map(
       (date) =>
-        `<a href="${date}" ${date === current ? 'aria-current="page"' : ''}>${dayName(date, language, { weekday: 'short', day: 'numeric' })}</a>`,
+        `<a href="/salon/${branch}/${date}" ${date === current ? 'aria-current="page"' : ''}>${dayName(date, language, { weekday: 'short', day: 'numeric' })}</a>`,
     )
     .join('');
 
@@ -32,3 +32,6 @@ export function timetable({ staff, rooms, bookings, services }) {
   return `<table><tr><td></td>${staff.map((name, index) => `<th scope="col">${name} <small>${rooms[index]}</small></th>`).join('')}</tr>
     ${HOURS.map((hour) => `<tr><th scope="row">${hour}:00</th>${staff.map((name) => cell(name, hour)).join('')}</tr>`).join('')}</table>`;
 }
+
+export const options = (choices) =>
+  choices.map(([value, text]) => `<option value="${value}">${text}</option>`).join('');

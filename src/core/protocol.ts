@@ -21,7 +21,7 @@ export interface Identity {
 export interface Asset {
   url: string;
   /** What the page uses it as, where that is known. */
-  as?: 'style' | 'script' | 'image' | undefined;
+  as?: 'style' | 'script' | 'module' | 'image' | undefined;
 }
 
 export interface Description extends Identity {
@@ -52,6 +52,11 @@ export interface Snapshot {
   incident: Incident;
   /** When the worker next wants a wake-up from a visible page. */
   wakeAt: number;
+  /** The same for a hidden page, which asks for no checks. */
+  hiddenWakeAt?: number | undefined;
+  /** Whose the page is. A template does not say so itself. */
+  user?: string | undefined;
+  preloadedAt?: number | undefined;
   problem?: Problem | undefined;
   /** False when the worker has no record of this page, which then announces itself again. */
   known?: boolean;
@@ -87,6 +92,7 @@ export interface WorkerCalls {
   connectivity: (presence: Presence) => void;
   trouble: () => void;
   check: () => void;
+  refresh: () => void;
   signOut: () => void;
   clear: () => void;
   saved: () => SavedPage[];
@@ -98,6 +104,7 @@ export interface WorkerCalls {
 export interface PageCalls {
   snapshot: (snapshot: Snapshot) => void;
   blocked: () => void;
+  progress: (progress: { done: number; total: number }) => void;
   problem: (problem: Problem) => void;
   /** For the console. */
   advice: (message: string) => void;

@@ -11,12 +11,18 @@ export interface Settings {
   pollInterval: number;
   probeUrl: string;
   timeout: number;
+  preload: string[];
+  preloadDelay: [earliest: number, latest: number];
+  preloadInterval: number;
+  templates: { pattern: string; url: string }[];
+  translations: string | undefined;
   fallbackUrl: string | undefined;
   bypass: string[];
   logout: string[];
   ignoreParams: string[];
 }
 
+const MOST_PRELOAD_URLS = 1000;
 const MEGABYTE = 1024 * 1024;
 /** Timers overflow beyond 24 days, and no wait here is useful beyond one. */
 const LONGEST_WAIT_SECONDS = (24 * HOUR) / SECOND;
@@ -29,7 +35,18 @@ const amount =
     throw new Error(`expected a number ${value > most ? `up to ${most}` : `of at least ${least}`}`);
   };
 
-const list = (text: string): string[] => text.split(/,?\s+/);
+/** People put commas into lists too. */
+const SPACES = /,?\s+/;
+const list = (text: string): string[] => text.split(SPACES);
+
+function delayWindow(text: string): [number, number] {
+  const [earliest = 0, latest = earliest, ...more] = text
+    .split(/[\s,–]+|(?<=\d)-/)
+    .map(amount(SECOND, 0, LONGEST_WAIT_SECONDS));
+  if (more.length || latest < earliest)
+    throw new Error('expected the earliest and the latest second, such as "30 300"');
+  return [earliest, latest];
+}
 
 /** Reads the attributes. An empty one counts as absent; an invalid one gets its default and is reported. */
 export function readSettings(
@@ -52,8 +69,14 @@ export function readSettings(
   const read = <T>(attribute: string, parse: (text: string) => T): T | undefined =>
     attempt(attribute, textOf(attribute), parse);
   /** One bad item costs only itself. */
-  const readList = <T>(attribute: string, parse: (text: string) => T): T[] =>
-    list(textOf(attribute)).flatMap((item) => attempt(attribute, item, parse) ?? []);
+  const readList = <T>(
+    attribute: string,
+    parse: (text: string) => T,
+    separator: string | RegExp = SPACES,
+  ): T[] =>
+    textOf(attribute)
+      .split(separator)
+      .flatMap((item) => attempt(attribute, item.trim(), parse) ?? []);
 
   function anyUrl(text: string): string {
     const url = URL.canParse(text, baseUrl) ? new URL(text, baseUrl) : undefined;
@@ -74,6 +97,19 @@ export function readSettings(
     return ownUrl(/^(\/|https?:)/.test(text) ? text : `/${text}`).slice(origin.length);
   }
 
+  function preloadList(text: string): string[] {
+    const { length } = list(text);
+    if (length > MOST_PRELOAD_URLS) throw new Error(`it lists ${length} URLs, and the limit is 1,000`);
+    return [...new Set(readList('preload', ownUrl))];
+  }
+
+  function template(text: string): Settings['templates'][number] {
+    const [matched = '', url, ...more] = text.split(/\s+/);
+    if (!url || more.length)
+      throw new Error("expected a pattern and a template's URL, with commas between pairs");
+    return { pattern: pattern(matched), url: ownUrl(url) };
+  }
+
   const workerUrl = read('worker-url', ownUrl) ?? `${origin}/offline-mode-worker.js`;
   const scope = read('scope', ownUrl) ?? new URL('./', workerUrl).href;
 
@@ -86,6 +122,11 @@ export function readSettings(
     pollInterval: read('poll-interval', amount(SECOND, 1, LONGEST_WAIT_SECONDS)) ?? 60 * SECOND,
     probeUrl: read('probe-url', anyUrl) ?? scope,
     timeout: read('timeout', amount(SECOND, 0.01, LONGEST_WAIT_SECONDS)) ?? 3 * SECOND,
+    preload: read('preload', preloadList) ?? [],
+    preloadDelay: read('preload-delay', delayWindow) ?? [30 * SECOND, 300 * SECOND],
+    preloadInterval: read('preload-interval', amount(SECOND, 1, LONGEST_WAIT_SECONDS)) ?? 900 * SECOND,
+    templates: readList('templates', template, ','),
+    translations: read('translations', ownUrl),
     fallbackUrl: read('fallback-url', ownUrl),
     bypass: readList('bypass', pattern),
     logout: readList('logout', pattern),

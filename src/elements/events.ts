@@ -17,6 +17,18 @@ export class OfflineModeBlockEvent extends Event {
   }
 }
 
+/** A preload has moved on. A URL that failed counts as done. */
+export class OfflineModePreloadEvent extends Event {
+  readonly done: number;
+  readonly total: number;
+
+  constructor({ done, total }: { done: number; total: number }) {
+    super('offline-mode-preload', EVERYWHERE);
+    this.done = done;
+    this.total = total;
+  }
+}
+
 /** Something that the site's owner should fix. */
 export class OfflineModeErrorEvent extends Event {
   readonly message: string;
@@ -36,6 +48,7 @@ declare global {
   interface GlobalEventHandlersEventMap {
     'offline-mode-change': OfflineModeChangeEvent;
     'offline-mode-block': OfflineModeBlockEvent;
+    'offline-mode-preload': OfflineModePreloadEvent;
     'offline-mode-error': OfflineModeErrorEvent;
   }
 }

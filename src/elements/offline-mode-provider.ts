@@ -1,6 +1,7 @@
 import { ContextProvider } from '@lit/context';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { SAVED_AT_ATTRIBUTE, type SavedPage } from '../core/protocol.js';
+import { MINUTE } from '../core/time.js';
 import { ANNOUNCED_ATTRIBUTE, arrivalOf } from '../page/announcement.js';
 import { IncidentManager } from '../page/incident-manager.js';
 import { PageSession } from '../page/page-session.js';
@@ -8,7 +9,15 @@ import { whenParsed } from '../page/when-parsed.js';
 import { INITIAL_STATE, type OfflineModeState } from '../page/state.js';
 import { offlineModeContext, sessionContext } from './context.js';
 import { setStates } from './custom-states.js';
-import { OfflineModeBlockEvent, OfflineModeChangeEvent, OfflineModeErrorEvent } from './events.js';
+import {
+  OfflineModeBlockEvent,
+  OfflineModeChangeEvent,
+  OfflineModeErrorEvent,
+  OfflineModePreloadEvent,
+} from './events.js';
+
+/** Browsers end a worker's event after this long. */
+const LONGEST_EVENT = 5 * MINUTE;
 
 /**
  * Connects a page to the service worker, and tells the page's elements what is going on.
@@ -26,7 +35,12 @@ import { OfflineModeBlockEvent, OfflineModeChangeEvent, OfflineModeErrorEvent } 
  * @attr {number} [timeout=3] - How long a page waits for a server that answers nothing.
  * @attr {string} [worker-url=/offline-mode-worker.js] - Where the worker is served.
  * @attr {string} scope - The worker's scope. Its folder by default.
- * @attr {string} tenant - The branch or workspace that this page belongs to.
+ * @attr {string} preload - URLs of data and pages to save ahead of need.
+ * @attr {string} [preload-delay=30 300] - The window in which a due preload starts.
+ * @attr {number} [preload-interval=900] - When a preload is due again.
+ * @attr {string} tenant - The branch or workspace that this page and its preload list belong to.
+ * @attr {string} templates - Comma-separated pairs of a pattern and a template's URL.
+ * @attr {string} translations - The URL of the JSON messages that fill the templates.
  * @attr {string} fallback-url - The page shown when nothing else can be.
  * @attr {string} bypass - Patterns that are never saved, served or refused.
  * @attr {string} logout - Further patterns that mean signing out.
@@ -36,6 +50,7 @@ import { OfflineModeBlockEvent, OfflineModeChangeEvent, OfflineModeErrorEvent } 
  *
  * @fires {OfflineModeChangeEvent} offline-mode-change - The state changed.
  * @fires {OfflineModeBlockEvent} offline-mode-block - A write was refused.
+ * @fires {OfflineModePreloadEvent} offline-mode-preload - A preload has moved on.
  * @fires {OfflineModeErrorEvent} offline-mode-error - Something needs the site owner's attention.
  *
  * @cssstate normal - The site is healthy.
@@ -55,7 +70,8 @@ export class OfflineModeProvider extends LitElement {
   /** @internal */
   static override get observedAttributes(): string[] {
     const settings =
-      'user user-selector max-age max-size status-url poll-interval probe-url timeout tenant fallback-url bypass logout ignore-params';
+      'user user-selector max-age max-size status-url poll-interval probe-url timeout tenant ' +
+      'preload preload-delay preload-interval templates translations fallback-url bypass logout ignore-params';
     return [...super.observedAttributes, ...settings.split(' '), SAVED_AT_ATTRIBUTE, ANNOUNCED_ATTRIBUTE];
   }
 
@@ -95,6 +111,11 @@ export class OfflineModeProvider extends LitElement {
   /** Asks for the status now. */
   async check(): Promise<void> {
     await (await this.#link())?.call('check', undefined);
+  }
+
+  /** Preloads now. */
+  async refresh(): Promise<void> {
+    await (await this.#link())?.call('refresh', undefined, LONGEST_EVENT);
   }
 
   /** Wipes all copies. */
@@ -148,6 +169,7 @@ export class OfflineModeProvider extends LitElement {
     this.#session = new PageSession(this, this.manager, {
       noticed,
       problem: (problem) => this.dispatchEvent(new OfflineModeErrorEvent(problem)),
+      progress: (progress) => this.dispatchEvent(new OfflineModePreloadEvent(progress)),
       refused: () => {
         noticed();
         this.dispatchEvent(new OfflineModeBlockEvent());

@@ -5,7 +5,7 @@ import {
   type Identity,
   type PageCalls,
 } from '../core/protocol.js';
-import { withoutFragment } from '../core/url-key.js';
+import { assetAt, assetsInCss, assetsInModule } from '../core/references.js';
 import { trusted } from './trusted-types.js';
 
 /** Images that the page has not asked for yet are worth fetching only up to a point. */
@@ -28,21 +28,19 @@ function assetsOf(page: Document, url: string): Asset[] {
     : new URL(page.querySelector('base[href]')?.getAttribute('href') ?? '', url).href;
   const assets: Asset[] = [];
 
-  function add(reference: string | null, as?: Asset['as']): void {
-    if (!reference?.trim() || reference.startsWith('#') || !URL.canParse(reference, base)) return;
-    const { href, protocol } = new URL(reference, base);
-    if (protocol.startsWith('http')) assets.push({ url: withoutFragment(href), as });
-  }
+  const all = (selector: string): Element[] =>
+    [...page.querySelectorAll(selector)].filter((element) => !element.closest('noscript'));
+  const add = (reference: string | null | undefined, as?: Asset['as']): unknown =>
+    assets.push(...assetAt(reference, base, as));
 
   function addAll(selector: string, attribute: string, as?: Asset['as']): void {
-    for (const element of page.querySelectorAll(selector)) {
-      if (!element.closest('noscript')) add(element.getAttribute(attribute), as);
-    }
+    for (const element of all(selector)) add(element.getAttribute(attribute), as);
   }
 
   addAll('link[rel~=stylesheet i]', 'href', 'style');
-  addAll('script:not([nomodule])', 'src', 'script');
-  addAll('link[rel=modulepreload i]', 'href', 'script');
+  addAll('script:not([nomodule], [type=module i])', 'src', 'script');
+  addAll('script[type=module i]', 'src', 'module');
+  addAll('link[rel=modulepreload i]', 'href', 'module');
   addAll('link[rel~=icon i]', 'href', 'image');
   addAll('link[rel=manifest i]', 'href');
   addAll('use, image', 'href', 'image');
@@ -56,7 +54,20 @@ function assetsOf(page: Document, url: string): Asset[] {
     if (wanted && !broken && !image.closest('noscript'))
       add(image.currentSrc || image.getAttribute('src'), 'image');
   }
-  return assets;
+  if (live) return assets;
+
+  // What the live page would learn from loading it.
+  for (const element of all('img[srcset], source[srcset]')) {
+    for (const candidate of element.getAttribute('srcset')?.split(/(?<=\s[\d.]+[wx]\s*),|,\s/) ?? [])
+      add(candidate.trim().split(/\s/)[0], 'image');
+  }
+  return [
+    ...assets,
+    ...all('style, [style]').flatMap((element) =>
+      assetsInCss(element.getAttribute('style') ?? element.textContent, base),
+    ),
+    ...all('script[type=module i]').flatMap(({ textContent }) => assetsInModule(textContent, base)),
+  ];
 }
 
 /** Describes a document, whether it is the live one or was parsed for the worker. */

@@ -27,7 +27,12 @@ export class LocalAuthority {
       },
     }));
     this.#publish = () =>
-      onSnapshot({ incident: monitor.incident, wakeAt: monitor.wakeAt, problem: monitor.record.problem });
+      onSnapshot({
+        incident: monitor.incident,
+        wakeAt: monitor.wakeAt,
+        hiddenWakeAt: monitor.incident.until,
+        problem: monitor.record.problem,
+      });
     const adopt = (record: MonitorRecord | undefined): void => {
       if (record && record.polledUrl === statusUrl) monitor.record = record;
     };

@@ -1,7 +1,7 @@
 import { NORMAL } from '../core/incident.js';
 import { messageFor } from '../core/language.js';
 import type { Problem } from '../core/problem.js';
-import { PROVIDER_TAG, type Announcement, type Snapshot } from '../core/protocol.js';
+import { PROVIDER_TAG, type Announcement, type PageCalls, type Snapshot } from '../core/protocol.js';
 import type { Settings } from '../core/settings.js';
 import { withoutFragment } from '../core/url-key.js';
 import { arrivalOf, readPage, savedAtOf } from './announcement.js';
@@ -17,6 +17,7 @@ import { watchWrites } from './watch-writes.js';
 export interface SessionListener {
   problem(problem: Problem): void;
   refused(): void;
+  progress: PageCalls['progress'];
   /** Something changed that the banner shows and the state does not hold. */
   noticed(): void;
 }
@@ -62,6 +63,7 @@ export class PageSession {
         settings,
         snapshot: (snapshot) => this.#receive(snapshot),
         blocked: () => this.refuse(),
+        progress: listener.progress,
         problem: (problem) => this.#report(problem),
         advice: advise,
         describe: describeMarkup,
@@ -74,7 +76,7 @@ export class PageSession {
     this.#saver = new Saver(this.link, signal);
     this.drafts = new Drafts(
       {
-        user: () => this.#page.user,
+        user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
         ignoreParams: () => this.settings.ignoreParams,
         atRisk: () => manager.state.readonly || this.refusals > 0,
         leftoversChanged: () => listener.noticed(),
@@ -96,7 +98,7 @@ export class PageSession {
     );
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
 
-    if (this.#page.user === undefined)
+    if (this.#page.user === undefined && !this.#page.copy)
       advise('Nothing is saved, because the provider has neither "user" nor "user-selector".');
     this.ready = this.announce(arrival);
   }
@@ -109,7 +111,7 @@ export class PageSession {
   async announce(arrival: Announcement['arrival']): Promise<void> {
     const { page, problems } = readPage(this.#provider, arrival, this.#page);
     this.#page = page;
-    for (const problem of problems) this.#report(problem);
+    for (const problem of problems) if (!this.#reported.has(problem.message)) this.#report(problem);
     this.#mirror();
     this.#announcing++;
     await (this.announced = this.link.call('announce', page));
@@ -142,7 +144,7 @@ export class PageSession {
 
   stop(): void {
     this.#stopped.abort();
-    handedOver = { ...this.snapshot, dataSavedAt: undefined };
+    handedOver = { ...this.snapshot, dataSavedAt: undefined, preloadedAt: undefined };
     setTimeout(() => {
       handedOver = undefined;
       if (!document.querySelector(PROVIDER_TAG) && this.link.hasWorker)
@@ -172,17 +174,18 @@ export class PageSession {
 
   #receive(snapshot: Snapshot): void {
     const before = this.#manager.state;
+    const known = this.snapshot.problem?.message;
     this.snapshot = snapshot;
     if (snapshot.signedOutAt) this.drafts.signedOut(snapshot.signedOutAt);
-    if (snapshot.problem) this.#report(snapshot.problem);
+    if (snapshot.problem && snapshot.problem.message !== known) this.#report(snapshot.problem);
     if (snapshot.incident.phase !== 'normal') this.back = false;
     else if (before.phase !== 'normal') this.back = before.savedAt !== undefined || this.refusals > 0;
     this.#mirror();
 
-    const { readonly, until } = this.#manager.state;
+    const { readonly } = this.#manager.state;
     if (before.readonly && !readonly && !this.refusals) this.drafts.forget();
     this.#listener.noticed();
-    this.#waker.plan({ wakeAt: snapshot.wakeAt, until, readonly, pollInterval: this.settings.pollInterval });
+    this.#waker.plan(snapshot, readonly, this.settings.pollInterval);
     if (snapshot.known === false && !this.#announcing) void this.announce('repeat');
   }
 
@@ -197,13 +200,12 @@ export class PageSession {
       until,
       message: messageFor(message, this.#page.language),
       eta,
-      preloadedAt: undefined,
+      preloadedAt: this.snapshot.preloadedAt,
       worker: this.link.hasWorker ? 'active' : 'unavailable',
     });
   }
 
   #report(problem: Problem): void {
-    if (this.#reported.has(problem.message)) return;
     this.#reported.add(problem.message);
     advise(problem.message);
     // Later, so that a listener added right after the element still hears of its attributes.

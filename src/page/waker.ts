@@ -1,3 +1,4 @@
+import type { Snapshot } from '../core/protocol.js';
 import { SECOND } from '../core/time.js';
 import type { Link } from './link.js';
 
@@ -28,11 +29,10 @@ export class Waker {
     await this.#link.call('wake', this.#presence);
   }
 
-  plan(plan: { wakeAt: number; until: number | undefined; readonly: boolean; pollInterval: number }): void {
-    const idle = document.hidden ? Infinity : plan.pollInterval;
-    this.#longestSleep = plan.readonly ? Math.min(KEEP_AWAKE, idle) : idle;
-    // A hidden tab asks for no checks, but its own wait still ends on time.
-    const deadline = document.hidden ? (plan.until ?? Infinity) : plan.wakeAt;
+  plan({ wakeAt, hiddenWakeAt = Infinity }: Snapshot, readonly: boolean, pollInterval: number): void {
+    const idle = document.hidden ? Infinity : pollInterval;
+    this.#longestSleep = readonly ? Math.min(KEEP_AWAKE, idle) : idle;
+    const deadline = document.hidden ? hiddenWakeAt : wakeAt;
     this.#sleep(Math.min(deadline - Date.now(), this.#longestSleep));
   }
 

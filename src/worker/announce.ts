@@ -39,6 +39,8 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
     await within(STORAGE_PATIENCE, owner.claim(keeper, session, edited ? undefined : tab.askedAt));
   }
 
+  if (current && page.window === 'tab' && page.savable && owner.is(user)) kit.plans.follow(page);
+
   tab.introduce({
     ...(arrival !== 'swap' && earlier?.url === url && earlier),
     url,

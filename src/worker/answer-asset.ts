@@ -1,8 +1,10 @@
 import { SECOND, within } from '../core/time.js';
 import { capture, forbidsHttpCache, isPrivate } from './capture.js';
+import { findData } from './find-copy.js';
 import { hasFailed } from './incident-manager.js';
 import type { Kit } from './kit.js';
 import { assetId } from './schema.js';
+import { isOwn } from './scope.js';
 import { send } from './send.js';
 import { heedAnswer } from './session-signs.js';
 import { tick, type Tab } from './tabs.js';
@@ -52,13 +54,14 @@ async function copyFirst(kit: Kit, event: FetchEvent, tab: Tab, url: string): Pr
   const { request } = event;
   const copy = await findAsset(kit, request, tab, url);
   if (copy) return copy;
+  const preloaded = tab.facts && (await findData(kit, request, tab.facts.user, tab.facts.tenant));
+  if (preloaded?.record.preloadedAt) return preloaded.response;
   // Browsers ask for this one on their own, with every page.
   if (url === `${location.origin}/favicon.ico` && kit.incidents.down) return Response.error();
 
   const attempt = send(request, true);
   // One missing script on a hung server must not keep the whole page from showing.
-  const hopeless =
-    kit.incidents.monitor.incident.phase === 'incident' && url.startsWith(`${location.origin}/`);
+  const hopeless = kit.incidents.monitor.incident.phase === 'incident' && isOwn(url);
   const response = await (hopeless ? within(kit.settings.timeout, attempt.response) : attempt.response);
   if (response && !hasFailed(response)) return giveLive(kit, event, tab, url, response);
   if (!response) attempt.abandon();

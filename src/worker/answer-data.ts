@@ -1,6 +1,6 @@
 import { MINUTE, SECOND, within } from '../core/time.js';
 import { capture, isHtml } from './capture.js';
-import { findData, type Copy } from './find-copy.js';
+import { findData, findPage, type Copy } from './find-copy.js';
 import { hasFailed } from './incident-manager.js';
 import type { Kit } from './kit.js';
 import { saveData } from './save-data.js';
@@ -8,18 +8,26 @@ import { worker } from './scope.js';
 import { send } from './send.js';
 import { heedAnswer } from './session-signs.js';
 import { tick, type Tab } from './tabs.js';
-import { acceptOf, isExpectedType } from './variants.js';
+import { acceptOf, isExpectedType, takesWholePage } from './variants.js';
 
 /** Answers a GET by `fetch` or XHR. */
 export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise<Response> {
   const { request } = event;
   const { incidents } = kit;
   const askedAt = tick();
+  const boosted = request.headers.has('hx-boosted');
   const factsWhenAsked = tab.facts;
   const askedAsOwner = kit.owner.is(factsWhenAsked?.user);
   const { generation } = kit.copies;
-  const find = async (): Promise<Copy | undefined> =>
-    tab.facts && findData(kit, request, tab.facts.user, tab.facts.tenant);
+
+  async function find(): Promise<Copy | undefined> {
+    if (!tab.facts) return undefined;
+    const { user, tenant } = tab.facts;
+    const data = await findData(kit, request, user, tenant);
+    if (data || !takesWholePage(request.headers)) return data;
+    const page = await findPage(kit, request.url, user);
+    return !tenant || page?.record.tenant === tenant || boosted ? page : undefined;
+  }
 
   async function giveCopy({ record, response }: Copy): Promise<Response> {
     const { facts } = tab;
@@ -47,6 +55,8 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
   function giveLive(response: Response): Response {
     // The markup may replace the provider, which then speaks for this request.
     if (isHtml(response.headers)) Object.assign(tab, { askedAt, swapStatus: response.status });
+    if (isHtml(response.headers) && boosted)
+      tab.hold(kit.keyOf(response.url), capture(response, kit.settings, request.signal));
     if (askedAsOwner || !factsWhenAsked) event.waitUntil(keep(response));
     event.waitUntil(heedAnswer(kit, request.url, response, askedAt));
     return response;
@@ -66,7 +76,15 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
   event.waitUntil(outage);
   if (!tab.facts && (await outage)) await within(SECOND, tab.announced);
   const copy = await find();
-  if (!copy || !(isCopy || (await outage))) return giveLive(response ?? (await attempt.response));
+  if (copy && (isCopy || (await outage))) {
+    attempt.abandon();
+    return giveCopy(copy);
+  }
+  if (!boosted || !(await outage)) return giveLive(response ?? (await attempt.response));
+
+  // htmx shows nothing for an error. A full load has the template and the fallback page behind it.
+  response ??= await within(kit.settings.timeout, attempt.response);
+  if (response && !hasFailed(response)) return giveLive(response);
   attempt.abandon();
-  return giveCopy(copy);
+  return new Response(null, { status: 503, headers: { 'hx-redirect': request.url } });
 }

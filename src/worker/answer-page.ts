@@ -3,6 +3,7 @@ import { within } from '../core/time.js';
 import { capture, isHtml } from './capture.js';
 import { fallbackPage } from './fallback-page.js';
 import { findPage, type Copy } from './find-copy.js';
+import { findTemplate } from './find-template.js';
 import { hasFailed } from './incident-manager.js';
 import { STORAGE_PATIENCE, type Kit } from './kit.js';
 import { send } from './send.js';
@@ -18,8 +19,8 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   const { incidents } = kit;
   const navigation = request.mode === 'navigate';
   const askedAt = (tab.askedAt = tick());
-  const find = (): Promise<Copy | undefined> =>
-    findPage(kit, request.url, navigation ? kit.owner.record.user : tab.facts?.user);
+  const find = (finder = findPage): Promise<Copy | undefined> =>
+    finder(kit, request.url, navigation ? kit.owner.record.user : tab.facts?.user);
 
   function giveCopy({ record, response }: Copy): Response {
     if (navigation) tab.serve({ url: request.url, user: kit.owner.record.user, tenant: record.tenant });
@@ -74,6 +75,8 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
     if (!hasFailed(response) || !incidents.down) return giveLive(response);
   }
   attempt.abandon();
+  const assembled = await find(findTemplate).catch(() => undefined);
+  if (assembled) return giveCopy(assembled);
   // A network error makes Turbo load the URL in full, and the fallback page needs a document of its own.
   return navigation ? fallbackPage(kit, tab, request.url) : Response.error();
 }

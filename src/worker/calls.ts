@@ -5,7 +5,7 @@ import { announce } from './announce.js';
 import { saveFallback } from './fallback-page.js';
 import { findPage, listPages } from './find-copy.js';
 import type { Kit } from './kit.js';
-import { addAssets, saveTab } from './save-page.js';
+import { addAssets, saveTab } from './save-tab.js';
 
 /** What the worker does when a page calls. */
 export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
@@ -30,6 +30,7 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
     },
     async wake({ visible, online }, { id }) {
       incidents.pageOnline = online;
+      if (visible || kit.preloader.wakeAt(false) <= Date.now()) kit.preloader.wake();
       void copies.removeOlderThan(Date.now() - kit.maxAge);
       await Promise.all([visible && monitor.wake(), tabs.get(id)?.source === 'live' && monitor.proveProbe()]);
     },
@@ -41,6 +42,10 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
       await incidents.investigate();
     },
     check: () => monitor.check(),
+    async refresh(_, { id }) {
+      const facts = tabs.get(id)?.facts;
+      if (facts && owner.is(facts.user)) await kit.preloader.refresh(facts.tenant);
+    },
     signOut() {
       kit.signOut.announced = true;
       return kit.signOut.begin();

@@ -18,6 +18,16 @@ export const mediaType = (headers: Headers): string =>
 export const isHtml = (headers: Headers): boolean =>
   /^(text\/html|application\/xhtml\+xml)$/.test(mediaType(headers));
 
+export const charsetOf = (headers: Headers): string | undefined =>
+  /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
+
+export const isDocument = async ({ body }: Capture): Promise<boolean> =>
+  /<(!doctype|html|head)[\s>]/i.test(await body.slice(0, 4096).text());
+
+/** The server says that this user may not have it, or that nobody may. */
+export const isRefusal = ({ status }: Response): boolean =>
+  status === 401 || status === 403 || status === 410;
+
 export const forbidsHttpCache = (headers: Headers): boolean =>
   /no-store/i.test(headers.get('cache-control') ?? '');
 

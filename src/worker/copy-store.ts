@@ -15,7 +15,7 @@ export interface Entry {
   record: CopyRecord;
   /** A function, because a full disk makes a second attempt. */
   response?: (() => Response) | undefined;
-  bytes?: ArrayBuffer | undefined;
+  bytes?: ArrayBuffer | Blob | undefined;
 }
 
 const CACHED_KINDS = ['page', 'asset'] as const;
@@ -34,6 +34,10 @@ export class CopyStore {
   constructor(name: string) {
     this.#name = name;
     this.#database = database(name, createStores);
+  }
+
+  record(id: string): Promise<CopyRecord | undefined> {
+    return this.read((db) => db.get('copies', id));
   }
 
   /** Every copy of one URL. */

@@ -3,7 +3,7 @@ import { HOUR, SECOND, within } from '../core/time.js';
 import { builtInFallback } from './built-in-fallback.js';
 import { listPages } from './find-copy.js';
 import type { Kit } from './kit.js';
-import { describe, fetchPage, storePage } from './save-page.js';
+import { describe, fetchPage, storePage } from './store-page.js';
 import type { Tab } from './tabs.js';
 
 /** The page for when nothing else can be shown. It answers 503, so that nothing takes it for the real one. */
@@ -44,9 +44,9 @@ export async function saveFallback(kit: Kit, client: Client): Promise<void> {
       user: 'anyone',
       credentials: 'omit',
     } as const;
-    if (await storePage(kit, url, captured, await describe(kit, client, url, captured), source)) {
-      await commons.remove(pages.filter(({ href }) => href !== url).map(({ id }) => id));
-    }
+    const failure = await storePage(kit, url, captured, await describe(kit, client, url, captured), source);
+    if (failure) throw new Error(failure);
+    await commons.remove(pages.filter(({ href }) => href !== url).map(({ id }) => id));
   } catch (error) {
     failedUrl = url;
     const message = `fallback-url ${url} could not be saved without credentials: ${causeOf(error)}.`;

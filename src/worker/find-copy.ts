@@ -1,6 +1,6 @@
 import { within } from '../core/time.js';
 import type { Kit } from './kit.js';
-import { pageId, type DataRecord, type PageRecord } from './schema.js';
+import { isApart, pageId, type DataRecord, type PageRecord } from './schema.js';
 import { chooseData } from './variants.js';
 
 export interface Copy {
@@ -26,7 +26,7 @@ export function findPage(kit: Kit, href: string, user: string | undefined): Prom
   const url = kit.keyOf(href);
   return forOwner(kit, user, async () => {
     const [record, response] = await Promise.all([
-      kit.copies.read((db) => db.get('copies', pageId(url))),
+      kit.copies.record(pageId(url)),
       kit.copies.cached('page', url),
     ]);
     return record?.kind === 'page' && response && kit.isFresh(record) ? { record, response } : undefined;
@@ -52,5 +52,5 @@ export function findData(
 
 export async function listPages(kit: Kit, user: string | undefined): Promise<PageRecord[]> {
   const pages = (await forOwner(kit, user, () => kit.copies.pages())) ?? [];
-  return pages.filter((page) => kit.isFresh(page)).sort((a, b) => b.savedAt - a.savedAt);
+  return pages.filter((page) => kit.isFresh(page) && !isApart(page)).sort((a, b) => b.savedAt - a.savedAt);
 }

@@ -31,5 +31,8 @@ worker.addEventListener('fetch', (event) => {
 
 worker.addEventListener('message', (event) => {
   const { data, source } = event as { data: unknown; source: unknown };
-  if (source instanceof Client) event.waitUntil(kit().loaded.then(() => kit().channel.receive(data, source)));
+  if (!(source instanceof Client)) return;
+  const { loaded, channel, preloader } = kit();
+  // A preload that the message started keeps the worker running.
+  event.waitUntil(loaded.then(() => channel.receive(data, source)).then(() => preloader.idle));
 });

@@ -10,6 +10,8 @@ import { CopyStore } from './copy-store.js';
 import { HttpCachedAssets } from './http-cached-assets.js';
 import { IncidentManager } from './incident-manager.js';
 import { Owner, type OwnerRecord } from './owner.js';
+import { Plans, type StoredPlans } from './preload-plans.js';
+import { Preloader } from './preloader.js';
 import { SignOut } from './sign-out.js';
 import { Tabs, type Tab, type TabFacts } from './tabs.js';
 
@@ -18,7 +20,7 @@ interface Configuration {
   language: string;
 }
 
-interface StoredState {
+interface StoredState extends StoredPlans {
   configuration: Configuration;
   monitor: MonitorRecord;
   owner: OwnerRecord;
@@ -44,6 +46,8 @@ export class Kit {
   readonly httpCached: HttpCachedAssets;
   readonly incidents: IncidentManager;
   readonly owner: Owner;
+  readonly plans = new Plans((name, value) => this.store.save(name, value as StoredState[typeof name]));
+  readonly preloader = new Preloader(this);
   readonly signOut = new SignOut(this);
   readonly tabs = new Tabs((facts) => this.store.save('tabs', facts));
   readonly channel: Channel<PageCalls, WorkerCalls, Client>;
@@ -63,15 +67,21 @@ export class Kit {
       () => this.settings,
       (record) => {
         if (this.isLoaded) this.store.save('monitor', record);
+        this.preloader.review();
         void this.publish();
       },
     );
     this.owner = new Owner({
       changed: (record) => {
         this.store.save('owner', record);
+        this.preloader.review();
         void this.publish();
       },
-      wipe: () => this.copies.wipe(),
+      wipe: (sameOwner) => {
+        this.preloader.stop();
+        this.plans.reset(sameOwner);
+        return this.copies.wipe();
+      },
       hasOpenTab: async (user) => (await this.tabs.present()).some(([, { facts }]) => facts?.user === user),
     });
     this.channel = new Channel(handlers(this), async (client) => {
@@ -122,9 +132,14 @@ export class Kit {
       facts.dataSavedAt = undefined;
       this.tabs.save();
     }
+    // A template with no tenant gets the newest data, which is the latest tenant's.
+    const tenant = (facts?.copy && !facts.tenant ? this.plans.all[0] : facts)?.tenant ?? '';
     return {
       incident: monitor.incident,
-      wakeAt: monitor.wakeAt,
+      wakeAt: Math.min(monitor.wakeAt, this.preloader.wakeAt(true)),
+      hiddenWakeAt: Math.min(monitor.incident.until ?? Infinity, this.preloader.wakeAt(false)),
+      user: facts?.user,
+      preloadedAt: facts && this.owner.is(facts.user) ? this.plans.progressOf(tenant).preloadedAt : undefined,
       problem: monitor.record.problem,
       known: !!facts,
       dataSavedAt: facts?.dataSavedAt,
@@ -134,9 +149,10 @@ export class Kit {
   }
 
   async #load(): Promise<void> {
-    const { configuration, monitor, owner, tabs } = await this.store.load();
+    const { configuration, monitor, owner, tabs, ...plans } = await this.store.load();
     this.configuration = configuration;
     if (monitor) this.incidents.monitor.record = monitor;
+    this.plans.restore(plans);
     this.owner.restore(owner ?? {});
     this.tabs.restore(tabs ?? {});
     this.isLoaded = true;

@@ -2,7 +2,7 @@ import type { IDBPDatabase } from 'idb';
 import type { CopyRecord, CopySchema } from './schema.js';
 
 export interface Change {
-  put?: { record: CopyRecord; bytes?: ArrayBuffer | undefined }[];
+  put?: { record: CopyRecord; bytes?: ArrayBuffer | Blob | undefined }[];
   remove?: string[];
   /** Assets that stay even if no page names them yet. */
   keep?: ReadonlySet<string> | undefined;
@@ -26,7 +26,7 @@ export async function commit(
   const released = new Set<string>();
   let growth = 0;
 
-  async function replace(id: string, next?: CopyRecord, bytes?: ArrayBuffer): Promise<void> {
+  async function replace(id: string, next?: CopyRecord, bytes?: ArrayBuffer | Blob): Promise<void> {
     const [previous] = await Promise.all([
       copies.get(id),
       next ? copies.put(next) : Promise.all([copies.delete(id), bodies.delete(id)]),

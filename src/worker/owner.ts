@@ -19,7 +19,7 @@ export interface OwnerRecord {
 
 interface OwnerHost {
   changed(record: OwnerRecord): void;
-  wipe(): Promise<boolean>;
+  wipe(sameOwner: boolean): Promise<boolean>;
   /** Whether one of the user's pages is still open, which proves that the browser has not closed. */
   hasOpenTab(user: string | undefined): Promise<boolean>;
 }
@@ -77,10 +77,14 @@ export class Owner {
     return this.wipe({ signedOut: true, signedOutAt: Date.now() });
   }
 
+  /** Wipes the copies and forgets their owner, though nobody has signed out. */
+  dismiss(): Promise<void> {
+    return this.wipe({ signedOutAt: this.record.signedOutAt });
+  }
+
   /** A page shows the session cookie as it is now. */
   async vouch(session: string | undefined): Promise<void> {
-    if (this.record.session && this.record.session !== session)
-      await this.wipe({ signedOutAt: this.record.signedOutAt });
+    if (this.record.session && this.record.session !== session) await this.dismiss();
     else this.#vouched = true;
   }
 
@@ -98,8 +102,9 @@ export class Owner {
 
   /** Wipes the copies, and goes on as `record`. */
   async wipe(record = this.record): Promise<void> {
+    const sameOwner = record === this.record;
     this.#write({ ...record, wiping: true });
-    if (await this.#host.wipe()) this.#write({ ...this.record, wiping: false });
+    if (await this.#host.wipe(sameOwner)) this.#write({ ...this.record, wiping: false });
   }
 
   #write(record: OwnerRecord): void {

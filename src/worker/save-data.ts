@@ -1,9 +1,12 @@
 import { consents, isHtml, keptHeaders, type Capture } from './capture.js';
 import type { Kit } from './kit.js';
-import type { DataRecord } from './schema.js';
+import { ageOf, type DataRecord } from './schema.js';
 import { stamp } from './stamp.js';
 import type { TabFacts } from './tabs.js';
 import { acceptOf, variantOf } from './variants.js';
+
+/** A larger body is stored as a blob, which goes from the disk to the page without passing through the worker. */
+const LARGEST_INLINE = 256 * 1024;
 
 export async function saveData(
   kit: Kit,
@@ -11,6 +14,7 @@ export async function saveData(
   { headers, body }: Capture,
   { user, tenant }: Pick<TabFacts, 'user' | 'tenant'>,
   generation: number,
+  preloaded = false,
 ): Promise<boolean> {
   if (!consents(user, headers)) return false;
   const url = kit.keyOf(request.url);
@@ -18,19 +22,24 @@ export async function saveData(
   const variant = variantOf(request.headers, headers);
   const id = `${url} data ${JSON.stringify([tenant, accept, variant])}`;
   const savedAt = Date.now();
-  const previous = (await kit.copies.read((db) => db.get('copies', id))) as DataRecord | undefined;
+  const records = (await kit.copies.recordsOf(url)).filter((record) => record.kind === 'data');
+  const previous = records.find((record) => record.id === id);
+  // If the session holds the branch, an old tab now gets the latest tenant's data from a URL that they share.
+  const latest = kit.plans.latest?.tenant;
+  if (!preloaded && tenant && tenant !== latest && records.some((record) => record.tenant === latest))
+    return false;
   // A sign-in or maintenance page in the place of data.
   if (previous && isHtml(headers) && !isHtml(new Headers(previous.headers))) return false;
 
-  const bytes = await ((isHtml(headers) && (await stamp(body, savedAt))) || body).arrayBuffer();
+  const blob = (isHtml(headers) && (await stamp(body, savedAt))) || body;
+  const bytes = blob.size > LARGEST_INLINE ? blob : await blob.arrayBuffer();
   const record: DataRecord = {
     kind: 'data',
     id,
     url,
-    size: bytes.byteLength,
-    savedAt,
+    size: blob.size,
     tenant,
-    rank: [previous?.rank[0] ?? 0, savedAt],
+    ...ageOf(savedAt, preloaded, previous),
     accept,
     variant,
     headers: keptHeaders(headers),

@@ -1,4 +1,5 @@
 import type { DBSchema, IDBPDatabase } from 'idb';
+import { HOUR } from '../core/time.js';
 
 /** The request headers that a data copy answers to, by name. */
 export type Variant = Record<string, string | null>;
@@ -13,6 +14,7 @@ interface Described {
 interface Aging extends Described {
   savedAt: number;
   tenant: string;
+  preloadedAt?: number | undefined;
   /** The order of eviction: preloaded copies (1) after the others (0), and by last use within each. */
   rank: [preloaded: number, usedAt: number];
 }
@@ -49,7 +51,7 @@ export interface CopySchema extends DBSchema {
     indexes: { kind: string; savedAt: number; rank: number[]; assets: string; httpCached: 1; opaque: 1 };
   };
   /** The bodies of data. Those of pages and assets are in Cache Storage. */
-  bodies: { key: string; value: ArrayBuffer };
+  bodies: { key: string; value: ArrayBuffer | Blob };
   totals: { key: 'size'; value: number };
 }
 
@@ -64,3 +66,19 @@ export function createStores(db: IDBPDatabase<CopySchema>): void {
 
 export const pageId = (url: string): string => `${url} page`;
 export const assetId = (url: string): string => `${url} asset`;
+
+const APART = 'offline-mode-kit-part';
+
+/** Where a template or the translations are stored, so that they never answer for their own URL. */
+export const apart = (url: string): string => `${url}${url.includes('?') ? '&' : '?'}${APART}`;
+export const isApart = ({ url }: CopyRecord): boolean => url.includes(APART);
+
+/** The times of a new copy. One that was preloaded within a day keeps its place in the order of eviction. */
+export function ageOf(
+  savedAt: number,
+  preloaded: boolean | undefined,
+  previous: CopyRecord | undefined,
+): Pick<Aging, 'savedAt' | 'preloadedAt' | 'rank'> {
+  const preloadedAt = preloaded ? savedAt : (previous as Aging | undefined)?.preloadedAt;
+  return { savedAt, preloadedAt, rank: [Number(savedAt - (preloadedAt ?? 0) < 24 * HOUR), savedAt] };
+}

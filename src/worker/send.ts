@@ -1,4 +1,5 @@
 import { discard } from '../core/read-body.js';
+import { isOwn } from './scope.js';
 
 export interface Attempt {
   /** Never rejects: a network error is `Response.error()`. */
@@ -20,7 +21,7 @@ export function send(request: Request, down: boolean): Attempt {
   const signal = AbortSignal.any([abort.signal, request.signal]);
   let options: RequestInit | undefined;
   if (stuck.has(url)) options = { referrer, referrerPolicy, signal, cache: 'no-store' };
-  else if (down && referrer.startsWith(`${location.origin}/`)) options = { referrer, referrerPolicy, signal };
+  else if (down && isOwn(referrer)) options = { referrer, referrerPolicy, signal };
 
   const response = fetch(request, options).catch(() => Response.error());
   return {

@@ -1,11 +1,11 @@
 import { isSignIn } from '../core/sign-out.js';
-import { mediaType } from './capture.js';
+import { isRefusal, mediaType } from './capture.js';
 import type { Kit } from './kit.js';
 
 /** Learns from an answer: a refusal drops that URL's copies, and a new redirect or 401 withholds them all. */
 export async function heedAnswer(kit: Kit, url: string, response: Response, askedAt: number): Promise<void> {
   const { status, redirected, type } = response;
-  const refused = status === 401 || status === 403 || status === 410;
+  const refused = isRefusal(response);
   const sessionChanged = status === 401 || redirected || type === 'opaqueredirect';
   if (!refused && !sessionChanged) return;
   const records = await kit.copies.recordsOf(kit.keyOf(url));

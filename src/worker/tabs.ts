@@ -1,5 +1,5 @@
 import type { Announcement } from '../core/protocol.js';
-import { MINUTE } from '../core/time.js';
+import { MINUTE, SECOND, sleep } from '../core/time.js';
 import { withoutFragment } from '../core/url-key.js';
 import type { Capture } from './capture.js';
 import type { Situation } from './route.js';
@@ -37,6 +37,7 @@ export class Tab {
   swapStatus: number | undefined;
   /** When it was served a copy, which is introduced before its document exists. */
   servedAt = -Infinity;
+  readonly openedAt = performance.now();
   readonly announced: Promise<void>;
   #hasSpoken!: () => void;
   /** Live responses wait here until the page says whose they are and which of them it uses. */
@@ -127,6 +128,12 @@ export class Tabs {
       if (!client && performance.now() - tab.servedAt > MINUTE) this.#byId.delete(id);
       return client ? [[client, tab]] : [];
     });
+  }
+
+  /** Waits, briefly, for the documents that are on their way to say whose they are. */
+  async settled(): Promise<void> {
+    while (this.all.some(({ facts, openedAt }) => !facts && performance.now() - openedAt < 2 * SECOND))
+      await sleep(25);
   }
 
   save(): void {

@@ -37,4 +37,30 @@ describe('the demo', () => {
       expect(await panel.eval(() => navigator.serviceWorker.controller)).to.equal(null);
     });
   }
+
+  for (const [account, words] of [
+    ['reception', /The service is down.*Old Town, .*Lena Front chair.*New booking/],
+    ['manager', /Сервис недоступен.*Old Town, [а-я]+.*Lena Front chair.*Новая запись/],
+  ]) {
+    it(`assembles a day that ${account} never opened, as the server would render it`, async () => {
+      const { panel, salon } = await openDemo(account);
+      await salon.until(() => document.querySelector('offline-mode-provider').state.preloadedAt);
+      const url = await salon.eval(() =>
+        document.querySelector('#days :last-child').href.replace('riverside', 'old-town'),
+      );
+      await panel.click('[value="502"]');
+      await panel.untilText('answering 502');
+      await salon.goto(url);
+      expect(await salon.untilText('Front chair')).to.match(words);
+      const assembled = await salon.text('main section');
+      await salon.type('[name=client]', 'N. Walker');
+
+      await panel.click('[value=jitter]');
+      await salon.untilPhase('normal');
+      await salon.follow('incident-banner >>> [part~=reload]');
+      expect(await salon.provider('state')).to.include({ readonly: false });
+      expect(await salon.text('main section')).to.equal(assembled);
+      expect(await salon.value('[name=client]')).to.equal('N. Walker');
+    });
+  }
 });

@@ -1,4 +1,12 @@
-import { declare, expect, journey, savedPaths, until, withoutProbes } from '../support/journey.js';
+import {
+  declare,
+  expect,
+  journey,
+  savedPaths,
+  until,
+  withoutProbes,
+  workerWith,
+} from '../support/journey.js';
 
 describe('with the server healthy', () => {
   async function browse(options) {
@@ -152,15 +160,11 @@ describe('what is never saved, and passes untouched in an incident', () => {
 });
 
 describe('when storage fails', () => {
-  const worker = (prepend) => ({
-    '/offline-mode-worker.js': { file: 'dist/offline-mode-worker.js', prepend },
-  });
-
   it('by hanging, pages still load', async () => {
     const { tab } = await journey({
       visit: [],
-      routes: worker(
-        'const real = indexedDB.open.bind(indexedDB); indexedDB.open = () => Object.create(IDBOpenDBRequest.prototype, { addEventListener: { value() {} } });',
+      routes: workerWith(
+        'indexedDB.open = () => Object.create(IDBOpenDBRequest.prototype, { addEventListener: { value() {} } });',
       ),
     });
     await tab.goto('/today', { ready: false });
@@ -173,7 +177,7 @@ describe('when storage fails', () => {
   it('by being denied, pages load and the banner works', async () => {
     const deny =
       'const deny = () => { throw new DOMException("Denied", "SecurityError"); }; indexedDB.open = deny; caches.open = caches.match = caches.delete = async () => deny();';
-    const { site, tab } = await journey({ visit: ['/today', '/rooms'], routes: worker(deny) });
+    const { site, tab } = await journey({ visit: ['/today', '/rooms'], routes: workerWith(deny) });
     await declare(site, tab);
     await tab.goto('/today');
     expect(await tab.text())

@@ -1,11 +1,8 @@
-import { declare, expect, journey, recover, until } from '../support/journey.js';
+import { declare, expect, HALF_DRAWS, journey, recover, until, workerWith } from '../support/journey.js';
 
 const HOUR_LONG = { type: 'jitter', maxSeconds: 3600 };
 
-/** Makes every draw in the worker one half. */
-const fixedDraw = {
-  '/offline-mode-worker.js': { file: 'dist/offline-mode-worker.js', prepend: 'Math.random = () => 0.5;' },
-};
+const fixedDraw = workerWith(HALF_DRAWS);
 
 describe('a declared incident', () => {
   for (const worker of ['warm', 'just stopped']) {

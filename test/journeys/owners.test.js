@@ -1,4 +1,13 @@
-import { declare, expect, journey, savedPaths, until } from '../support/journey.js';
+import {
+  declare,
+  expect,
+  journey,
+  MOVABLE_CLOCK,
+  savedPaths,
+  skipAhead,
+  until,
+  workerWith,
+} from '../support/journey.js';
 
 /** Alice has pages, data and an image saved. */
 async function aliceBrowsed(options) {
@@ -88,14 +97,8 @@ describe('nothing of the first user can be reached', () => {
   });
 
   it('after the browser is closed, where the worker cannot read cookies', async () => {
-    const blind = {
-      file: 'dist/offline-mode-worker.js',
-      prepend: 'Object.defineProperty(self, "cookieStore", {});',
-    };
-    const { site, visitor, tab } = await aliceBrowsed({
-      profile: true,
-      routes: { '/offline-mode-worker.js': blind },
-    });
+    const blind = workerWith('Object.defineProperty(self, "cookieStore", {});');
+    const { site, visitor, tab } = await aliceBrowsed({ profile: true, routes: blind });
     await declare(site, tab);
     const fresh = await visitor.newTab();
     await fresh.goto('/welcome');
@@ -141,13 +144,8 @@ describe('copies', () => {
   });
 
   it('end after 24 hours without max-age', async () => {
-    const prepend =
-      'const real = Date.now; let ahead = 0; Date.now = () => real() + ahead; addEventListener("message", ({ data }) => { ahead = data.ahead ?? ahead; });';
-    const { tab } = await journey({
-      routes: { '/offline-mode-worker.js': { file: 'dist/offline-mode-worker.js', prepend } },
-    });
-    const skip = (hours) =>
-      tab.eval((ahead) => navigator.serviceWorker.controller.postMessage({ ahead }), hours * 3600_000);
+    const { tab } = await journey({ routes: workerWith(MOVABLE_CLOCK) });
+    const skip = (hours) => skipAhead(tab, hours * 3600_000);
     await skip(23.9);
     expect(await savedPaths(tab)).to.deep.equal(['/today']);
     await skip(24.1);

@@ -70,3 +70,18 @@ export const savedPaths = async (tab) =>
 
 /** The log without the kit's probes. */
 export const withoutProbes = (log) => log.filter((line) => !line.startsWith('HEAD '));
+
+/** Routes that run some code in the worker before the kit's. */
+export const workerWith = (prepend) => ({
+  '/offline-mode-worker.js': { file: 'dist/offline-mode-worker.js', prepend },
+});
+
+/** Makes every draw one half. Message ids are draws too, so they get a tiny part of a real one. */
+export const HALF_DRAWS = 'const draw = Math.random; Math.random = () => 0.5 + draw() / 1e9;';
+
+/** Lets `skipAhead` move the worker's clock. */
+export const MOVABLE_CLOCK = `const realNow = Date.now; let ahead = 0; Date.now = () => realNow() + ahead;
+  addEventListener('message', ({ data }) => { ahead = data.ahead ?? ahead; });`;
+
+export const skipAhead = (tab, ms) =>
+  tab.eval((ahead) => navigator.serviceWorker.controller.postMessage({ ahead }), ms);

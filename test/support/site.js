@@ -7,6 +7,8 @@ const ROOT = new URL('../../', import.meta.url);
 const FILES = {
   '/offline-mode-worker.js': 'dist/offline-mode-worker.js',
   '/offline-mode/offline-mode.js': 'dist/offline-mode.js',
+  '/turbo.js': 'node_modules/@hotwired/turbo/dist/turbo.es2017-umd.js',
+  '/htmx.js': 'node_modules/htmx.org/dist/htmx.js',
 };
 
 /** The application behind a proxy that can fail, and a second origin for the status document and a CDN. */
@@ -77,6 +79,11 @@ export class Site {
     return this.#log.map(({ method, url }) => `${method} ${url}`);
   }
 
+  /** The paths that the worker asked for as preloads. */
+  preloads() {
+    return this.#log.filter(({ headers }) => headers['x-request-mode'] === 'offline').map(({ url }) => url);
+  }
+
   /** The times of the status requests. */
   statusLog() {
     return this.#statusLog;
@@ -97,6 +104,7 @@ export class Site {
     const user = /(?:^|; )user=([^;]*)/.exec(headers.cookie)?.[1] ?? '';
     const fields = Object.fromEntries([...url.searchParams, ...new URLSearchParams(body.slice(0, 10000))]);
     return {
+      at: Date.now(),
       method,
       url: request.url,
       path: url.pathname,

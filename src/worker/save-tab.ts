@@ -1,0 +1,69 @@
+import { matchesUrl } from '../core/patterns.js';
+import type { Asset, Description } from '../core/protocol.js';
+import { OWN_DOCUMENT } from './answer-page.js';
+import { consents, isDocument } from './capture.js';
+import { collectAssets, MOST_ASSETS } from './collect-assets.js';
+import type { Kit } from './kit.js';
+import { pageId } from './schema.js';
+import { describe, fetchPage, storePage } from './store-page.js';
+import type { Tab } from './tabs.js';
+
+/** Saves the page that a tab shows, if it is new, the owner's, and one that may be saved. */
+export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Description): Promise<void> {
+  const { facts, unsaved } = tab;
+  tab.unsaved = undefined;
+  if (!facts || !unsaved || !kit.owner.is(facts.user)) return;
+  const { url: href, user } = facts;
+  const url = new URL(href);
+  if (!href.startsWith(kit.settings.scope) || matchesUrl(kit.settings.bypass, url)) return;
+  const source = { store: kit.copies, generation: kit.copies.generation, user, tab };
+
+  const swapped = unsaved === 'swap';
+  const held = tab.take(swapped ? kit.keyOf(href) : OWN_DOCUMENT);
+  // A query may make it a one-time link, and the answer to a write is no page to come back to.
+  const fetchable = async (): Promise<boolean> =>
+    !url.search &&
+    !kit.incidents.down &&
+    (swapped ? !(await kit.copies.record(pageId(kit.keyOf(href)))) : !tab.response);
+  const captured = await (held ??
+    ((await fetchable()) ? fetchPage(kit, href).catch(() => undefined) : undefined));
+  // To a boosted link, a server may answer with only a part of the page.
+  if (!captured || (swapped && !(await isDocument(captured)))) return;
+  if (!consents(user, captured.headers)) {
+    const message = `${href} is not saved: it is no-store or private, and "user" is empty. Name the signed-in user.`;
+    return kit.channel.tell(client, 'advice', message);
+  }
+
+  let description = live;
+  if (swapped || !held) {
+    const own = await describe(kit, client, href, captured);
+    if (own.user !== user || !own.savable) return;
+    description = {
+      ...own,
+      assets: [...live.assets, ...own.assets.filter(({ as }) => as && as !== 'image')],
+    };
+  }
+  const failure = await storePage(kit, href, captured, description, source);
+  if (failure) return kit.channel.tell(client, 'advice', `${href} is not saved: ${failure}.`);
+  if (tab.facts?.url === href) tab.facts.savedAs = kit.keyOf(href);
+  kit.tabs.save();
+}
+
+/** Adds what a page loaded after it was saved, such as a lazy image. */
+export async function addAssets(kit: Kit, tab: Tab, assets: Asset[]): Promise<void> {
+  const { user, savedAs } = tab.facts ?? {};
+  if (!savedAs || !kit.owner.is(user) || kit.incidents.down) return;
+  const { generation } = kit.copies;
+  const source = { store: kit.copies, user, tab };
+  const { ids, entries } = await collectAssets(kit, assets, source);
+  const record = await kit.copies.record(pageId(savedAs));
+  if (record?.kind !== 'page' || !kit.owner.is(user)) return;
+  // A page that swaps images all day keeps its first assets and its latest.
+  const all = [...new Set([...record.assets, ...ids])];
+  all.splice(MOST_ASSETS / 2, all.length - MOST_ASSETS);
+  await kit.copies.put(
+    [...entries, { record: { ...record, assets: all } }],
+    generation,
+    kit.settings.maxSize,
+  );
+}

@@ -1,0 +1,139 @@
+import { declare, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+
+const LINKS = ['today', 'rooms', 'staff', 'unseen']
+  .map((name) => `<a id="${name}" href="/${name}">${name}</a>`)
+  .join(' ');
+const FORM =
+  '<readonly-guard><form method="post" action="/book"><input type="hidden" name="token" value="first"><input name="client"><button id="save">Save</button></form></readonly-guard>';
+
+const LIBRARIES = {
+  Turbo: {
+    head: '<script src="/turbo.js"></script><meta name="turbo-prefetch" content="false">',
+    body: `${LINKS}${FORM}<a id="part" href="/rooms" data-turbo-frame="target">Part</a><turbo-frame id="target"></turbo-frame>`,
+  },
+  htmx: {
+    head: '<script src="/htmx.js"></script>',
+    body: `<div hx-boost="true">${LINKS}${FORM}</div><button id="part" hx-get="/rooms" hx-target="#target">Part</button><div id="target"></div>`,
+  },
+};
+
+const routes = {
+  '/rooms': ({ headers }) => {
+    if (headers['turbo-frame']) return { body: '<turbo-frame id="target">Only the rooms</turbo-frame>' };
+    return headers['hx-target'] ? { body: 'Only the rooms' } : { page: {} };
+  },
+};
+
+/** Follows a link or sends a form within the same document. */
+async function swap(tab, selector, title) {
+  await tab.eval(() => (window.before = document.querySelector('offline-mode-provider')));
+  await tab.click(selector);
+  await tab.until(
+    (title) =>
+      window.before?.isConnected === false &&
+      !document.documentElement.hasAttribute('data-turbo-preview') &&
+      !document.querySelector('[aria-busy], .htmx-settling') &&
+      document.querySelector('h1').textContent === title,
+    title,
+  );
+  await tab.ready();
+}
+
+/** Counts the timers, and the listeners on window, document and the worker container, that the kit's script holds. */
+const CENSUS = `<script>
+  window.held = new Set();
+  const byKit = () => new Error().stack.split('\\n')[3]?.includes('offline-mode.js');
+  const { addEventListener: add, removeEventListener: remove } = EventTarget.prototype;
+  for (const target of [window, document, navigator.serviceWorker]) {
+    target.addEventListener = (type, listener, options) => {
+      const entry = { listener, type };
+      if (byKit() && !options?.signal?.aborted) held.add(entry);
+      options?.signal?.addEventListener('abort', () => held.delete(entry));
+      add.call(target, type, listener, options);
+    };
+    target.removeEventListener = (type, listener, options) => {
+      for (const entry of held) if (entry.listener === listener) held.delete(entry);
+      remove.call(target, type, listener, options);
+    };
+  }
+  const { setTimeout: set, clearTimeout: clear } = window;
+  window.setTimeout = (action, ms) => {
+    const id = set(() => (held.delete(id), action()), ms);
+    if (byKit()) held.add(id);
+    return id;
+  };
+  window.clearTimeout = (id) => (held.delete(id), clear(id));
+</script>`;
+
+for (const [library, markup] of Object.entries(LIBRARIES)) {
+  describe(`with ${library}`, () => {
+    async function browsed(options) {
+      const trip = await journey({ ...markup, routes, ...options });
+      await swap(trip.tab, '#rooms', 'Page /rooms');
+      await swap(trip.tab, '#staff', 'Page /staff');
+      await trip.tab.click('#part');
+      await trip.tab.untilText('Only the rooms');
+      await until(async () => (await trip.tab.stored()).includes('Only the rooms'));
+      return trip;
+    }
+
+    it('visits are saved as pages, with no second request', async () => {
+      const { site, tab } = await browsed();
+      expect(await savedPaths(tab)).to.deep.equal(['/rooms', '/staff', '/today']);
+      expect((await site.log()).filter((line) => line === 'GET /staff')).to.have.length(1);
+      await site.fail(502);
+      await tab.goto('/rooms');
+      expect(await tab.text('h1')).to.equal('Page /rooms');
+    });
+
+    it('pages and fragments come back through an outage, under the banner, and are live after it', async () => {
+      const { site, tab } = await browsed();
+      await site.fail(502);
+      await swap(tab, '#rooms', 'Page /rooms');
+      await tab.untilText('The service is down', 'incident-banner');
+      await swap(tab, '#today', 'Page /today');
+      expect(await tab.text('incident-banner')).to.include('saved copy from');
+      await tab.click('#part');
+      expect(await tab.untilText('Only the rooms', '#target')).to.equal('Only the rooms');
+      await tab.type('[name=client]', 'Ann');
+      await tab.click('#save');
+      await tab.untilText('That change was not sent');
+
+      await recover(site, tab);
+      await swap(tab, '#staff', 'Page /staff');
+      expect(await tab.provider('state')).to.include({ readonly: false });
+      expect(await tab.text('incident-banner')).to.equal('');
+      await swap(tab, '#today', 'Page /today');
+      expect(await tab.value('[name=client]')).to.equal('Ann');
+      await swap(tab, '#save', 'Page /booked');
+      expect((await site.log()).filter((line) => line.startsWith('POST'))).to.deep.equal(['POST /book']);
+    });
+
+    it('a page with no copy leads to the fallback page', async () => {
+      const { site, tab } = await journey({ ...markup, routes });
+      await site.fail(502);
+      await tab.click('#unseen');
+      await tab.untilText('Pages you can still read');
+    });
+
+    it("a swap that names another user wipes the copies, and Back to the first user's snapshot changes nothing", async () => {
+      const { visitor, tab } = await browsed();
+      await visitor.setUser('bob');
+      await swap(tab, '#unseen', 'Page /unseen');
+      await tab.eval(() => history.back());
+      await tab.untilText('Page /staff');
+      await tab.ready();
+      expect(await savedPaths(await visitor.open('/bobs'))).to.deep.equal(['/bobs', '/unseen']);
+    });
+
+    it('replaced elements leave no listeners or timers behind', async () => {
+      const { site, tab } = await browsed({ head: CENSUS + markup.head });
+      await declare(site, tab);
+      await recover(site, tab, { maxSeconds: 3600 });
+      for (const name of ['today', 'rooms', 'staff', 'today']) await swap(tab, `#${name}`, `Page /${name}`);
+      expect(await tab.eval(() => window.held.size)).to.be.above(10);
+      await tab.eval(() => document.body.replaceChildren());
+      await tab.until(() => window.held.size === 0 && document.adoptedStyleSheets.length === 0);
+    });
+  });
+}

@@ -1,0 +1,89 @@
+import { declare, expect, journey, savedPaths } from '../support/journey.js';
+
+const TEMPLATE = `<!doctype html><html lang="{{ language }}"><link rel="icon" href="data:,"><link rel="stylesheet" href="/day.css">
+  <script src="/offline-mode/offline-mode.js" defer></script><offline-mode-provider><incident-banner></incident-banner></offline-mode-provider>
+  <h1 title="{{day.title}}">{{day.title}}</h1><script>window.staff = fetch('/api/staff').then((response) => response.json())</script>`;
+const TITLE = '"><img src=x> День & {{language}}';
+
+async function withTemplate(routes) {
+  const trip = await journey({
+    attributes: {
+      preload: '/api/staff',
+      'preload-delay': 3600,
+      templates: '/other/* /offline/other.html,\n /day/* /offline/day.html',
+      translations: '/messages.json',
+    },
+    routes: {
+      '/offline/*': { body: TEMPLATE },
+      '/day.css': { type: 'text/css', body: 'h1 { order: 3 }' },
+      '/messages.json': {
+        type: 'application/json',
+        body: JSON.stringify({ language: 'ru', day: { title: TITLE } }),
+      },
+      ...routes,
+    },
+  });
+  await trip.tab.provider('refresh');
+  return trip;
+}
+
+describe('a page with no copy', () => {
+  it('is assembled from its template and the translations, gets its data, and counts as a copy', async () => {
+    const { site, tab } = await withTemplate();
+    await site.fail(502);
+    expect(await tab.goto('/day/tomorrow?view=all')).to.equal(200);
+    expect(await tab.text('h1')).to.equal(TITLE);
+    const h1 = () => [
+      document.querySelector('h1').title,
+      getComputedStyle(document.querySelector('h1')).order,
+      document.images.length,
+    ];
+    expect(await tab.eval(h1)).to.deep.equal([TITLE, '3', 0]);
+    expect(await tab.eval(() => window.staff)).to.include({ user: 'alice' });
+    expect(await tab.text('incident-banner')).to.include('Это сохранённая копия');
+    expect(await tab.provider('state')).to.include.keys('savedAt', 'preloadedAt');
+  });
+
+  it('comes from the server while that still answers, and a real copy comes before the template', async () => {
+    const { site, tab } = await withTemplate();
+    await tab.goto('/day/seen');
+    await declare(site, tab);
+    await tab.goto('/day/live');
+    expect(await tab.text('h1')).to.equal('Page /day/live');
+    await site.fail(502);
+    await tab.goto('/day/seen');
+    expect(await tab.text('h1')).to.equal('Page /day/seen');
+  });
+
+  it('gets the fallback page if no pattern matches, for templates are stored apart', async () => {
+    const { site, tab } = await withTemplate();
+    expect(await savedPaths(tab)).to.deep.equal(['/today']);
+    await site.fail(502);
+    for (const url of ['/rooms', '/offline/day.html']) expect(await tab.goto(url)).to.equal(503);
+  });
+
+  for (const [part, attribute, routes] of [
+    ['the template is missing', 'templates', { '/offline/day.html': { status: 404 } }],
+    ['the template has no provider', 'templates', { '/offline/day.html': { body: '<h1>{{a}}</h1>' } }],
+    ['the translations are missing', 'translations', { '/messages.json': { status: 404 } }],
+    [
+      'the translations are not JSON',
+      'translations',
+      { '/messages.json': { type: 'application/json', body: '{oops' } },
+    ],
+  ]) {
+    it(`gets the fallback page if ${part}`, async () => {
+      const { site, tab } = await withTemplate(routes);
+      expect((await tab.events('error')).map((error) => error.attribute)).to.deep.equal([attribute]);
+      await site.fail(502);
+      expect(await tab.goto('/day/tomorrow')).to.equal(503);
+    });
+  }
+
+  it('gets no template after signing out', async () => {
+    const { site, tab } = await withTemplate();
+    await tab.follow('#sign-out');
+    await site.fail(502);
+    expect(await tab.goto('/day/tomorrow')).to.equal(503);
+  });
+});
