@@ -67,6 +67,11 @@ export class Channel<
     return reply.body as ReturnType<Outgoing[Name]>;
   }
 
+  /** Gives up on every reply that is still awaited. */
+  hangUp(): void {
+    for (const settle of this.#waiting.values()) settle({ kit: KIT, type: 'reply', error: 'hung up' });
+  }
+
   async receive(data: unknown, sender: Sender): Promise<void> {
     const message = data as Message | null | undefined;
     if (message?.kit !== KIT) return;

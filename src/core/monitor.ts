@@ -84,6 +84,10 @@ export class Monitor {
     return Math.min(until, this.#probing ? Infinity : probeAt, this.#pollAt);
   }
 
+  get probeIsDue(): boolean {
+    return !this.#probing && this.#host.now() >= (this.incident.probeAt ?? Infinity);
+  }
+
   /** Whether the incident has gone unwatched for so long that it may be over. */
   get stale(): boolean {
     const { confirmedAt, probeAt = 0 } = this.incident;

@@ -22,6 +22,8 @@ export interface Asset {
   url: string;
   /** What the page uses it as, where that is known. */
   as?: 'style' | 'script' | 'module' | 'image' | undefined;
+  /** A lazy image that the live page has not asked for, so the HTTP cache may hold someone else's. */
+  unloaded?: boolean;
 }
 
 export interface Description extends Identity {
@@ -64,6 +66,8 @@ export interface Snapshot {
   dataSavedAt?: number | undefined;
   /** The page names a user whose copies have been wiped. */
   orphaned?: boolean;
+  /** When the last form was sent that met an outage. */
+  failedWriteAt?: number | undefined;
   /** Pages drop the drafts that are older. */
   signedOutAt?: number | undefined;
 }

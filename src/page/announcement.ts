@@ -11,7 +11,7 @@ export const ANNOUNCED_ATTRIBUTE = 'data-announced';
 
 let documentAnnounced = false;
 
-const navigation = (): PerformanceNavigationTiming | undefined =>
+export const navigationTiming = (): PerformanceNavigationTiming | undefined =>
   performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined;
 
 export const savedAtOf = (provider: Element): number | undefined =>
@@ -24,7 +24,7 @@ export function arrivalOf(provider: Element): Announcement['arrival'] {
   const repeat = provider.hasAttribute(ANNOUNCED_ATTRIBUTE);
   provider.setAttribute(ANNOUNCED_ATTRIBUTE, '');
   if (repeat) return 'repeat';
-  const loaded = navigation();
+  const loaded = navigationTiming();
   const sameAddress = withoutFragment(loaded?.name ?? location.href) === withoutFragment(location.href);
   if (!first || (!sameAddress && loaded?.loadEventEnd)) return 'swap';
   return loaded?.type === 'back_forward' ? 'history' : 'load';
@@ -60,7 +60,7 @@ export function readPage(
     problems.push({ attribute: 'user-selector', message: `user-selector is ignored: ${causeOf(error)}` });
   }
   const copy = savedAtOf(provider) !== undefined;
-  const loaded = navigation();
+  const loaded = navigationTiming();
   const page: Announcement = {
     ...identity,
     // A script may already have rewritten the address, but the copy answers for the one that was requested.

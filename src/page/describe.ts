@@ -47,12 +47,21 @@ function assetsOf(page: Document, url: string): Asset[] {
   addAll('video', 'poster', 'image');
   addAll('input[type=image i]', 'src', 'image');
   let lazy = 0;
-  for (const image of page.images) {
-    // One that is still on its way is added when it arrives, so that it is not fetched twice.
-    const wanted = !live || image.complete || (image.loading === 'lazy' && lazy++ < MOST_LAZY_IMAGES);
-    const broken = live && image.complete && !image.naturalWidth && !/\.svg\b/.test(image.currentSrc);
-    if (wanted && !broken && !image.closest('noscript'))
-      add(image.currentSrc || image.getAttribute('src'), 'image');
+  for (const image of all('img') as HTMLImageElement[]) {
+    const { complete, currentSrc, naturalWidth } = image;
+    if (!live) {
+      add(image.getAttribute('src'), 'image');
+    } else if (complete) {
+      // Not one that is broken, and not a tracking pixel, which would count twice.
+      if (naturalWidth > 1 || currentSrc.includes('.svg')) add(currentSrc, 'image');
+    } else if (
+      image.loading === 'lazy' &&
+      !image.matches('[srcset], picture *') &&
+      lazy++ < MOST_LAZY_IMAGES
+    ) {
+      // Any other is on its way, and is added when it arrives.
+      assets.push(...assetAt(image.src, base, 'image').map((asset) => ({ ...asset, unloaded: true })));
+    }
   }
   if (live) return assets;
 

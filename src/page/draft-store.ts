@@ -9,10 +9,13 @@ export interface DraftField {
 }
 
 export interface Draft {
+  url: string;
   user: string | undefined;
   editedAt: number;
-  /** The form was sent, so the draft matters only if the sending fails. */
-  sent: boolean;
+  /** When its form was sent. It then matters only if the sending fails. */
+  sentAt?: number | undefined;
+  /** When Reload was pressed, so that it can follow a redirect. */
+  reloadedAt?: number | undefined;
   fields: DraftField[];
 }
 
@@ -20,32 +23,25 @@ export interface Draft {
 // origin, and can be written while a page unloads. It throws where storage is denied or full.
 const PREFIX = `${KIT}:draft:`;
 
-export function readDraft(url: string): Draft | undefined {
+export function readDrafts(): Draft[] {
   try {
-    return (JSON.parse(sessionStorage.getItem(PREFIX + url) ?? 'null') as Draft | null) ?? undefined;
+    const keys = Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX));
+    return keys.map((key) => JSON.parse(sessionStorage.getItem(key) ?? '') as Draft);
   } catch {
-    return undefined;
+    return [];
   }
 }
 
 /** Returns whether it worked. A draft without fields is removed. */
-export function writeDraft(url: string, draft: Draft): boolean {
+export function writeDraft(draft: Draft): boolean {
+  const key = `${PREFIX}${draft.url} ${draft.user ?? ''}`;
   try {
-    if (draft.fields.length) sessionStorage.setItem(PREFIX + url, JSON.stringify(draft));
-    else sessionStorage.removeItem(PREFIX + url);
+    if (draft.fields.length) sessionStorage.setItem(key, JSON.stringify(draft));
+    else sessionStorage.removeItem(key);
     return true;
   } catch {
     return !draft.fields.length;
   }
 }
 
-export function dropDrafts(unwanted: (draft: Draft) => boolean): void {
-  try {
-    for (const key of Object.keys(sessionStorage)) {
-      const draft = key.startsWith(PREFIX) && readDraft(key.slice(PREFIX.length));
-      if (draft && unwanted(draft)) sessionStorage.removeItem(key);
-    }
-  } catch {
-    // Denied storage holds no drafts.
-  }
-}
+export const removeDraft = (draft: Draft): boolean => writeDraft({ ...draft, fields: [] });

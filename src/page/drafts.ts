@@ -1,16 +1,9 @@
+import type { Announcement } from '../core/protocol.js';
+import { SECOND } from '../core/time.js';
 import { urlKey } from '../core/url-key.js';
-import { dropDrafts, readDraft, writeDraft, type DraftField } from './draft-store.js';
-import {
-  addressFields,
-  allFields,
-  differsFromMarkup,
-  fill,
-  isField,
-  isSecret,
-  labelOf,
-  valueOf,
-  type Field,
-} from './fields.js';
+import { navigationTiming } from './announcement.js';
+import { readDrafts, removeDraft, writeDraft, type Draft, type DraftField } from './draft-store.js';
+import { Edits } from './edits.js';
 
 interface DraftHost {
   user(): string | undefined;
@@ -20,118 +13,109 @@ interface DraftHost {
   leftoversChanged(): void;
 }
 
+/** Whether two moments, noted by a page and by what followed it, are one event. */
+const coincide = (one = NaN, other = NaN): boolean => Math.abs(one - other) < 2 * SECOND;
+
 /** Carries what the person changed from this page to its next rendering. */
 export class Drafts {
   /** Text that found no field to return to. */
   leftovers: DraftField[] = [];
   readonly #host: DraftHost;
-  readonly #touched = new Set<HTMLElement>();
-  /** What scripts had put into fields before the person did anything. It is the server's, and may be old. */
-  #prefilled: WeakMap<Field, string> | undefined;
-  #editedAt = Date.now();
+  readonly #edits: Edits;
+  #leaving: Pick<Draft, 'sentAt' | 'reloadedAt'> = {};
   #signedOutAt = 0;
   /** A stored draft must not be overwritten before it has had its turn to come back. */
   #restored = false;
 
   constructor(host: DraftHost, signal: AbortSignal) {
     this.#host = host;
-    const listen = (type: string, listener: (event: Event) => void): void =>
-      addEventListener(type, listener, { capture: true, signal });
-    for (const type of ['pointerdown', 'keydown']) {
-      listen(type, () => {
-        this.#prefilled ??= new WeakMap(allFields().map((field) => [field, String(valueOf(field))]));
-      });
-    }
-    listen('input', (event) => {
-      const [target] = event.composedPath();
-      if (target instanceof HTMLElement) this.#touched.add(target);
-      this.#editedAt = Date.now();
-    });
+    this.#edits = new Edits(() => host.ignoreParams(), signal);
+    const options = { capture: true, signal };
     // Turbo and htmx leave a page without `pagehide`, but a field loses the focus first.
-    for (const type of ['change', 'pagehide']) listen(type, () => host.atRisk() && this.save());
+    addEventListener('change', () => host.atRisk() && this.save(), options);
+    // A form that was sent by script may have been cleared since.
+    addEventListener(
+      'pagehide',
+      () => (host.atRisk() || this.#leaving.sentAt) && this.save(this.#leaving),
+      options,
+    );
   }
 
   /** Returns false if there was text to store and it could not be stored. */
-  save({ sent = false } = {}): boolean {
-    const fields = this.#editedAt > this.#signedOutAt ? this.#changedFields() : [];
-    return (!fields.length && !this.#restored) || this.#store(fields, sent);
+  save(leaving: Pick<Draft, 'sentAt' | 'reloadedAt'> = {}): boolean {
+    this.#leaving = leaving;
+    const fields = this.#edits.editedAt > this.#signedOutAt ? this.#edits.changed() : [];
+    return (!fields.length && !this.#restored) || this.#store(fields);
   }
 
-  /** The page can send again, and its text is on screen. */
-  forget(): void {
-    if (this.#restored) this.#store([], false);
-  }
-
-  /** `afterFailure` also brings back a form that was sent. */
-  restore(afterFailure: boolean): void {
-    const { url, user } = this.#place;
-    const draft = readDraft(url);
-    if (draft && (draft.user !== user || (draft.sent && !afterFailure))) return;
-    this.#restored = true;
-    if (!draft) return;
-    const byAddress = new Map<string | undefined, Field>(
-      [...addressFields(this.#host.ignoreParams())].map(([field, address]) => [address, field]),
-    );
-    this.#setLeftovers(
-      draft.fields.filter(({ address, value }) => {
-        const field = byAddress.get(address);
-        // What the person has typed since is newer still.
-        if (!field || this.#touched.has(field) || !fill(field, value))
-          return typeof value === 'string' && !!value && value !== field?.value;
-        this.#touched.add(field);
-        return false;
-      }),
-    );
+  /** Stores the page's text if it is at risk, and otherwise only what is left over. */
+  settle(): void {
     if (this.#host.atRisk()) this.save();
-    else this.forget();
+    else if (this.#restored) this.#store([]);
+  }
+
+  /** Sorts out this tab's drafts for a page that has just arrived, and brings back its own. */
+  arrive({ copy, arrival, status = 200 }: Announcement, failedWriteAt: number | undefined): void {
+    const { url, user } = this.#place;
+    const afterFailure = copy || arrival === 'history';
+    const rendered = !afterFailure && status < 400;
+    const redirected = arrival === 'load' && !!navigationTiming()?.redirectCount;
+    const returning: DraftField[] = [];
+    this.#restored = true;
+
+    for (const draft of readDrafts()) {
+      const sent = draft.sentAt && !coincide(draft.sentAt, failedWriteAt);
+      const mine = draft.user === user;
+      if (mine && sent && !afterFailure && !redirected) this.#edits.recognise(draft.fields);
+      const here = draft.url === url || (redirected && coincide(draft.reloadedAt, performance.timeOrigin));
+      const returns = mine && here && (!sent || afterFailure);
+      if (returns) returning.push(...draft.fields);
+      // A rendered page shows that the last form arrived, and whether another user has come.
+      if (returns || (rendered && (sent || (user && draft.user && !mine)))) removeDraft(draft);
+      else if (draft.sentAt && !sent) writeDraft({ ...draft, sentAt: undefined });
+      else if (mine && here) this.#restored = false;
+    }
+    if (!returning.length) return;
+    this.#setLeftovers(this.#edits.apply(returning));
+    this.settle();
   }
 
   dismissLeftovers(): void {
     this.#setLeftovers([]);
-    if (this.#host.atRisk()) this.save();
-    else this.forget();
+    this.settle();
   }
 
   signedOut(at: number): void {
     if (at <= this.#signedOutAt) return;
     this.#signedOutAt = at;
-    dropDrafts(({ editedAt }) => editedAt <= at);
-    if (this.#editedAt <= at) this.#setLeftovers([]);
+    for (const draft of readDrafts()) if (draft.editedAt <= at) removeDraft(draft);
+    if (this.#edits.editedAt <= at) this.#setLeftovers([]);
   }
 
   /** Puts the text where it can be copied, when it cannot be stored. */
   showForCopying(): void {
-    this.#setLeftovers(this.#changedFields().filter(({ value }) => typeof value === 'string' && value));
+    this.#setLeftovers(this.#edits.changed().filter(({ value }) => typeof value === 'string' && value));
   }
 
   /** What a draft belongs to. */
-  get #place(): { url: string; user: string | undefined } {
+  get #place(): Pick<Draft, 'url' | 'user'> {
     return { url: urlKey(location.href, this.#host.ignoreParams()), user: this.#host.user() };
   }
 
-  #store(fields: DraftField[], sent: boolean): boolean {
-    const { url, user } = this.#place;
+  #store(fields: DraftField[]): boolean {
     const leftovers = this.leftovers.filter(
       ({ address }) => !address || !fields.some((field) => field.address === address),
     );
-    return writeDraft(url, { user, editedAt: this.#editedAt, sent, fields: [...fields, ...leftovers] });
+    return writeDraft({
+      ...this.#place,
+      ...this.#leaving,
+      editedAt: this.#edits.editedAt,
+      fields: [...fields, ...leftovers],
+    });
   }
 
   #setLeftovers(leftovers: DraftField[]): void {
     this.leftovers = leftovers;
     this.#host.leftoversChanged();
-  }
-
-  #changedFields(): DraftField[] {
-    const addresses = addressFields(this.#host.ignoreParams());
-    return [...new Set([...addresses.keys(), ...this.#touched])].flatMap<DraftField>((element) => {
-      if (!element.isConnected) return [];
-      if (!isField(element))
-        return element.isContentEditable ? [{ label: labelOf(element), value: element.innerText }] : [];
-      const value = valueOf(element);
-      const byPerson = this.#touched.has(element) || this.#prefilled?.get(element) !== String(value);
-      if (!byPerson || !differsFromMarkup(element) || isSecret(element)) return [];
-      return [{ address: addresses.get(element), label: labelOf(element), value }];
-    });
   }
 }

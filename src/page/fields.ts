@@ -6,8 +6,7 @@ export type FieldValue = string | boolean | string[];
 
 const NEVER_CARRIED_TYPE = /^(password|file|hidden|submit|button|reset|image)$/;
 const SECRET_AUTOCOMPLETE = /cc-|password|one-time-code/i;
-const SECRET_NAME =
-  /passw|pwd|card.?n(um|o|r)|cc.?n(um|o)|credit.?card|cv[cv]|(^|[^a-z])(csc|otp|pin)([^a-z]|$)/i;
+const SECRET_WORDS = /passw|(^| )(pwd|(card|cc) ?(number|num|no|nr)|credit ?card|cv[cv]|csc|otp|pin)( |$)/;
 
 const ONE_TIME_PARAMS = ['*csrf*', '*token*', '*nonce*'];
 
@@ -26,7 +25,7 @@ export function valueOf(field: Field): FieldValue {
   return isTick(field) ? field.checked : field.value;
 }
 
-/** Sets the value without an event, because a `change` handler may send the form. False if it does not fit. */
+/** Fires no `change`, whose handler may send the form. Returns false if the value does not fit. */
 export function fill(field: Field, value: FieldValue): boolean {
   if (field.disabled || (field as HTMLInputElement).readOnly || isSecret(field)) return false;
   if (field instanceof HTMLSelectElement) {
@@ -38,6 +37,8 @@ export function fill(field: Field, value: FieldValue): boolean {
     field.checked = value === true;
   } else {
     field.value = String(value);
+    // A framework's model would otherwise send, or put back, the old text.
+    field.dispatchEvent(new Event('input', { bubbles: true }));
     return field.value === value;
   }
   return true;
@@ -61,6 +62,8 @@ export function differsFromMarkup(field: Field): boolean {
   return field.value !== pristine.value;
 }
 
+const wordsOf = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|[^a-zA-Z]+/g, ' ').toLowerCase();
+
 function isCardNumber(text: string): boolean {
   const digits = text.replace(/[\s-]/g, '');
   if (!/^[2-6]\d{13,18}$/.test(digits)) return false;
@@ -74,7 +77,7 @@ function isCardNumber(text: string): boolean {
 export const isSecret = (field: Field): boolean =>
   NEVER_CARRIED_TYPE.test(field.type) ||
   SECRET_AUTOCOMPLETE.test(field.getAttribute('autocomplete') ?? '') ||
-  (!isTick(field) && (SECRET_NAME.test(`${field.name} ${field.id}`) || isCardNumber(field.value)));
+  (!isTick(field) && (SECRET_WORDS.test(wordsOf(`${field.name} ${field.id}`)) || isCardNumber(field.value)));
 
 /** Names each field in a way that finds it again in a fresh rendering of the page. */
 export function addressFields(ignoreParams: string[]): Map<Field, string> {
@@ -99,7 +102,7 @@ export function addressFields(ignoreParams: string[]): Map<Field, string> {
   const counts = new Map<string, number>();
   return new Map(
     allFields().map((field) => {
-      const name = `${formNames.get(field.form) ?? ''} ${field.name || field.id} ${isTick(field) ? field.value : ''}`;
+      const name = `${formNames.get(field.form) ?? ''}\n${field.name || field.id} ${isTick(field) ? field.value : ''}`;
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);
       return [field, `${name} ${count}`];

@@ -30,7 +30,8 @@ export function intentOf(
   const url = new URL(action || location.href, document.baseURI);
   const own = url.origin === location.origin;
   const pressed: [string, unknown] = [button?.getAttribute('name') ?? '', button?.getAttribute('value')];
-  if (isSignOut(url, own ? settings.logout : []) || fieldsSignOut([pressed, ...hidden])) return 'sign-out';
+  if (isSignOut(url, own ? settings.logout : []) || fieldsSignOut([pressed, ...hidden], url))
+    return 'sign-out';
   if (method !== 'post' || (own && matchesUrl(settings.bypass, url))) return 'read';
   return own ? 'write' : 'elsewhere';
 }

@@ -29,6 +29,7 @@ export class Link {
     this.#host = host;
     this.#signal = signal;
     this.#channel = new Channel<WorkerCalls, PageCalls, ServiceWorker>(host);
+    signal.addEventListener('abort', () => this.#channel.hangUp());
     this.#found = within(START_PATIENCE, this.#find(isCopy)).then(() => (this.#searching = false));
   }
 

@@ -6,7 +6,6 @@ import type { Settings } from '../core/settings.js';
 import { withoutFragment } from '../core/url-key.js';
 import { arrivalOf, readPage, savedAtOf } from './announcement.js';
 import { describeMarkup } from './describe.js';
-import { dropDrafts } from './draft-store.js';
 import { Drafts } from './drafts.js';
 import type { IncidentManager } from './incident-manager.js';
 import { Link } from './link.js';
@@ -73,7 +72,7 @@ export class PageSession {
       signal,
     );
     this.#waker = new Waker(this.link, signal);
-    this.#saver = new Saver(this.link, signal);
+    this.#saver = new Saver(this.link, settings, signal);
     this.drafts = new Drafts(
       {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
@@ -119,7 +118,7 @@ export class PageSession {
     if (this.#stopped.signal.aborted) return;
 
     const isNew = arrival !== 'repeat' && arrival !== 'change';
-    if (isNew) this.#restoreDraft(page);
+    if (isNew) this.drafts.arrive(page, this.snapshot.failedWriteAt);
     const save =
       isNew &&
       !page.copy &&
@@ -137,7 +136,8 @@ export class PageSession {
   /** Loads the page afresh, by GET whatever brought it, and carries the changed fields over. */
   reload(): void {
     // With nowhere to store the text, the first press shows it for copying and only the second reloads.
-    if (!this.drafts.save() && !this.drafts.leftovers.length) this.drafts.showForCopying();
+    if (!this.drafts.save({ reloadedAt: Date.now() }) && !this.drafts.leftovers.length)
+      this.drafts.showForCopying();
     else if (this.#page.copy) location.reload();
     else location.replace(withoutFragment(location.href));
   }
@@ -152,15 +152,8 @@ export class PageSession {
     });
   }
 
-  #restoreDraft({ copy, arrival, status = 200, user }: Announcement): void {
-    const afterFailure = copy || arrival === 'history';
-    // The server rendered a page, so the last form arrived; and one user's drafts go when another comes.
-    if (!afterFailure && status < 400) dropDrafts((draft) => draft.sent || (!!user && draft.user !== user));
-    this.drafts.restore(afterFailure);
-  }
-
   #sending(): void {
-    this.drafts.save({ sent: true });
+    this.drafts.save({ sentAt: Date.now() });
     this.refusals = 0;
     this.back = false;
     this.#listener.noticed();
@@ -183,7 +176,7 @@ export class PageSession {
     this.#mirror();
 
     const { readonly } = this.#manager.state;
-    if (before.readonly && !readonly && !this.refusals) this.drafts.forget();
+    if (before.readonly && !readonly && !this.refusals) this.drafts.settle();
     this.#listener.noticed();
     this.#waker.plan(snapshot, readonly, this.settings.pollInterval);
     if (snapshot.known === false && !this.#announcing) void this.announce('repeat');

@@ -14,9 +14,9 @@ export class ResourceWatch {
   #assets: Asset[] = [...indirect.values()];
   readonly #failed = new Set<string>();
   readonly #observer = new PerformanceObserver((list) => this.#note(list.getEntries()));
-  readonly #listener: { assets(): void; failure(): void };
+  readonly #listener: { assets(): void; failure(url: string): void };
 
-  constructor(listener: { assets(): void; failure(): void }, signal: AbortSignal) {
+  constructor(listener: { assets(): void; failure(url: string): void }, signal: AbortSignal) {
     this.#listener = listener;
     this.#observer.observe({ type: 'resource', buffered: true });
     signal.addEventListener('abort', () => this.#observer.disconnect());
@@ -25,7 +25,14 @@ export class ResourceWatch {
   /** The assets loaded since the last call, after those of `named` that did not fail. */
   take(named: Asset[] = []): Asset[] {
     this.#note(this.#observer.takeRecords());
-    return [...named.filter(({ url }) => !this.#failed.has(url)), ...this.#assets.splice(0)];
+    // An image from elsewhere that the page does not show is a tracker's.
+    const shown = new Set(
+      [...document.images].flatMap(({ naturalWidth, currentSrc }) => (naturalWidth > 1 ? currentSrc : [])),
+    );
+    const loaded = this.#assets
+      .splice(0)
+      .filter(({ url, as }) => !as || url.startsWith(`${location.origin}/`) || shown.has(url));
+    return [...named.filter(({ url }) => !this.#failed.has(url)), ...loaded];
   }
 
   #note(entries: PerformanceEntry[]): void {
@@ -48,7 +55,7 @@ export class ResourceWatch {
       }
       const failed = responseStatus >= 500 || responseStatus === 0;
       if (failed && REQUEST_INITIATORS.test(initiatorType) && url.startsWith(`${location.origin}/`))
-        this.#listener.failure();
+        this.#listener.failure(url);
     }
   }
 }

@@ -3,7 +3,7 @@ import { within } from '../core/time.js';
 import { forbidsHttpCache } from './capture.js';
 import { STORAGE_PATIENCE, type Kit } from './kit.js';
 import { worker } from './scope.js';
-import type { Tab } from './tabs.js';
+import { tick, type Tab } from './tabs.js';
 
 /** Whether the server has just rendered this page, and so it shows who is signed in now. */
 async function isCurrent(kit: Kit, tab: Tab, page: Announcement): Promise<boolean> {
@@ -31,7 +31,13 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
   await within(STORAGE_PATIENCE, owner.vouch(page.session));
   const earlier = tab.facts;
   const edited = arrival === 'change';
-  const speaksForUser = current && page.window === 'tab' && (!edited || user !== earlier?.user);
+  const news = !edited || user !== earlier?.user;
+  // A tab that a link opened keeps its opener for good, so a popup may take over where nobody is the owner.
+  const leads = page.window === 'tab' || (page.window === 'popup' && !!user && !owner.hasUser);
+  const speaksForUser = current && leads && news;
+  // A popup or an error page changes no owner, but it does show that someone else is signed in.
+  const fresh = !copy && (arrival === 'load' || arrival === 'swap') && page.window !== 'frame';
+  if (fresh && !speaksForUser && user && user !== owner.record.user) owner.doubt(tab.askedAt ?? tick());
   if (speaksForUser && user !== undefined && !kit.signOut.isLeaving(user)) {
     const session = user && settings.maxAge === undefined ? page.session : undefined;
     // Where the cookie cannot be set, nobody would notice the browser closing, so nothing is kept.
@@ -39,7 +45,7 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
     await within(STORAGE_PATIENCE, owner.claim(keeper, session, edited ? undefined : tab.askedAt));
   }
 
-  if (current && page.window === 'tab' && page.savable && owner.is(user)) kit.plans.follow(page);
+  if (current && page.window !== 'frame' && page.savable && owner.is(user)) kit.plans.follow(page);
 
   tab.introduce({
     ...(arrival !== 'swap' && earlier?.url === url && earlier),

@@ -1,6 +1,7 @@
 import { SECOND, within } from '../core/time.js';
 import { capture, forbidsHttpCache, isPrivate } from './capture.js';
 import { findData } from './find-copy.js';
+import { handBack } from './hand-back.js';
 import { hasFailed } from './incident-manager.js';
 import type { Kit } from './kit.js';
 import { assetId } from './schema.js';
@@ -26,11 +27,8 @@ function giveLive(kit: Kit, event: FetchEvent, tab: Tab, url: string, response: 
 async function watchLive(kit: Kit, event: FetchEvent, tab: Tab, url: string): Promise<Response> {
   const { request } = event;
   const response = await send(request, false).response;
-  if (response.type === 'error' && !request.signal.aborted) {
-    // It may have been redirected to a host that only the page's CSP allows, so the browser tries by itself.
-    kit.httpCached.set(url, true);
-    return Response.redirect(request.url, 307);
-  }
+  // It may have been redirected to another host.
+  if (response.type === 'error' && !request.signal.aborted) return handBack(request);
   if (response.type === 'opaque' || (response.ok && !forbidsHttpCache(response.headers)))
     kit.httpCached.set(url, true);
   return giveLive(kit, event, tab, url, response);
@@ -47,7 +45,11 @@ async function findAsset(
   if (!copy || (copy.type === 'opaque' && request.mode !== 'no-cors')) return undefined;
   if (facts) return facts.fallback || kit.owner.is(facts.user) ? copy : undefined;
   // A page that has not said whose it is gets only what anyone could.
-  return request.destination !== 'image' && !isPrivate(copy.headers) ? copy : undefined;
+  const personal =
+    request.destination === 'image' ||
+    isPrivate(copy.headers) ||
+    /cookie|authorization/i.test(copy.headers.get('vary') ?? '');
+  return personal || !kit.owner.is(kit.owner.record.user) ? undefined : copy;
 }
 
 async function copyFirst(kit: Kit, event: FetchEvent, tab: Tab, url: string): Promise<Response> {
@@ -59,9 +61,11 @@ async function copyFirst(kit: Kit, event: FetchEvent, tab: Tab, url: string): Pr
   // Browsers ask for this one on their own, with every page.
   if (url === `${location.origin}/favicon.ico` && kit.incidents.down) return Response.error();
 
+  if (!isOwn(url)) return handBack(request);
+
   const attempt = send(request, true);
   // One missing script on a hung server must not keep the whole page from showing.
-  const hopeless = kit.incidents.monitor.incident.phase === 'incident' && isOwn(url);
+  const hopeless = kit.incidents.monitor.incident.phase === 'incident';
   const response = await (hopeless ? within(kit.settings.timeout, attempt.response) : attempt.response);
   if (response && !hasFailed(response)) return giveLive(kit, event, tab, url, response);
   if (!response) attempt.abandon();

@@ -1,27 +1,52 @@
-import { SECOND } from '../core/time.js';
+import { fieldsSignOut } from '../core/sign-out.js';
+import { MINUTE, SECOND, within } from '../core/time.js';
 import type { Kit } from './kit.js';
-import { maySignIn } from './session-signs.js';
-import { bodySignsOut } from './sign-out.js';
-import { tick } from './tabs.js';
+import { worker } from './scope.js';
+import { fieldsOf, maySignIn } from './session-signs.js';
+import { tick, type Tab } from './tabs.js';
 
-/** Notes what a write means for the session. The write itself is left to the browser. */
-export async function observeWrite(kit: Kit, event: FetchEvent): Promise<void> {
+function signsOut({ signOut }: Kit, { request }: FetchEvent, fields: URLSearchParams): boolean {
+  return (request.mode === 'navigate' && signOut.announced) || fieldsSignOut(fields, new URL(request.url));
+}
+
+/** The worker does not see the answer to a form. If that is neither a redirect nor a good page, it looks for an outage. */
+async function followForm(kit: Kit, id: string, tab: Tab): Promise<void> {
+  const sentAt = Date.now();
+  const answered = (): boolean => kit.tabs.get(id) !== tab || !!tab.unsaved;
+  const landed = worker.clients.get(id);
+  if (await within(kit.settings.timeout, landed)) await within(SECOND / 4, tab.announced);
+  if (answered() || !(await kit.incidents.investigate())) return;
+  kit.noteFailedWrite(sentAt);
+  // A server that was only stalled may yet apply it.
+  await within(MINUTE, landed);
+  if (answered()) kit.noteFailedWrite(undefined);
+}
+
+/** Notes what a write means for the session and the incident. The write itself is left to the browser. */
+export async function observeWrite(
+  kit: Kit,
+  event: FetchEvent,
+  read = fieldsOf(event.request),
+): Promise<void> {
   const { request, resultingClientId } = event;
   const { tabs, owner, signOut } = kit;
-  const navigation = request.mode === 'navigate';
   const askedAt = tick();
-  if (navigation) Object.assign(tabs.open(resultingClientId), { askedAt, response: 'write' });
-  const signsOut = (navigation && signOut.announced) || (await bodySignsOut(request));
-  if (signsOut) return observeSignOut(kit, event);
+  const result =
+    request.mode === 'navigate' &&
+    Object.assign(tabs.open(resultingClientId), { askedAt, response: 'write' });
+  const fields = await read;
+  if (signsOut(kit, event, fields)) return observeSignOut(kit, event);
 
   await kit.loaded;
   if (!event.clientId) await tabs.present();
   const source = tabs.sourceOf(event);
-  if (source && !navigation) Object.assign(source, { askedAt, swapStatus: undefined });
+  if (source && !result) Object.assign(source, { askedAt, swapStatus: undefined });
   const user = source?.facts?.user;
-  if (!maySignIn(request, user !== undefined && user === owner.record.user)) return;
-  signOut.end();
-  owner.doubt(askedAt);
+  if (maySignIn(request, fields, user !== undefined && user === owner.record.user)) {
+    signOut.end();
+    owner.doubt(askedAt);
+  }
+  if (result && source?.facts) await followForm(kit, resultingClientId, result);
 }
 
 export async function observeSignOut(kit: Kit, event: FetchEvent): Promise<void> {
@@ -37,14 +62,15 @@ export async function observeSignOut(kit: Kit, event: FetchEvent): Promise<void>
 export async function refuseWrite(kit: Kit, event: FetchEvent): Promise<Response> {
   const { request } = event;
   const navigation = request.mode === 'navigate';
-  if ((navigation && kit.signOut.announced) || (await bodySignsOut(request))) {
+  const read = fieldsOf(request);
+  if (signsOut(kit, event, await read)) {
     event.waitUntil(observeSignOut(kit, event));
     return fetch(request);
   }
   const source = kit.tabs.sourceOf(event);
   // A hidden tab asks for no checks, so its incident may be long over.
   if (source?.source !== 'copy' && !(await kit.incidents.stillDown())) {
-    event.waitUntil(observeWrite(kit, event));
+    event.waitUntil(observeWrite(kit, event, read));
     return fetch(request);
   }
   for (const [client, tab] of await kit.tabs.present()) {

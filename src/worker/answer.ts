@@ -2,13 +2,21 @@ import { answerAsset } from './answer-asset.js';
 import { answerData } from './answer-data.js';
 import { answerPage } from './answer-page.js';
 import { observeSignOut, observeWrite, refuseWrite } from './answer-write.js';
+import { handBack, wasHandedBack } from './hand-back.js';
 import type { Kit } from './kit.js';
 import { route } from './route.js';
+
+/** Does what the browser would have done. An image may redirect to another host. */
+const passOn = (request: Request): Promise<Response> =>
+  request.mode === 'no-cors'
+    ? fetch(request).catch(() => handBack(request))
+    : fetch(request).catch(() => Response.error());
 
 /** The response to a request, or `undefined` to leave it to the browser. */
 export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Response> | undefined {
   const { request } = event;
   const navigation = request.mode === 'navigate';
+  if (request.method === 'GET' && !navigation && wasHandedBack(request)) return undefined;
   const source = kit.tabs.sourceOf(event);
   const way = route(request, {
     settings: kit.settings,
@@ -19,7 +27,7 @@ export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Res
 
   switch (way) {
     case 'wait':
-      return kit.loadedOrLate.then(() => answer(kit, event, true) ?? fetch(request));
+      return kit.loadedOrLate.then(() => answer(kit, event, true) ?? passOn(request));
     case 'page': {
       const tab = navigation ? kit.tabs.open(event.resultingClientId) : source;
       return tab && answerPage(kit, event, tab);

@@ -66,8 +66,10 @@ export async function capture(
   return read(response.clone(), settings, abort).catch(() => undefined);
 }
 
-/** A copy keeps its headers, but for those that describe the transfer or act once. */
+/** A copy keeps its headers, but for those that describe the transfer or act once. A cache refuses `Vary: *`. */
 export const keptHeaders = (headers: Headers): [string, string][] =>
   [...headers].filter(
-    ([name]) => !/^(content-(length|encoding)|transfer-encoding|vary|clear-site-data)$/.test(name),
+    ([name, value]) =>
+      !/^(content-(length|encoding)|transfer-encoding|clear-site-data)$/.test(name) &&
+      !(name === 'vary' && value.includes('*')),
   );

@@ -26,12 +26,21 @@ export const MOST_ASSETS = 1000;
 const MOST_OPAQUE = 24;
 const PARALLEL_READS = 4;
 
-async function opaqueRoom(store: CopyStore): Promise<{ left: number }> {
+interface OpaqueRoom {
+  left: number;
+  /** What images must leave for styles and scripts. */
+  reserved: number;
+}
+
+async function opaqueRoom(store: CopyStore): Promise<OpaqueRoom> {
   const { storage } = navigator as Partial<WorkerNavigator>;
   const { usage = 0, quota = Infinity } = (await storage?.estimate()) ?? {};
   const count = (await store.read((db) => db.countFromIndex('copies', 'opaque'))) ?? 0;
   // Chromium charges as much as 14 MB for each; they may take half of the quota.
-  return { left: Math.min(MOST_OPAQUE - count, Math.floor((quota / 2 - usage) / 14e6)) };
+  return {
+    left: Math.min(MOST_OPAQUE - count, Math.floor((quota / 2 - usage) / 14e6)),
+    reserved: Math.min(MOST_OPAQUE / 2, quota / 4 / 14e6),
+  };
 }
 
 /** What a style or a module pulls in. A live page knows that by itself, from having loaded it. */
@@ -57,7 +66,7 @@ export async function collectAssets(
   const collection: Collection = { ids: [], entries: [] };
   const wanted = new Map<string, Asset>();
   let room = maxSize * 0.75;
-  let opaques: Promise<{ left: number }> | undefined;
+  let opaques: Promise<OpaqueRoom> | undefined;
 
   function want(more: Asset[]): void {
     for (const asset of more) {
@@ -67,9 +76,12 @@ export async function collectAssets(
     }
   }
 
-  async function admit(entry: Entry): Promise<void> {
+  async function admit(entry: Entry, { as }: Asset): Promise<void> {
     const opaque = (entry.record as AssetRecord).opaque && (await (opaques ??= opaqueRoom(store)));
-    if (entry.record.size > room || (opaque && opaque.left-- <= 0)) return discard(entry.response?.());
+    if (entry.record.size > room || (opaque && opaque.left <= (as === 'image' ? opaque.reserved : 0)))
+      return discard(entry.response?.());
+    if (opaque) opaque.left--;
+    kit.fruitless.delete(entry.record.id);
     room -= entry.record.size;
     collection.entries.push(entry);
   }
@@ -85,7 +97,7 @@ export async function collectAssets(
     const more = tab ? [] : await pulledIn(kit, asset, entry, store);
     fetched?.set(id, more);
     want(more);
-    if (entry) await admit(entry);
+    if (entry) await admit(entry, asset);
   }
 
   // If not everything fits, a page can do without images more easily than without styles.

@@ -34,7 +34,10 @@ export class IncidentManager extends TypedEventTarget<{ change: Event }> {
 
   /** The same, after making sure of an incident that nobody has watched for a while. */
   async stillDown(): Promise<boolean> {
-    if (this.monitor.stale) await this.monitor.reconfirm();
+    const { monitor } = this;
+    if (monitor.stale) await monitor.reconfirm();
+    // No page was open to probe. A server that is back answers quickly.
+    else if (monitor.probeIsDue) await within(SECOND / 4, monitor.wake());
     return this.down;
   }
 

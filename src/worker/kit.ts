@@ -24,6 +24,7 @@ interface StoredState extends StoredPlans {
   configuration: Configuration;
   monitor: MonitorRecord;
   owner: OwnerRecord;
+  failedWriteAt: number | undefined;
   tabs: Record<string, TabFacts>;
 }
 
@@ -33,6 +34,7 @@ export const STORAGE_PATIENCE = SECOND / 2;
 /** The worker's parts, and the state that they share. A restart is a new instance over the same storage. */
 export class Kit {
   configuration: Configuration | undefined;
+  #failedWriteAt: number | undefined;
   /** False until the stored state has been read, or has proved unreadable. */
   isLoaded = false;
   readonly loaded: Promise<void>;
@@ -44,6 +46,8 @@ export class Kit {
   /** The site's fallback page, fetched without credentials, which belongs to nobody. */
   readonly commons: CopyStore;
   readonly httpCached: HttpCachedAssets;
+  /** Assets that were fetched for a live page and could not be saved. Trying again would only cost requests. */
+  readonly fruitless = new Set<string>();
   readonly incidents: IncidentManager;
   readonly owner: Owner;
   readonly plans = new Plans((name, value) => this.store.save(name, value as StoredState[typeof name]));
@@ -80,6 +84,7 @@ export class Kit {
       wipe: (sameOwner) => {
         this.preloader.stop();
         this.plans.reset(sameOwner);
+        this.fruitless.clear();
         return this.copies.wipe();
       },
       hasOpenTab: async (user) => (await this.tabs.present()).some(([, { facts }]) => facts?.user === user),
@@ -116,6 +121,10 @@ export class Kit {
     this.store.save('configuration', configuration);
   }
 
+  noteFailedWrite(sentAt: number | undefined): void {
+    this.store.save('failedWriteAt', (this.#failedWriteAt = sentAt));
+  }
+
   inform(client: Client): void {
     this.channel.tell(client, 'snapshot', this.#snapshotFor(this.tabs.get(client.id)));
   }
@@ -145,13 +154,15 @@ export class Kit {
       dataSavedAt: facts?.dataSavedAt,
       orphaned: !!facts?.user && facts.user !== user,
       signedOutAt,
+      failedWriteAt: this.#failedWriteAt,
     };
   }
 
   async #load(): Promise<void> {
-    const { configuration, monitor, owner, tabs, ...plans } = await this.store.load();
+    const { configuration, monitor, owner, tabs, failedWriteAt, ...plans } = await this.store.load();
     this.configuration = configuration;
     if (monitor) this.incidents.monitor.record = monitor;
+    this.#failedWriteAt = failedWriteAt;
     this.plans.restore(plans);
     this.owner.restore(owner ?? {});
     this.tabs.restore(tabs ?? {});

@@ -49,13 +49,13 @@ async function versionOf({ headers, body }: Capture): Promise<string> {
 
 /** Gets an asset that the worker did not see go by, from the HTTP cache wherever that can be done. */
 async function fetchAsset(
-  url: string,
+  { url, unloaded }: Asset,
   saved: boolean,
   { tab, credentials, headers, signal }: AssetSource,
 ): Promise<Response | undefined> {
   const options: RequestInit = {
     credentials,
-    cache: tab ? 'force-cache' : 'default',
+    cache: tab && !unloaded ? 'force-cache' : 'no-cache',
     signal: AbortSignal.any([AbortSignal.timeout(MINUTE), ...(signal ? [signal] : [])]),
   };
   if (isOwn(url) && saved && tab)
@@ -79,11 +79,19 @@ export async function obtainAsset(
   const held = source.tab?.take(id);
   let captured = await held;
   if (!held) {
-    if (saved && !saved.httpCached && source.tab && !isOwn(url)) return undefined;
-    const response = await fetchAsset(asset.url, !!saved, source).catch(() => undefined);
+    if (source.tab) {
+      // A live page costs the server one more request at most, and only for what is not saved.
+      if (saved ? asset.unloaded || !(saved.httpCached || isOwn(url)) : kit.fruitless.has(id))
+        return undefined;
+      if (!saved) kit.fruitless.add(id);
+    }
+    const response = await fetchAsset(asset, !!saved, source).catch(() => undefined);
     if (!response || response.status >= 500) {
       discard(response);
-      if (!saved) return 'missing';
+      if (!saved) {
+        kit.fruitless.delete(id);
+        return 'missing';
+      }
       // Not in the HTTP cache after all, so next time the worker has to see it go by.
       kit.httpCached.set(url, false);
       return saved.httpCached && { record: { ...saved, httpCached: undefined } };

@@ -47,6 +47,11 @@ export class Owner {
     if (record.wiping) void this.wipe();
   }
 
+  /** Whether someone is known to be signed in. */
+  get hasUser(): boolean {
+    return !!this.record.user && !this.record.withheld;
+  }
+
   /** Whether a page that names this user may read and write copies. */
   is(user: string | undefined): boolean {
     return user !== undefined && user === this.record.user && !this.record.withheld;

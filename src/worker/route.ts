@@ -18,6 +18,7 @@ export interface Situation {
 }
 
 const PAGES = /^(document|i?frame)$/;
+const DOWNLOADS = /\.(zip|gz|tgz|tar|7z|rar|pdf|csv|xlsx?|docx?|pptx?|od[st]|iso|dmg|exe|msi|apk|mp[34])$/i;
 const ASSETS = /^(script|style|font|image|manifest|worker|sharedworker|json|xslt)$/;
 
 /** Turbo Drive replaces the whole page with what it fetches. */
@@ -35,7 +36,7 @@ export function route(request: RequestFacts, { settings, phase, source, signingO
   const down = phase === 'incident' || phase === 'recovering';
 
   if (!url.protocol.startsWith('http') || method === 'HEAD' || method === 'OPTIONS') return 'leave';
-  if (!asset && isSignOut(url, own ? settings.logout : [])) return 'sign-out';
+  if (!asset && isSignOut(url, own ? settings.logout : [], method)) return 'sign-out';
   if (!own && !asset) return 'leave';
   const bypassed = matchesUrl(settings.bypass, url);
 
@@ -45,7 +46,9 @@ export function route(request: RequestFacts, { settings, phase, source, signingO
   }
 
   const stream = headers.has('range') || headers.get('accept')?.includes('text/event-stream');
-  const answerable = navigation ? PAGES.test(destination) : asset || !destination;
+  const answerable = navigation
+    ? PAGES.test(destination) && !DOWNLOADS.test(url.pathname)
+    : asset || !destination;
   if (bypassed || stream || !answerable || request.url === settings.statusUrl) return 'leave';
   // The worker's own CSP may forbid what the page's allows, so other origins are answered only for need.
   if (!phase) return own ? 'wait' : 'leave';

@@ -1,3 +1,4 @@
+import { MINUTE } from '../core/time.js';
 import { consents, isHtml, keptHeaders, type Capture } from './capture.js';
 import type { Kit } from './kit.js';
 import { ageOf, type DataRecord } from './schema.js';
@@ -7,6 +8,13 @@ import { acceptOf, variantOf } from './variants.js';
 
 /** A larger body is stored as a blob, which goes from the disk to the page without passing through the worker. */
 const LARGEST_INLINE = 256 * 1024;
+
+/** A cache-buster makes a URL that is never asked for again, and its copies would push out useful ones. */
+const carriesTheTime = (url: string): boolean =>
+  [...new URL(url).searchParams].some(
+    ([name, value]) =>
+      (name === '_' && /^\d{13}$/.test(value)) || Math.abs(Number(value) - Date.now()) < MINUTE,
+  );
 
 export async function saveData(
   kit: Kit,
@@ -18,6 +26,7 @@ export async function saveData(
 ): Promise<boolean> {
   if (!consents(user, headers)) return false;
   const url = kit.keyOf(request.url);
+  if (!preloaded && carriesTheTime(url)) return false;
   const accept = acceptOf(request.headers);
   const variant = variantOf(request.headers, headers);
   const id = `${url} data ${JSON.stringify([tenant, accept, variant])}`;
@@ -31,7 +40,7 @@ export async function saveData(
   // A sign-in or maintenance page in the place of data.
   if (previous && isHtml(headers) && !isHtml(new Headers(previous.headers))) return false;
 
-  const blob = (isHtml(headers) && (await stamp(body, savedAt))) || body;
+  const blob = (isHtml(headers) && (await stamp({ body, headers }, savedAt))) || body;
   const bytes = blob.size > LARGEST_INLINE ? blob : await blob.arrayBuffer();
   const record: DataRecord = {
     kind: 'data',

@@ -14,10 +14,30 @@ export async function heedAnswer(kit: Kit, url: string, response: Response, aske
   if (refused) await kit.copies.remove(records.map(({ id }) => id));
 }
 
-/** Whether a write may sign someone in: one to a sign-in URL, or any form from a page that is not the owner's. */
-export function maySignIn(request: Request, fromOwner: boolean): boolean {
-  const form =
-    request.mode === 'navigate' ||
-    (!request.keepalive && /form-(data|urlencoded)$/.test(mediaType(request.headers)));
-  return isSignIn(new URL(request.url)) || (form && !fromOwner);
+/** The fields of a form that is being sent. An upload is not read. */
+export async function fieldsOf(request: Request): Promise<URLSearchParams> {
+  const readable = mediaType(request.headers) === 'application/x-www-form-urlencoded';
+  return new URLSearchParams(
+    readable
+      ? await request
+          .clone()
+          .text()
+          .catch(() => '')
+      : '',
+  );
+}
+
+/** Whether a write may sign someone in. A heartbeat or a tracker from a page that is not the owner's does not. */
+export function maySignIn(
+  { url, mode, headers }: Request,
+  fields: URLSearchParams,
+  fromOwner: boolean,
+): boolean {
+  const target = new URL(url);
+  if (isSignIn(target)) return true;
+  const form = mode === 'navigate' || headers.has('x-turbo-request-id') || headers.has('hx-request');
+  const credentials =
+    /session|auth|token/i.test(target.pathname) ||
+    /passw|pwd|user|login|mail/i.test([...fields.keys()].join());
+  return !fromOwner && (form || credentials);
 }

@@ -1,20 +1,6 @@
-import { mediaType } from './capture.js';
-import { fieldsSignOut } from '../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../core/time.js';
 import type { Kit } from './kit.js';
 import { worker } from './scope.js';
-
-/** Whether a form's submit button or action field asks to sign out. Uploads are not read. */
-export async function bodySignsOut(request: Request): Promise<boolean> {
-  if (mediaType(request.headers) !== 'application/x-www-form-urlencoded') return false;
-  return request
-    .clone()
-    .text()
-    .then(
-      (text) => fieldsSignOut(new URLSearchParams(text)),
-      () => false,
-    );
-}
 
 /** A sign-out, from its request until the page that it lands on. The worker answers none of that way. */
 export class SignOut {

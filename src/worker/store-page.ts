@@ -47,7 +47,7 @@ export async function storePage(
   const url = kit.keyOf(href);
   const savedAt = Date.now();
   const common = store === kit.commons;
-  const stamped = (await stamp(body, savedAt)) ?? (common ? body : undefined);
+  const stamped = (await stamp({ body, headers }, savedAt)) ?? (common ? body : undefined);
   if (!stamped) return 'it does not carry the provider';
   const { ids, entries, missing } = await collectAssets(kit, assets, source);
   // Nobody has seen this version, so an older copy that is whole is worth more.

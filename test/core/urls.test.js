@@ -65,18 +65,22 @@ describe('signing out', () => {
   const yes =
     '/logout /a/log-out/ /users/sign_out /SignOut /Account/LogOff /logout.php /?logout /w.php?action=logout /i.php?route=account/logout';
   const no =
-    '/search?q=logout /logout/help /blog/how-to-logout /icons/logout.svg /login?next=/logout /catalogout /designout';
+    '/search?q=logout /logout/help /blog/how-to-logout /icons/logout.svg /login?next=/logout /catalogout /designout /timesheets/7/sign-off /session';
   for (const path of yes.split(' ')) it(`is ${path}`, () => expect(isSignOut(at(path), [])).to.equal(true));
   for (const path of no.split(' '))
     it(`is not ${path}`, () => expect(isSignOut(at(path), [])).to.equal(false));
 
   it('is a button named so, and not a field that holds the word', () => {
-    expect(fieldsSignOut([['log_out', '']])).to.equal(true);
+    expect(fieldsSignOut([['log_out', '']], at('/'))).to.equal(true);
     expect(
-      fieldsSignOut([
-        ['note', 'logout'],
-        ['logout_others', 'on'],
-      ]),
+      fieldsSignOut(
+        [
+          ['note', 'logout'],
+          ['logout_others', 'on'],
+          ['sign_out', '17:30'],
+        ],
+        at('/'),
+      ),
     ).to.equal(false);
   });
 });

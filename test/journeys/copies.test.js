@@ -76,6 +76,37 @@ describe('a copy', () => {
     );
   });
 
+  it("still gets a CDN's stylesheet that the worker's own CSP keeps it from saving", async () => {
+    const worker = {
+      file: 'dist/offline-mode-worker.js',
+      headers: { 'content-security-policy': "default-src 'self'" },
+    };
+    const { site, tab } = await journey({
+      visit: [],
+      routes: {
+        '/offline-mode-worker.js': worker,
+        '/cdn.css': { type: 'text/css', body: 'h1 { order: 6 }' },
+      },
+    });
+    await site.configure({ head: `<link rel="stylesheet" href="${await site.elsewhere()}/cdn.css">` });
+    await tab.goto('/today');
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.eval(() => getComputedStyle(document.querySelector('h1')).order)).to.equal('6');
+  });
+
+  it('of an XHTML page is well formed', async () => {
+    const body = `<html xmlns="http://www.w3.org/1999/xhtml"><body><script src="/offline-mode/offline-mode.js"></script>
+      <offline-mode-provider user="alice"/><h1>Strict</h1></body></html>`;
+    const { site, tab } = await journey({
+      visit: ['/rooms', '/today'],
+      routes: { '/today': { type: 'application/xhtml+xml', body } },
+    });
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.text()).to.equal('Strict');
+  });
+
   it('keeps only so many opaque assets', async () => {
     const { site, tab } = await journey({ visit: [], routes: { '/cdn/*': image(3) } });
     const cdn = await site.elsewhere();
@@ -222,6 +253,17 @@ describe('data', () => {
       expect((await tab.fetch('/today', { headers })).text).to.equal(Object.entries(headers)[0].join('='));
     }
     expect(await tab.fetch('/today', { headers: { 'turbo-frame': 'c' } })).to.include({ status: 502 });
+  });
+
+  it('with a cache-buster is not saved, unless that parameter is ignored', async () => {
+    const { site, tab } = await journey({ attributes: { 'ignore-params': 't' } });
+    await tab.fetch(`/api/polled?_=${Date.now()}`);
+    await tab.fetch(`/api/staff?t=${Date.now()}`);
+    await until(async () => (await tab.stored()).includes('/api/staff'));
+    expect(await tab.stored()).not.to.include('/api/polled');
+    await declare(site, tab);
+    await site.fail(502);
+    expect(await tab.fetch('/api/staff?t=1')).to.include({ status: 200 });
   });
 
   it('is not replaced by a sign-in page or an error', async () => {

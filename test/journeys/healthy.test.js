@@ -54,6 +54,26 @@ describe('with the server healthy', () => {
     expect(await tab.console()).to.deep.equal([]);
   });
 
+  it('a tracking pixel counts once, and an asset that cannot be saved is not fetched on every view', async () => {
+    const pixel = {
+      type: 'image/gif',
+      encoding: 'base64',
+      body: 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==',
+    };
+    const { site, tab } = await journey({
+      visit: [],
+      routes: { '/pixel': pixel, '/gone.png': { status: 404 } },
+    });
+    const tracker = await site.elsewhere();
+    await site.configure({
+      body: `<img src="${tracker}/pixel?tag"><script>new Image().src = "${tracker}/pixel?script"</script>
+        <div style="height: 9000px"></div><img loading="lazy" src="/gone.png">`,
+    });
+    for (const url of ['/a', '/b', '/c']) await tab.goto(url);
+    const count = async (part) => (await site.log()).filter((line) => line.includes(part)).length;
+    expect([await count('/pixel'), await count('/gone.png')]).to.deep.equal([6, 1]);
+  });
+
   it('an upload reports its progress', async () => {
     const { tab } = await journey();
     const loaded = await tab.eval(
@@ -110,6 +130,9 @@ describe('with the server healthy', () => {
       headers: { location: `${await site.elsewhere()}/stored.svg` },
     });
     expect(await tab.image('/avatar')).to.equal(9);
+    await tab.goto('/welcome');
+    await tab.stopWorker();
+    expect(await tab.image('/avatar?cold')).to.equal(9);
   });
 });
 
@@ -132,14 +155,14 @@ describe('what is never saved, and passes untouched in an incident', () => {
     it(kind, async () => {
       const { site, tab } = await journey({
         attributes: { bypass: '/live/*' },
-        routes: { [path]: { ...reply, body: 'earlier answer' } },
+        routes: { [path]: { ...reply, body: 'Marker' } },
       });
       await tab.fetch(path, options);
       await tab.goto('/rooms');
       await declare(site, tab);
       await site.route(path, { ...reply, body: 'during' });
       expect((await tab.fetch(path, options)).text).to.equal('during');
-      expect(await tab.stored()).not.to.include('earlier answer');
+      expect(await tab.stored()).not.to.include('Marker');
     });
   }
 

@@ -170,6 +170,19 @@ describe('a detected incident', () => {
     await tab.untilText('The service is back');
   });
 
+  it('that ended while no page was open shows no copy', async () => {
+    const { site, tab } = await journey({ routes: fixedDraw });
+    await site.fail(502);
+    await tab.goto('/today');
+    await tab.untilPhase('incident');
+    await tab.goto('about:blank');
+    await site.mend();
+    const left = Date.now();
+    await until(() => Date.now() - left > 4000, 'the next probe to be overdue');
+    await tab.goto('/today');
+    expect(await tab.provider('state')).to.include({ readonly: false });
+  });
+
   it('needs no status document, and probes by a HEAD without credentials', async () => {
     const { site, tab } = await journey({ attributes: { 'status-url': null, 'probe-url': '/health' } });
     await site.fail(504);
@@ -253,6 +266,12 @@ describe('without a service worker', () => {
     await declare(site, other);
     await tab.untilPhase('incident');
     expect(await site.statusLog()).to.have.length(2);
+  });
+
+  it('a healthy site gets one probe, however long the page stays open', async () => {
+    const { site } = await journey({ host: 'insecure.test', attributes: { 'poll-interval': 1 } });
+    await until(async () => (await site.statusLog()).length >= 4);
+    expect((await site.log()).filter((line) => line === 'HEAD /')).to.have.length(1);
   });
 
   it('a missing worker file is reported', async () => {

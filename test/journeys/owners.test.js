@@ -112,6 +112,38 @@ describe('nothing of the first user can be reached', () => {
     await expectNothingOfAlice(site, await visitor.newTab());
   });
 
+  it('through her saved script, by a live page that has not yet said whose it is', async () => {
+    const me = ({ user }) => ({
+      type: 'text/javascript',
+      body: `window.me = "${user}"`,
+      headers: { 'cache-control': 'no-cache', vary: 'Cookie' },
+    });
+    const { site, visitor, tab } = await journey({
+      head: '<script src="/me.js"></script>',
+      routes: { '/me.js': me },
+    });
+    await declare(site, tab);
+    await visitor.setUser('bob');
+    await tab.goto('/unseen');
+    expect(await tab.eval(() => window.me)).to.equal('bob');
+  });
+
+  it("through the HTTP cache, for a lazy image that the next user's page has not loaded", async () => {
+    const me = ({ user }) => ({
+      type: 'image/svg+xml',
+      body: `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><!--face of ${user}--></svg>`,
+      headers: { 'cache-control': 'private, max-age=3600' },
+    });
+    const body = '<div style="height: 9000px"></div><img loading="lazy" src="/me.svg">';
+    const { visitor, tab } = await journey({ body, routes: { '/me.svg': me } });
+    expect(await tab.stored()).to.include('face of alice');
+    await visitor.setUser('bob');
+    await tab.goto('/today');
+    expect(await tab.stored())
+      .to.include('face of bob')
+      .and.not.include('face of alice');
+  });
+
   it('through a response that was still in flight', async () => {
     const { site, visitor, tab } = await aliceBrowsed();
     await site.route('/api/slow', { hold: true, type: 'application/json', body: '"for alice only"' });
@@ -150,6 +182,12 @@ describe('copies', () => {
     expect(await savedPaths(tab)).to.deep.equal(['/today']);
     await skip(24.1);
     expect(await savedPaths(tab)).to.deep.equal([]);
+  });
+
+  it('are made in a window that a portal opened, when nobody else is the owner', async () => {
+    const { visitor, tab } = await journey({ visit: ['/welcome'] });
+    await tab.eval(() => void open('/today', 'app'));
+    expect(await savedPaths(await visitor.popup('/today'))).to.deep.equal(['/today']);
   });
 
   it('are listed with their titles, and clear() wipes them', async () => {
@@ -259,6 +297,19 @@ describe('copies are withheld until a live page names the same user, after', () 
       await visitor.setUser('');
       await tab.fetch('/api/staff');
     },
+    'an error page names someone else': async ({ site, tab }) => {
+      await site.route('/missing', { status: 404, page: { user: 'bob' } });
+      await tab.goto('/missing');
+    },
+    'a script posts a password from a page without the provider': async ({ tab }) => {
+      await tab.goto('/welcome');
+      await tab.fetch('/api/enter', {
+        method: 'POST',
+        body: 'password=x',
+        headers: { 'content-type': 'application/x-www-form-urlencoded' },
+      });
+    },
+
     'a form is posted from a page without the provider': async ({ site, tab }) => {
       await site.route('/', { body: 'Signed in' });
       await signIn(tab, 'bob');
@@ -282,6 +333,17 @@ describe('copies are withheld until a live page names the same user, after', () 
     });
   }
 
+  it('but not after a heartbeat from a page without the provider', async () => {
+    const { site, tab } = await journey({ visit: ['/today', '/welcome'] });
+    await tab.fetch('/api/ajax', {
+      method: 'POST',
+      body: 'action=heartbeat',
+      headers: { 'content-type': 'application/x-www-form-urlencoded' },
+    });
+    await site.fail(502);
+    expect(await tab.goto('/today')).to.equal(200);
+  });
+
   it("but not after a form from the owner's own page", async () => {
     const { site, tab } = await journey({ routes: { '/book': { body: 'Thank you' } } });
     await tab.follow('#save');
@@ -298,6 +360,11 @@ describe('signing out', () => {
     'an action parameter': ['/wp-login.php', '<a id="go" href="/wp-login.php?action=logout">Go</a>'],
     'a logout pattern': ['/bye', '<a id="go" href="/bye">Go</a>'],
     'a form': ['/log-out', form('/log-out')],
+    'deleting the session, as Rails does': [
+      '/session',
+      '<form method="post" action="/session"><input type="hidden" name="_method" value="delete"><button id="go">Go</button></form>',
+    ],
+
     "a button's name": ['/account', form('/account', 'name="logout"')],
     "a button's name in a multipart form": [
       '/account',

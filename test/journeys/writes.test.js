@@ -191,6 +191,89 @@ describe('a draft', () => {
     });
   }
 
+  it('waits through a sign-in form that is rendered at its own URL', async () => {
+    const signIn =
+      '<form method="post" action="/session"><input name="user"><input type="hidden" name="next" value="/today"><button>In</button></form>';
+    const { site, visitor, tab } = await typedIntoCopy();
+    await site.route('/today', { page: { body: signIn } });
+    await visitor.setUser('');
+    await recover(site, tab);
+    await tab.pressReload();
+    await site.route('/today', null);
+    await tab.type('[name=user]', 'alice');
+    await tab.follow('button');
+    expect(await tab.value('[name=client]')).to.equal('nn');
+  });
+
+  it('follows Reload through a redirect', async () => {
+    const { site, tab } = await typedIntoCopy();
+    await site.route('/today', { status: 302, headers: { location: '/monday' } });
+    await recover(site, tab);
+    await tab.pressReload();
+    expect(await tab.value('[name=client]')).to.equal('nn');
+  });
+
+  it("includes text that a validation error sent back, and tells a framework's model of it", async () => {
+    const echo = ({ fields }) => ({
+      page: {
+        body: `<form method="post"><textarea name="note" oninput="window.model = value">${fields.note ?? ''}</textarea><button id="save">Save</button></form>`,
+      },
+    });
+    const { site, tab } = await journey({ routes: { '/today': echo } });
+    await tab.type('[name=note]', 'A long essay');
+    await tab.follow('#save');
+    await declare(site, tab);
+    await tab.click('#save');
+    await recover(site, tab);
+    await tab.pressReload();
+    expect([await tab.value('[name=note]'), await tab.eval(() => window.model)]).to.deep.equal([
+      'A long essay',
+      'A long essay',
+    ]);
+  });
+
+  it("includes a rich editor's frame, and fields whose names only resemble secrets", async () => {
+    const body = `<form method="post"><input name="client"><input name="card_notes"><input name="acc_no"><input name="cardNumber">
+      <iframe title="Letter" srcdoc="<body contenteditable style='height: 100px'>"></iframe></form>`;
+    const { site, tab } = await typedIntoCopy({ body });
+    for (const name of ['card_notes', 'acc_no', 'cardNumber']) await tab.type(`[name=${name}]`, '12');
+    await tab.click('iframe');
+    await tab.press('Q');
+    await recover(site, tab);
+    await tab.pressReload();
+    expect(await tab.eval(() => [...new FormData(document.forms[0]).values()])).to.deep.equal([
+      'nn',
+      '12',
+      '12',
+      '',
+    ]);
+    expect(await tab.text('incident-banner')).to.include('Letter Q');
+  });
+
+  it('of a form that met a 502 comes back when the form is opened again', async () => {
+    const { site, tab } = await journey();
+    await tab.type('[name=client]', 'Ann');
+    await site.fail(502);
+    await tab.follow('#save');
+    await until(async () => (await tab.stored()).includes('"cause":"detected"'));
+    await tab.goto('/unseen');
+    await site.mend();
+    await tab.untilText('The site is back');
+    await tab.goto('/rooms');
+    await tab.goto('/today');
+    expect(await tab.value('[name=client]')).to.equal('Ann');
+  });
+
+  it('of a form that a script sent and cleared does not come back', async () => {
+    const body =
+      '<form method="post" onsubmit="event.preventDefault(); reset()"><input name="client"><button id="save">Pay</button></form>';
+    const { tab } = await journey({ body });
+    await tab.type('[name=client]', 'Pay 100');
+    await tab.click('#save');
+    await tab.goto('/welcome');
+    expect(await tab.eval(() => sessionStorage.length)).to.equal(0);
+  });
+
   it('belongs to its URL', async () => {
     const { site, tab } = await typedIntoCopy();
     await recover(site, tab);

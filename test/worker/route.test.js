@@ -55,6 +55,14 @@ describe('routing', () => {
       { source: 'copy' },
       'sign-out sign-out sign-out sign-out',
     ],
+    ['a link to a file', { ...page, url: '/export.CSV?all' }, {}, 'leave leave leave leave'],
+    [
+      'deleting the session',
+      { method: 'DELETE', url: '/session' },
+      {},
+      'sign-out sign-out sign-out sign-out',
+    ],
+
     ['a video', { destination: 'video' }, {}, 'leave leave leave leave'],
     ['a download link', { mode: 'navigate' }, {}, 'leave leave leave leave'],
     ['the status document', { url: '/status.json' }, {}, 'leave leave leave leave'],

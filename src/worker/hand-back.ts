@@ -1,0 +1,16 @@
+import { SECOND } from '../core/time.js';
+
+/** The URLs that the browser is about to ask for again. */
+const handedBack = new Set<string>();
+
+/**
+ * Gives a request that the worker has already taken back to the browser, by redirecting it to itself.
+ * The worker's own CSP may forbid a host that the page's allows.
+ */
+export function handBack({ url }: Request): Response {
+  handedBack.add(url);
+  setTimeout(() => handedBack.delete(url), SECOND);
+  return Response.redirect(url, 307);
+}
+
+export const wasHandedBack = ({ url }: Request): boolean => handedBack.has(url);
