@@ -23,8 +23,9 @@ export default defineConfig(
     },
   },
   { files: ['src/elements/**'], extends: [lit['flat/recommended'], wc['flat/recommended']] },
-  mayNotImport('core', 'page', 'elements', 'worker'),
-  mayNotImport('page', 'elements'),
+  mayNotImport('core', 'page', 'elements', 'socket', 'worker'),
+  mayNotImport('page', 'elements', 'socket'),
+  mayNotImport('socket', 'page', 'elements'),
   {
     files: ['**/*.{js,mjs}'],
     languageOptions: { globals: { ...globals.node, ...globals.browser, ...globals.mocha } },

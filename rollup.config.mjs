@@ -38,5 +38,6 @@ const bundle = (input, file, format = 'iife') => ({
 
 export default [
   bundle('dist/lib/define.js', 'offline-mode.js'),
+  bundle('dist/lib/socket/index.js', 'offline-mode-socket.js', 'es'),
   bundle('build/worker/index.js', 'offline-mode-worker.js'),
 ];

@@ -4,7 +4,7 @@ import { chromeOptions } from './test/support/browser.js';
 import { remotePlugin } from './test/support/remote-plugin.js';
 
 export default {
-  files: ['test/{core,worker,elements,journeys}/**/*.test.js'],
+  files: ['test/{core,worker,elements,socket,journeys}/**/*.test.js'],
   hostname: '127.0.0.1',
   nodeResolve: { exportConditions: ['production'] },
   // One at a time: element tests need a visible page, and journeys need the processor.

@@ -23,10 +23,11 @@ export async function startDemo(port) {
       state.status = { available: false, message, eta: new Date(Date.now() + 15 * 60_000).toISOString() };
       return;
     }
-    if (['502', 'hang', 'refuse'].includes(action)) state.backend = action;
+    if (['502', 'hang', 'refuse', 'cut'].includes(action)) state.backend = action;
     else if (Object.hasOwn(STRATEGIES, action)) {
       Object.assign(state, { backend: 'healthy', status: { available: true, strategy: STRATEGIES[action] } });
     }
+    if (state.backend !== 'healthy') salon.cut();
     for (const response of hung) send(response, 504, '<h1>504 Gateway Timeout</h1>');
   }
 
@@ -55,9 +56,16 @@ export async function startDemo(port) {
       response.destroy();
     });
   });
+  server.on('upgrade', (request, connection, head) => {
+    if (state.backend === 'healthy') salon.upgrade(request, connection, head);
+    else connection.destroy();
+  });
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
     origin: `http://127.0.0.1:${server.address().port}`,
-    close: () => server.close().closeAllConnections(),
+    close() {
+      salon.cut();
+      server.close().closeAllConnections();
+    },
   };
 }

@@ -1,5 +1,6 @@
 import { BRANCHES, Diary, today } from './diary.js';
 import { readForm, redirect, send, sendFile, sendJson } from './http.js';
+import { LiveUpdates } from './live-updates.js';
 import { MESSAGES } from './messages.js';
 import { dayPage, dayTemplate, signInPage } from './views.js';
 
@@ -11,6 +12,7 @@ const ACCOUNTS = {
 /** The backend: an ordinary signed-in application that knows nothing of outages. */
 export function createSalon() {
   const diary = new Diary();
+  const live = new LiveUpdates(diary);
   const sessions = new Map();
   const keyOf = (request) => /(?:^|; )salon=([^;]*)/.exec(request.headers.cookie)?.[1];
 
@@ -28,6 +30,7 @@ export function createSalon() {
       const form = await readForm(request);
       if (form.token !== session.token) return send(response, 403, 'This form is out of date.');
       session.flash = diary.book(branch, date, form);
+      if (session.flash) live.publish(session.flash);
       return session.flash ? redirect(response, date) : send(response, 400, 'The booking is incomplete.');
     }
     const { flash, language } = session;
@@ -37,7 +40,16 @@ export function createSalon() {
     send(
       response,
       200,
-      dayPage({ session, messages: MESSAGES[language], branch, date, dates, bookings, flash }),
+      dayPage({
+        session,
+        messages: MESSAGES[language],
+        branch,
+        date,
+        dates,
+        bookings,
+        lastBooking: diary.added.length,
+        flash,
+      }),
     );
   }
 
@@ -58,5 +70,10 @@ export function createSalon() {
     return isDay ? day(request, response, session, first, second) : send(response, 404, 'Not found');
   }
 
-  return { handle };
+  function upgrade(request, connection, head) {
+    if (sessions.has(keyOf(request))) live.accept(request, connection, head);
+    else connection.destroy();
+  }
+
+  return { handle, upgrade, cut: () => live.cut() };
 }

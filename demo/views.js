@@ -55,6 +55,7 @@ function dayBody({
   table = '',
   staff = [],
   token = '',
+  lastBooking = 0,
 }) {
   const { form, services } = messages;
   const branches = Object.entries(BRANCHES).map(
@@ -64,7 +65,7 @@ function dayBody({
   return `${header(messages, branches.join(''), name)}
     <main>
       <section><h1>${title}</h1>${flash ? `<p class="flash">${messages.booked}</p>` : ''}
-        <nav id="days">${days}</nav><div id="timetable">${table}</div></section>
+        <nav id="days">${days}</nav><div id="timetable" data-last-booking="${lastBooking}">${table}</div></section>
       <aside><h2>${form.title}</h2>
         <readonly-guard><form method="post" id="booking">
           <input type="hidden" name="token" value="${token}">
@@ -91,7 +92,7 @@ const PRELOAD = Object.keys(BRANCHES).flatMap((id) =>
   ['staff', 'rooms', 'week'].map((part) => `/salon/api/${id}/${part}`),
 );
 
-export function dayPage({ session, messages, branch, date, dates, bookings, flash }) {
+export function dayPage({ session, messages, branch, date, dates, bookings, lastBooking, flash }) {
   const { language, services } = messages;
   const { name, staff, rooms } = BRANCHES[branch];
   const title = `${name}, ${dayName(date, language, LONG_DAY)}`;
@@ -102,7 +103,8 @@ export function dayPage({ session, messages, branch, date, dates, bookings, flas
     title,
     attributes: `user="${session.id}" preload="${PRELOAD.join(' ')}" preload-delay="0 2"
     templates="/salon/ /salon/template, /salon/*/2* /salon/template" translations="/salon/messages/${language}"`,
-    body: dayBody({ ...session, messages, branch, date, title, flash, days, table, staff }),
+    body: `${dayBody({ ...session, messages, branch, date, title, flash, days, table, staff, lastBooking })}
+      <script type="module" src="/salon/static/live.js"></script>`,
   });
 }
 

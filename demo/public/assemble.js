@@ -1,4 +1,4 @@
-import { dayLinks, dayName, LONG_DAY, options, timetable } from './timetable.js';
+import { dayLinks, dayName, LONG_DAY, options, serviceNames, timetable } from './timetable.js';
 
 // Ordinary requests. In an outage the worker answers them with what it preloaded.
 const [branch, day] = location.pathname.split('/').slice(2).filter(Boolean);
@@ -9,9 +9,7 @@ const [staff, rooms, week] = await Promise.all(['staff', 'rooms', 'week'].map(ge
 const find = (selector) => document.querySelector(selector);
 const { lang } = document.documentElement;
 const date = day ?? Object.keys(week)[0];
-const services = Object.fromEntries(
-  [...find('[name=service]').options].map(({ value, text }) => [value, text]),
-);
+const services = serviceNames();
 
 for (const link of document.querySelectorAll('header nav a')) {
   if (link.pathname.includes(shown)) link.ariaCurrent = 'true';

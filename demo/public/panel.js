@@ -1,4 +1,10 @@
-const BACKEND = { healthy: 'healthy', 502: 'answering 502', hang: 'hanging', refuse: 'refusing connections' };
+const BACKEND = {
+  healthy: 'healthy',
+  502: 'answering 502',
+  hang: 'hanging',
+  cut: 'healthy, but without live updates',
+  refuse: 'refusing connections',
+};
 
 async function refresh(options) {
   const { backend, requests, status } = await (await fetch('/control', options)).json();

@@ -35,3 +35,9 @@ export function timetable({ staff, rooms, bookings, services }) {
 
 export const options = (choices) =>
   choices.map(([value, text]) => `<option value="${value}">${text}</option>`).join('');
+
+/** In the browser: the services in the page's language, as its form lists them. */
+export const serviceNames = () =>
+  Object.fromEntries(
+    [...document.querySelector('[name=service]').options].map(({ value, text }) => [value, text]),
+  );

@@ -26,3 +26,16 @@ export function exitDelay(strategy: Strategy, elapsed: number, random: number): 
     ? random * strategy.maxSeconds * SECOND
     : backoff(strategy.baseSeconds, elapsed / SECOND / strategy.stepSeconds, strategy.capSeconds, random);
 }
+
+export const SOCKET_BACKOFF = { baseSeconds: 1, capSeconds: 30 };
+
+/**
+ * How long a socket waits after `failures` retries. When a stable connection drops and does not come
+ * straight back, a whole `crowd` has lost it at once, so the three shortest windows are skipped.
+ */
+export const socketDelay = (
+  { baseSeconds, capSeconds }: typeof SOCKET_BACKOFF,
+  failures: number,
+  crowd: boolean,
+  random: number,
+): number => backoff(baseSeconds, crowd && failures ? failures + 3 : failures, capSeconds, random);

@@ -125,7 +125,8 @@ export class Monitor {
     const now = this.#host.now();
     if (this.incident.phase !== 'incident' && !this.#polling && now - this.record.promptedAt >= PROMPT_GAP) {
       this.#write({ promptedAt: now });
-      void this.#poll();
+      // The regular polls keep their own beat, or a fleet that met trouble together would poll together ever after.
+      void this.#fetchStatus(false);
     }
     await this.#polling;
   }
@@ -176,6 +177,12 @@ export class Monitor {
   }
 
   #poll(late = this.#unwatchedSince(this.record.polledAt)): Promise<StatusCheck> | undefined {
+    const polling = this.#fetchStatus(late);
+    if (polling) this.#write({ polledUrl: this.#host.settings().statusUrl, polledAt: this.#host.now() });
+    return polling;
+  }
+
+  #fetchStatus(late: boolean): Promise<StatusCheck> | undefined {
     const settings = this.#host.settings();
     const url = settings.statusUrl;
     if (!url) return undefined;
@@ -193,9 +200,7 @@ export class Monitor {
       });
       return status;
     });
-    this.#polling = polling;
-    this.#write({ polledUrl: url, polledAt: this.#host.now() });
-    return polling;
+    return (this.#polling = polling);
   }
 
   #probe(late = this.#unwatchedSince(this.incident.probeAt ?? Infinity)): Promise<boolean> {

@@ -94,6 +94,8 @@ export interface WorkerCalls {
   addAssets: (assets: Asset[]) => void;
   wake: (presence: Presence) => void;
   connectivity: (presence: Presence) => void;
+  /** Prompts a status check; `trouble` prompts a probe as well. */
+  suspect: () => void;
   trouble: () => void;
   check: () => void;
   refresh: () => void;

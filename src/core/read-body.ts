@@ -8,6 +8,13 @@ export async function readBody(response: Response, limit: number, signal?: Abort
     discard(response);
     throw tooLarge;
   }
+  // Without compression that length is exact, and the browser can read the body by itself.
+  if (
+    response.type === 'basic' &&
+    response.headers.has('content-length') &&
+    !response.headers.has('content-encoding')
+  )
+    return response.blob();
   let size = 0;
   let failure: unknown;
   const counter = new TransformStream<Uint8Array, Uint8Array>({

@@ -35,6 +35,8 @@ function headlineOf({ phase, cause, savedAt }: OfflineModeState, back: boolean):
  * @slot countdown - The words before the countdown.
  * @slot blocked - A change was not sent.
  * @slot leftovers - The words above text that has no field to return to.
+ * @slot stopped - A socket has given up.
+ * @slot reconnect - The label of the button that starts it again.
  * @slot retry - The label of the Try now button.
  * @slot reload - The label of the Reload button.
  * @slot discard - The label of the button that drops such text.
@@ -117,8 +119,16 @@ export class IncidentBanner extends LitElement {
     const texts = TEXTS[builtInLanguage(tag)];
     const { refusals = 0, back = false } = session ?? {};
     const leftovers = session?.drafts.leftovers ?? [];
+    const sockets = [...(session?.stoppedSockets ?? [])];
 
-    const news = [headlineOf(current, back), current.message, current.eta, refusals, leftovers.length];
+    const news = [
+      headlineOf(current, back),
+      current.message,
+      current.eta,
+      refusals,
+      leftovers.length,
+      sockets.length,
+    ];
     this.#news = news.some(Boolean) ? news.join() : '';
     if (this.#news !== this.#dismissed) this.#dismissed = '';
     const shown = this.#news !== this.#dismissed;
@@ -128,6 +138,7 @@ export class IncidentBanner extends LitElement {
     const offers = {
       retry: state.phase === 'incident' && state.cause !== 'declared',
       reload: headline === 'back' || headline === 'unreachable',
+      reconnect: shown && sockets.length > 0 && state.phase === 'normal',
       dismiss: shown && this.dismissible,
       discard: shown && leftovers.length > 0,
     };
@@ -165,13 +176,17 @@ export class IncidentBanner extends LitElement {
         ${message ? html`<p part="text message"><bdi>${message}</bdi></p>` : nothing}
         ${line('eta', state.eta, false, state.eta)}
         ${keyed(refusals, line('blocked', shown && refusals, true))}
-        ${line('leftovers', offers.discard, true)}
+        ${line('stopped', offers.reconnect, true)} ${line('leftovers', offers.discard, true)}
       </div>
-      <div class="actions" ?hidden=${!state.until && !offers.retry && !offers.reload && !offers.dismiss}>
+      <div
+        class="actions"
+        ?hidden=${!state.until && !offers.retry && !offers.reload && !offers.reconnect && !offers.dismiss}
+      >
         <bdi role="timer" part="countdown" ?hidden=${!state.until}
           >${slot('countdown', state.until)} ${state.until ? this.#countdown(state.until) : nothing}</bdi
         >
         ${button('retry', () => this.#retry(), this.#checking)} ${button('reload', () => session?.reload())}
+        ${button('reconnect', () => sockets.forEach((socket) => socket.reconnect()))}
         ${button('dismiss', () => this.#dismiss())}
       </div>
       <div class="leftovers" part="leftovers" ?hidden=${!offers.discard}>

@@ -55,6 +55,7 @@ export class LocalAuthority {
     }
     if (name === 'check') await monitor.check();
     if (name === 'connectivity') await monitor.hint();
+    if (name === 'suspect') await monitor.suspect();
     if (name === 'trouble') await Promise.all([monitor.suspect(), monitor.trouble()]);
     this.#publish();
   }

@@ -11,6 +11,7 @@ import type { IncidentManager } from './incident-manager.js';
 import { Link } from './link.js';
 import { Saver } from './saver.js';
 import { Waker } from './waker.js';
+import { stoppedSockets, watchSockets } from './watch-sockets.js';
 import { watchWrites } from './watch-writes.js';
 
 export interface SessionListener {
@@ -30,6 +31,7 @@ const advise = (message: string): void => console.warn(`offline-mode-kit: ${mess
 export class PageSession {
   readonly link: Link;
   readonly drafts: Drafts;
+  readonly stoppedSockets = stoppedSockets;
   readonly ready: Promise<void>;
   /** Settles once the worker knows what the page last said. */
   announced: Promise<unknown> | undefined;
@@ -95,6 +97,7 @@ export class PageSession {
       },
       signal,
     );
+    watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
 
     if (this.#page.user === undefined && !this.#page.copy)

@@ -38,6 +38,7 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
       incidents.pageOnline = online;
       await monitor.hint();
     },
+    suspect: () => monitor.suspect(),
     async trouble() {
       await incidents.investigate();
     },

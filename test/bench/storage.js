@@ -38,7 +38,10 @@ async function timed(way) {
   const opening = indexedDB.open('plain');
   opening.onupgradeneeded = () => opening.result.createObjectStore('lists');
   const db = await done(opening);
+  const text = way === 'parses' && (await (await fetch('/api/list')).text());
   const started = performance.now();
+  if (way === 'parses') JSON.parse(text);
+  if (way === 'delivers') await (await fetch('/api/list')).arrayBuffer();
   if (way === 'kit stores') await document.querySelector('offline-mode-provider').refresh();
   if (way === 'kit reads') await (await fetch('/api/list')).json();
   if (way === 'plain reads') await done(db.transaction('lists').objectStore('lists').get('list'));
@@ -67,8 +70,18 @@ async function data(count) {
   await tab.provider('check');
   await site.fail(502);
   const read = await both('reads');
+  const parts = await race(
+    { delivers: () => tab.eval(timed, 'delivers'), parses: () => tab.eval(timed, 'parses') },
+    9,
+  );
   await close();
-  return Object.entries({ store: stored, read }).map(([step, { kit, plain }]) => ({
+  const steps = {
+    store: stored,
+    read,
+    'read: the bytes alone': { ...read, kit: parts.delivers },
+    'read: JSON.parse alone': { ...read, kit: parts.parses },
+  };
+  return Object.entries(steps).map(([step, { kit, plain }]) => ({
     records: count,
     'bytes each': Math.round(reply.body.length / count),
     step,

@@ -61,6 +61,7 @@ describe('the monitor', () => {
       await run(1000);
     }
     expect(world.polls).to.equal(15);
+    expect(monitor.wakeAt - world.now, 'the regular beat').to.equal(40_000);
   });
 
   it('probes in a window that doubles from 1 s to 120 s', async () => {

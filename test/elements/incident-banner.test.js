@@ -25,6 +25,11 @@ const STATES = {
   back: [{ ...COPY, back: true }, /is back.*saved copy from 09:12.*Reload/, /снова работает.*Обновить/],
   'one page failed': [COPY, /could not be loaded.*Reload/, /Не удалось загрузить/],
   blocked: [{ ...DOWN, refusals: 1 }, /That change was not sent/, /Изменение не отправлено/],
+  'live updates stopped': [
+    { stopped: true },
+    /Live updates have stopped.*Reconnect/,
+    /Автообновление остановлено/,
+  ],
   leftovers: [
     {
       leftovers: [

@@ -63,4 +63,29 @@ describe('the demo', () => {
       expect(await salon.value('[name=client]')).to.equal('N. Walker');
     });
   }
+
+  it('shows a booking in the other tab, and those made while it was cut off exactly once', async () => {
+    const { visitor, panel, salon } = await openDemo();
+    const other = await visitor.open('/salon/', { window: true });
+    async function book(client) {
+      await salon.type('[name=client]', client);
+      await salon.follow('#booking button');
+    }
+    await book('First');
+    await other.untilText('First');
+    await panel.click('[value=cut]');
+    await panel.untilText('without live updates');
+    await book('Second');
+    await book('Third');
+    expect(await other.text()).not.to.include('Second');
+    await panel.click('[value=jitter]');
+    await other.untilText('Third');
+    await book('Fourth');
+    expect((await other.untilText('Fourth')).match(/First|Second|Third|Fourth/g)).to.deep.equal([
+      'First',
+      'Second',
+      'Third',
+      'Fourth',
+    ]);
+  });
 });

@@ -1,5 +1,6 @@
 import { Demo } from './demo.js';
 import { Site } from './site.js';
+import { SocketServer } from './socket-server.js';
 import { Tab } from './tab.js';
 import { closeSharedBrowser, Visitor } from './visitor.js';
 
@@ -8,7 +9,7 @@ import { closeSharedBrowser, Visitor } from './visitor.js';
  * Journeys need top-level pages, several tabs and browser restarts, which an iframe cannot give.
  */
 export function remotePlugin() {
-  const roots = { Site, Visitor, Tab, Demo };
+  const roots = { Site, Visitor, Tab, Demo, SocketServer };
   const objects = new Map(Object.entries(roots));
   const revive = (_, value) => (value?.$function ? new Function(`return ${value.$function}`)() : value);
 

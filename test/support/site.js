@@ -7,6 +7,8 @@ const ROOT = new URL('../../', import.meta.url);
 const FILES = {
   '/offline-mode-worker.js': 'dist/offline-mode-worker.js',
   '/offline-mode/offline-mode.js': 'dist/offline-mode.js',
+  '/offline-mode/offline-mode-socket.js': 'dist/offline-mode-socket.js',
+  '/htmx-ws.js': 'node_modules/htmx-ext-ws/ws.js',
   '/turbo.js': 'node_modules/@hotwired/turbo/dist/turbo.es2017-umd.js',
   '/htmx.js': 'node_modules/htmx.org/dist/htmx.js',
 };
