@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint';
 
 const mayNotImport = (folder, ...others) => ({
   files: [`src/${folder}/**`],
-  rules: { 'no-restricted-imports': ['error', { patterns: others.map((other) => `../${other}/*`) }] },
+  rules: { 'no-restricted-imports': ['error', { patterns: others.map((other) => `**/${other}/*`) }] },
 });
 
 export default defineConfig(
@@ -16,7 +16,9 @@ export default defineConfig(
   {
     files: ['src/**/*.ts'],
     extends: [typescript.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { project: ['tsconfig.page.json', 'tsconfig.worker.json'] } },
+    languageOptions: {
+      parserOptions: { project: ['tsconfig.page.json', 'tsconfig.worker.json', 'tsconfig.cli.json'] },
+    },
     rules: {
       '@typescript-eslint/no-confusing-void-expression': 'off',
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],

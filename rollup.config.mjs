@@ -40,4 +40,6 @@ export default [
   bundle('dist/lib/define.js', 'offline-mode.js'),
   bundle('dist/lib/socket/index.js', 'offline-mode-socket.js', 'es'),
   bundle('build/worker/index.js', 'offline-mode-worker.js'),
+  bundle('build/worker/safety.js', 'offline-mode-safety-worker.js'),
+  { input: 'build/node/cli/index.js', output: { file: 'dist/cli.js' }, external: /^node:/ },
 ];

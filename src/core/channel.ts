@@ -72,7 +72,11 @@ export class Channel<
     for (const settle of this.#waiting.values()) settle({ kit: KIT, type: 'reply', error: 'hung up' });
   }
 
-  async receive(data: unknown, sender: Sender): Promise<void> {
+  async receive(
+    data: unknown,
+    sender: Sender,
+    heeded: (type: string) => boolean = () => true,
+  ): Promise<void> {
     const message = data as Message | null | undefined;
     if (message?.kit !== KIT) return;
     const { type, id, body } = message;
@@ -81,7 +85,7 @@ export class Channel<
     try {
       // A call from a later release is unknown here, and gets an empty reply.
       const handlers = this.#handlers as Partial<Record<string, (body: unknown, sender: Sender) => unknown>>;
-      reply.body = await handlers[type]?.(body, sender);
+      if (heeded(type)) reply.body = await handlers[type]?.(body, sender);
     } catch (error) {
       reply.error = causeOf(error);
     }

@@ -1,7 +1,7 @@
 import { causeOf } from './problem.js';
 import { discard, readBody } from './read-body.js';
 import type { Settings } from './settings.js';
-import { parseStatus, type StatusReading } from './status-document.js';
+import { parseStatus, type StatusReading } from './status/parse-status.js';
 import { SECOND } from './time.js';
 
 export interface StatusCheck extends StatusReading {
@@ -18,14 +18,31 @@ const uncached = (timeout: number): RequestInit => ({
   signal: AbortSignal.timeout(timeout),
 });
 
-export async function fetchStatus(url: string, { timeout }: Settings): Promise<StatusCheck> {
+/** Reads a status document from any answer, since a health check fails with a 4xx or 5xx. */
+export async function readStatus(response: Response, component: string | undefined): Promise<StatusCheck> {
+  const { ok, status, headers } = response;
+  let reading: StatusReading;
   try {
-    const response = await fetch(url, uncached(Math.max(timeout, 3 * SECOND)));
-    const reading = parseStatus(await (await readBody(response, LARGEST_STATUS_DOCUMENT)).text());
-    if (reading.verdict || response.ok) return { ...reading, reachable: true };
-    return { reachable: false, problems: [`it answered ${response.status}`] };
+    reading = parseStatus(await (await readBody(response, LARGEST_STATUS_DOCUMENT)).text(), component);
   } catch (error) {
-    return { reachable: error instanceof RangeError, problems: [`it could not be read: ${causeOf(error)}`] };
+    if (!(error instanceof RangeError)) throw error;
+    reading = { problems: ['it is larger than 1 MB'] };
+  }
+  // A gateway's own `{"status": "error"}` says that the document is missing, not that the site is down.
+  const gateway =
+    reading.format === 'health+json' &&
+    [401, 403, 404, 405, 429].includes(status) &&
+    !headers.get('content-type')?.includes('health');
+  return ok || (reading.verdict && !gateway)
+    ? { ...reading, reachable: true }
+    : { reachable: false, problems: [`it answered ${status}`] };
+}
+
+export async function fetchStatus(url: string, { timeout, statusComponent }: Settings): Promise<StatusCheck> {
+  try {
+    return await readStatus(await fetch(url, uncached(Math.max(timeout, 3 * SECOND))), statusComponent);
+  } catch (error) {
+    return { reachable: false, problems: [`it could not be read: ${causeOf(error)}`] };
   }
 }
 

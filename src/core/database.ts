@@ -6,16 +6,24 @@ export type Database<Schema extends DBSchema> = <T>(
   work: (db: IDBPDatabase<Schema>) => Promise<T>,
 ) => Promise<T>;
 
-const HUNG_AFTER = 10 * SECOND;
+export const HUNG_AFTER = 10 * SECOND;
 
 /** What all of one scope's caches and databases start with. It carries no release number. */
 export const storageName = (scope: string): string => `offline-mode-kit:${new URL(scope).pathname}`;
+
+let era = 0;
+
+/** No database made so far opens again, so that work still under way cannot bring back what is deleted. */
+export function sealDatabases(): void {
+  era++;
+}
 
 /** Opens on first use, and again after any failure, so that a lost connection costs one operation. */
 export function database<Schema extends DBSchema>(
   name: string,
   upgrade: (db: IDBPDatabase<Schema>) => void,
 ): Database<Schema> {
+  const bornIn = era;
   let connection: Promise<IDBPDatabase<Schema>> | undefined;
 
   function close(): void {
@@ -24,6 +32,7 @@ export function database<Schema extends DBSchema>(
   }
 
   return async (work) => {
+    if (bornIn !== era) throw new Error('the kit is switched off');
     connection ??= openDB<Schema>(name, 1, { upgrade, blocking: close, terminated: close });
     try {
       const done = await within(

@@ -1,5 +1,5 @@
 import { backoff, DEFAULT_JITTER, exitDelay, type Strategy } from './delays.js';
-import type { Messages, Verdict } from './status-document.js';
+import type { Messages, Verdict } from './status/parse-status.js';
 import { MINUTE } from './time.js';
 
 export type Phase = 'normal' | 'incident' | 'recovering';

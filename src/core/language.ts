@@ -1,4 +1,4 @@
-import type { Messages } from './status-document.js';
+import type { Messages } from './status/parse-status.js';
 
 export type Language = 'en' | 'ru';
 

@@ -24,6 +24,8 @@ export interface MonitorRecord {
   polledUrl?: string | undefined;
   polledAt: number;
   problem?: Problem | undefined;
+  /** The status document has switched the kit off. */
+  disabled?: boolean | undefined;
   /** When trouble last prompted a status check. */
   promptedAt: number;
   /** The probe URL that has once succeeded. Failures of any other prove nothing. */
@@ -108,10 +110,22 @@ export class Monitor {
     ]);
   }
 
+  /** Takes a status check that someone else has just made as this interval's. */
+  hear(status: StatusCheck): void {
+    const url = this.#host.settings().statusUrl;
+    if (url)
+      this.#write({
+        ...this.#judge(status, url, this.#unwatchedSince(this.record.polledAt)),
+        polledUrl: url,
+        polledAt: this.#host.now(),
+      });
+  }
+
   /** Probes, unless a probe has already succeeded in this browser. Only then do its failures count. */
   async proveProbe(): Promise<void> {
     const proven = this.record.provenProbe === this.#host.settings().probeUrl;
-    if (!proven && this.incident.phase === 'normal') await (this.#probing ?? this.#probe());
+    if (!proven && !this.record.disabled && this.incident.phase === 'normal')
+      await (this.#probing ?? this.#probe());
   }
 
   /** Someone asked, so nothing is held back. */
@@ -189,18 +203,22 @@ export class Monitor {
     const number = ++this.#started;
     const polling = this.#host.fetchStatus(url, settings).then((status) => {
       if (this.#polling === polling) this.#polling = undefined;
-      if (!this.#isNewest('status', number)) return status;
-      const { verdict, problems } = status;
-      const { incident } = this;
-      this.#write({
-        incident: verdict ? afterStatus(incident, verdict, this.#moment(late)) : incident,
-        problem: problems[0]
-          ? { attribute: 'status-url', url, message: `The status document ${url}: ${problems.join('; ')}.` }
-          : undefined,
-      });
+      if (this.#isNewest('status', number)) this.#write(this.#judge(status, url, late));
       return status;
     });
     return (this.#polling = polling);
+  }
+
+  #judge({ verdict, problems }: StatusCheck, url: string, late: boolean): Partial<MonitorRecord> {
+    const { incident } = this;
+    const disabled = verdict?.enabled === undefined ? this.record.disabled : !verdict.enabled;
+    const judged = verdict ? afterStatus(incident, verdict, this.#moment(late)) : incident;
+    const message = `The status document ${url}: ${problems.join('; ')}.`;
+    return {
+      disabled,
+      incident: disabled ? NORMAL : judged,
+      problem: problems[0] ? { attribute: 'status-url', url, message } : undefined,
+    };
   }
 
   #probe(late = this.#unwatchedSince(this.incident.probeAt ?? Infinity)): Promise<boolean> {

@@ -1,3 +1,4 @@
+import type { StatusCheck } from './checks.js';
 import type { Incident } from './incident.js';
 import type { Problem } from './problem.js';
 import type { Settings } from './settings.js';
@@ -37,6 +38,11 @@ export interface Announcement extends Identity {
   settings: Settings;
   language: string;
   copy: boolean;
+  disabled: boolean;
+  /** This page has just registered the worker. */
+  registered?: boolean | undefined;
+  /** The status check that the page made before it registered the worker. */
+  statusCheck?: StatusCheck | undefined;
   /**
    * `load` and `swap` (Turbo, htmx) bring new markup. `history` is a load by Back, which may be old.
    * `change` is an edited attribute, and `repeat` says nothing new.
@@ -60,6 +66,8 @@ export interface Snapshot {
   user?: string | undefined;
   preloadedAt?: number | undefined;
   problem?: Problem | undefined;
+  /** The kit is switched off, altogether or for this page's tenant. */
+  disabled?: boolean | undefined;
   /** False when the worker has no record of this page, which then announces itself again. */
   known?: boolean;
   /** The age of the oldest saved data that this page was given. */
@@ -70,6 +78,12 @@ export interface Snapshot {
   failedWriteAt?: number | undefined;
   /** Pages drop the drafts that are older. */
   signedOutAt?: number | undefined;
+}
+
+export interface Retirement {
+  scope: string;
+  /** Pages then watch the status document, and come back when it allows. */
+  byStatus: boolean;
 }
 
 export interface SavedPage {
@@ -101,6 +115,7 @@ export interface WorkerCalls {
   refresh: () => void;
   signOut: () => void;
   clear: () => void;
+  retire: () => void;
   saved: () => SavedPage[];
   /** The fallback page shows the session cookie to a worker that cannot read it. True if a copy now opens. */
   vouch: (proof: { cookies: string; url: string }) => boolean;
@@ -109,6 +124,7 @@ export interface WorkerCalls {
 /** What the worker asks of pages, or tells them. */
 export interface PageCalls {
   snapshot: (snapshot: Snapshot) => void;
+  retired: (retirement: Retirement) => void;
   blocked: () => void;
   progress: (progress: { done: number; total: number }) => void;
   problem: (problem: Problem) => void;

@@ -8,6 +8,7 @@ export interface Settings {
   maxAge: number | undefined;
   maxSize: number;
   statusUrl: string | undefined;
+  statusComponent: string | undefined;
   pollInterval: number;
   probeUrl: string;
   timeout: number;
@@ -119,6 +120,7 @@ export function readSettings(
     maxAge: read('max-age', amount(SECOND, 0)),
     maxSize: read('max-size', amount(MEGABYTE, 0.001)) ?? 50 * MEGABYTE,
     statusUrl: read('status-url', anyUrl),
+    statusComponent: read('status-component', String),
     pollInterval: read('poll-interval', amount(SECOND, 1, LONGEST_WAIT_SECONDS)) ?? 60 * SECOND,
     probeUrl: read('probe-url', anyUrl) ?? scope,
     timeout: read('timeout', amount(SECOND, 0.01, LONGEST_WAIT_SECONDS)) ?? 3 * SECOND,

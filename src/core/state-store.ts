@@ -1,5 +1,6 @@
 import type { DBSchema } from 'idb';
-import { database, storageName, type Database } from './database.js';
+import { database, HUNG_AFTER, storageName, type Database } from './database.js';
+import { within } from './time.js';
 
 interface Schema extends DBSchema {
   state: { key: string; value: unknown };
@@ -9,18 +10,25 @@ interface Schema extends DBSchema {
 export class StateStore<Records extends object> {
   /** Settles with the latest write. IndexedDB commits writes to one store in order. */
   written: Promise<unknown> = Promise.resolve();
+  readonly #name: string;
   readonly #database: Database<Schema>;
 
   constructor(scope: string) {
-    this.#database = database<Schema>(storageName(scope), (db) => db.createObjectStore('state'));
+    this.#name = storageName(scope);
+    this.#database = database<Schema>(this.#name, (db) => db.createObjectStore('state'));
   }
 
-  load(): Promise<Partial<Records>> {
-    return this.#database(async (db) => {
-      const { store } = db.transaction('state');
-      const [names, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
-      return Object.fromEntries(names.map((name, index) => [name, values[index]])) as Partial<Records>;
-    }).catch(() => ({}));
+  /** Creates nothing: a worker that was switched off may still be started for an open tab. */
+  async load(): Promise<Partial<Records>> {
+    const read = async (): Promise<object | undefined> => {
+      if (!(await indexedDB.databases()).some(({ name }) => name === this.#name)) return undefined;
+      return this.#database(async (db) => {
+        const { store } = db.transaction('state');
+        const [names, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
+        return Object.fromEntries(names.map((name, index) => [name, values[index]]));
+      });
+    };
+    return (await within(HUNG_AFTER, read()).catch(() => undefined)) ?? {};
   }
 
   save<Name extends keyof Records & string>(name: Name, value: Records[Name]): void {

@@ -30,6 +30,7 @@ const LONGEST_EVENT = 5 * MINUTE;
  * @attr {number} max-age - How long a copy lives, across browser restarts.
  * @attr {number} [max-size=50] - Megabytes for all copies.
  * @attr {string} status-url - The status document.
+ * @attr {string} status-component - The component to follow on an Atlassian Statuspage.
  * @attr {number} [poll-interval=60] - The time between status checks; at least 1.
  * @attr {string} probe-url - A URL that reaches the backend. The scope's root by default.
  * @attr {number} [timeout=3] - How long a page waits for a server that answers nothing.
@@ -45,6 +46,7 @@ const LONGEST_EVENT = 5 * MINUTE;
  * @attr {string} bypass - Patterns that are never saved, served or refused.
  * @attr {string} logout - Further patterns that mean signing out.
  * @attr {string} [ignore-params=utm_* fbclid gclid] - Query parameters that do not change a page.
+ * @attr {boolean} disabled - The kill switch. With `tenant`, for that tenant alone.
  *
  * @slot - The page's content, or nothing.
  *
@@ -70,7 +72,7 @@ export class OfflineModeProvider extends LitElement {
   /** @internal */
   static override get observedAttributes(): string[] {
     const settings =
-      'user user-selector max-age max-size status-url poll-interval probe-url timeout tenant ' +
+      'user user-selector max-age max-size disabled status-url status-component poll-interval probe-url timeout tenant ' +
       'preload preload-delay preload-interval templates translations fallback-url bypass logout ignore-params';
     return [...super.observedAttributes, ...settings.split(' '), SAVED_AT_ATTRIBUTE, ANNOUNCED_ATTRIBUTE];
   }
@@ -136,7 +138,7 @@ export class OfflineModeProvider extends LitElement {
       document.addEventListener('context-request', onContextRequest as EventListener, { signal });
     }
     super.connectedCallback();
-    whenParsed(() => this.#start(), signal);
+    whenParsed(() => void this.#start(), signal);
   }
 
   /** @internal */
@@ -155,6 +157,16 @@ export class OfflineModeProvider extends LitElement {
     this.#edited = true;
     this.#ready = Promise.resolve().then(() => {
       this.#edited = false;
+      if (
+        this.#session === session &&
+        session.disabled !== this.hasAttribute('disabled') &&
+        !this.state.savedAt
+      ) {
+        session.stop();
+        this.#session = undefined;
+        this.removeAttribute(ANNOUNCED_ATTRIBUTE);
+        return this.#start();
+      }
       // Turbo's morphing keeps the element and gives it the new markup's attributes.
       return session.announce(this.hasAttribute(ANNOUNCED_ATTRIBUTE) ? 'change' : arrivalOf(this));
     });
@@ -164,7 +176,7 @@ export class OfflineModeProvider extends LitElement {
     return html`<slot></slot>`;
   }
 
-  #start(): void {
+  #start(): Promise<void> {
     const noticed = (): void => this.#sessionContext.setValue(this.#session, true);
     this.#session = new PageSession(this, this.manager, {
       noticed,
@@ -177,7 +189,7 @@ export class OfflineModeProvider extends LitElement {
     });
     noticed();
     this.#started(this.#session.ready);
-    this.#ready = this.#session.ready;
+    return (this.#ready = this.#session.ready);
   }
 
   /** The link, once the worker knows whose page this is. */

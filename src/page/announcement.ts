@@ -10,6 +10,12 @@ import { languageOf } from './language.js';
 export const ANNOUNCED_ATTRIBUTE = 'data-announced';
 
 let documentAnnounced = false;
+/** A framework may rebuild the provider before its page has been saved. The new one takes that over. */
+let interrupted: { arrival: Announcement['arrival']; href: string } | undefined;
+
+export function handOver(arrival: Announcement['arrival'] | undefined, href: string): void {
+  interrupted = arrival && { arrival, href };
+}
 
 export const navigationTiming = (): PerformanceNavigationTiming | undefined =>
   performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined;
@@ -23,7 +29,9 @@ export function arrivalOf(provider: Element): Announcement['arrival'] {
   documentAnnounced = true;
   const repeat = provider.hasAttribute(ANNOUNCED_ATTRIBUTE);
   provider.setAttribute(ANNOUNCED_ATTRIBUTE, '');
-  if (repeat) return 'repeat';
+  const inherited = interrupted?.href === location.href && interrupted.arrival;
+  interrupted = undefined;
+  if (repeat) return inherited || 'repeat';
   const loaded = navigationTiming();
   const sameAddress = withoutFragment(loaded?.name ?? location.href) === withoutFragment(location.href);
   if (!first || (!sameAddress && loaded?.loadEventEnd)) return 'swap';
@@ -40,6 +48,14 @@ function sessionCookie(create: boolean): string | undefined {
     // A sandboxed frame has no cookies.
     return undefined;
   }
+}
+
+/** The session cookie, set if this page's copies are to end with the browser. */
+export const sessionFor = ({ copy, user, settings }: Announcement): string | undefined =>
+  sessionCookie(!copy && !!user && settings.maxAge === undefined);
+
+export function endSession(): void {
+  if (sessionCookie(false)) document.cookie = `${SESSION_COOKIE}=; Path=/; Max-Age=0`;
 }
 
 /** All that a provider has to say of its page, and what is wrong with its attributes. */
@@ -60,6 +76,7 @@ export function readPage(
     problems.push({ attribute: 'user-selector', message: `user-selector is ignored: ${causeOf(error)}` });
   }
   const copy = savedAtOf(provider) !== undefined;
+  const disabled = !copy && provider.hasAttribute('disabled');
   const loaded = navigationTiming();
   const page: Announcement = {
     ...identity,
@@ -71,11 +88,12 @@ export function readPage(
     settings,
     language: languageOf(provider),
     copy,
+    disabled,
     arrival,
     status: loaded?.responseStatus,
     window: top === window ? (opener ? 'popup' : 'tab') : 'frame',
     controlled: !!(navigator as Partial<Navigator>).serviceWorker?.controller,
-    session: sessionCookie(!copy && !!identity.user && settings.maxAge === undefined && isSecureContext),
+    session: undefined,
   };
   return { page, problems };
 }

@@ -1,36 +1,56 @@
 import { Channel, type Body } from '../core/channel.js';
+import { fetchStatus } from '../core/checks.js';
+import { NORMAL } from '../core/incident.js';
 import { causeOf } from '../core/problem.js';
-import type { PageCalls, WorkerCalls } from '../core/protocol.js';
-import type { Settings } from '../core/settings.js';
+import type { Announcement, PageCalls, Snapshot, WorkerCalls } from '../core/protocol.js';
 import { SECOND, within } from '../core/time.js';
-import { findWorker } from './find-worker.js';
+import { wipeStorage } from '../core/wipe-storage.js';
+import { endSession, sessionFor } from './announcement.js';
+import { isOurs, register, registrationOn, scriptOf, untilActive } from './find-worker.js';
 import { LocalAuthority } from './local-authority.js';
 
-interface LinkHost extends PageCalls {
-  settings(): Settings;
+interface LinkHost extends Omit<PageCalls, 'retired'> {
+  page(): Announcement;
   /** Another worker has taken over, or has come late. */
   reconnected(): void;
 }
 
 const START_PATIENCE = 5 * SECOND;
 const CALL_PATIENCE = 20 * SECOND;
+const OFF: Snapshot = { incident: NORMAL, wakeAt: Infinity, disabled: true };
 
-/** The page's line to whoever decides on incidents: the worker, or a local monitor where there is none. */
+/**
+ * The page's line to whoever decides on incidents: the worker, a local monitor where there is none,
+ * or nobody once the kit is switched off.
+ */
 export class Link {
+  readonly #found: Promise<unknown>;
   readonly #host: LinkHost;
   readonly #signal: AbortSignal;
   readonly #channel: Channel<WorkerCalls, PageCalls, ServiceWorker>;
-  readonly #found: Promise<unknown>;
   #worker: () => ServiceWorker | null = () => null;
-  #local: { authority: LocalAuthority; stop: AbortController } | undefined;
+  /** What registering has shown, for the first announcement. */
+  #news: Pick<Announcement, 'statusCheck' | 'registered'> = {};
+  #lastCalled: ServiceWorker | null = null;
+  #local: LocalAuthority | undefined;
   #searching = true;
+  /** Switched off by the status document, which is still watched, or for as long as this page lives. */
+  #off: 'by status' | 'for good' | undefined;
 
-  constructor(host: LinkHost, isCopy: boolean, signal: AbortSignal) {
+  constructor(host: LinkHost, signal: AbortSignal) {
     this.#host = host;
     this.#signal = signal;
-    this.#channel = new Channel<WorkerCalls, PageCalls, ServiceWorker>(host);
-    signal.addEventListener('abort', () => this.#channel.hangUp());
-    this.#found = within(START_PATIENCE, this.#find(isCopy)).then(() => (this.#searching = false));
+    this.#channel = new Channel<WorkerCalls, PageCalls, ServiceWorker>({
+      ...host,
+      snapshot: (snapshot) => (this.#off ? undefined : host.snapshot(snapshot)),
+      retired: ({ scope, byStatus }) =>
+        scope === host.page().settings.scope ? this.#switchOff(byStatus) : undefined,
+    });
+    signal.addEventListener('abort', () => {
+      this.#channel.hangUp();
+      this.#local?.stop();
+    });
+    this.#found = within(START_PATIENCE, this.#start()).then(() => (this.#searching = false));
   }
 
   get hasWorker(): boolean {
@@ -45,67 +65,138 @@ export class Link {
   ): Promise<ReturnType<WorkerCalls[Name]> | undefined> {
     // Sent in the same task where possible, because the page may be about to unload.
     if (this.#searching) await this.#found;
-    const worker = this.#worker();
-    if (!worker) return this.#signal.aborted ? undefined : this.#localAuthority().call(name);
-    this.#local?.stop.abort();
-    this.#local = undefined;
+    const worker = (this.#lastCalled = this.#worker());
     if (this.#signal.aborted) {
-      this.#channel.tell(worker, name, body);
+      if (worker) this.#channel.tell(worker, name, body);
       return undefined;
     }
-    return this.#channel.ask(worker, name, body, patience).catch(() => undefined);
+    if (!worker) return this.#off === 'for good' ? undefined : this.#localAuthority().call(name);
+    this.#local?.stop();
+    this.#local = undefined;
+    // A worker that a release replaces takes unread messages with it.
+    return this.#channel
+      .ask(worker, name, body, patience)
+      .catch(() => (this.#worker() === worker ? undefined : this.call(name, body, patience)));
   }
 
-  async #find(isCopy: boolean): Promise<void> {
-    const host = this.#host;
+  async announce(page: Announcement): Promise<void> {
+    await this.#found;
+    if (page.arrival === 'repeat') await this.#verify();
+    const news = this.hasWorker && { ...this.#news, session: sessionFor(page) };
+    if (news) this.#news = {};
+    await this.call('announce', { ...page, ...news });
+  }
+
+  /** Notices a kill switch that was thrown while this page was frozen. */
+  async #verify(): Promise<void> {
+    if (this.hasWorker && !(await registrationOn(this.#host.page().settings.scope).catch(() => true)))
+      this.#switchOff(false);
+  }
+
+  async #start(): Promise<void> {
     const signal = this.#signal;
+    const { serviceWorker } = navigator as Partial<Navigator>;
+    serviceWorker?.addEventListener(
+      'message',
+      ({ data, source }) => void this.#channel.receive(data, source as ServiceWorker),
+      { signal },
+    );
+    serviceWorker?.addEventListener('controllerchange', () => this.#controllerChanged(), { signal });
+    serviceWorker?.startMessages();
+    // The host is not ready to be called back until its constructor has finished.
+    await Promise.resolve();
+    await this.#find();
+  }
+
+  #controllerChanged(): void {
+    // The worker that this page already talks to may only have claimed it.
+    if (this.#searching || !this.hasWorker || this.#worker() === this.#lastCalled) return;
+    this.#channel.hangUp();
+    this.#host.reconnected();
+  }
+
+  async #find(): Promise<void> {
+    const { copy, disabled, tenant, settings } = this.#host.page();
     try {
-      if (!('serviceWorker' in navigator)) {
-        return host.advice('Nothing is saved: service workers need HTTPS, and a browser that allows them.');
-      }
-      const { serviceWorker } = navigator;
-      serviceWorker.addEventListener(
-        'message',
-        ({ data, source }) => void this.#channel.receive(data, source as ServiceWorker),
-        { signal },
-      );
-      serviceWorker.startMessages();
+      if (disabled && !tenant) return await this.#kill();
+      if (!('serviceWorker' in navigator))
+        this.#host.advice('Nothing is saved: service workers need HTTPS, and a browser that allows them.');
       // A copy carries old attributes, so it registers nothing and talks to the worker that served it.
-      if (isCopy) {
-        this.#worker = () => serviceWorker.controller;
-      } else {
-        const isOurs = (worker: ServiceWorker): Promise<boolean> =>
-          this.#channel.ask(worker, 'ping', undefined, 3 * SECOND).then(
-            () => true,
-            () => false,
-          );
-        const registration = await findWorker(host.settings(), isOurs);
-        this.#worker = () => registration.active;
-      }
-      const first = this.#worker();
-      serviceWorker.addEventListener(
-        'controllerchange',
-        () => this.#worker() !== first && host.reconnected(),
-        { signal },
-      );
-      if (!this.#searching) host.reconnected();
+      else if (copy) this.#worker = () => navigator.serviceWorker.controller;
+      else await this.#register();
+      if (!this.#searching && this.hasWorker) this.#host.reconnected();
     } catch (error) {
-      const url = host.settings().workerUrl;
-      const message = `Nothing is saved, because worker-url ${url} cannot be used: ${causeOf(error)}`;
-      host.problem({ attribute: 'worker-url', url, message });
+      const url = settings.workerUrl;
+      this.#host.problem({
+        attribute: 'worker-url',
+        url,
+        message: `Nothing is saved, because worker-url ${url} cannot be used: ${causeOf(error)}`,
+      });
     }
+    if (disabled && !this.hasWorker) this.#switchOff(false);
+  }
+
+  async #register(): Promise<void> {
+    const { settings, disabled, arrival } = this.#host.page();
+    const { scope, workerUrl, statusUrl } = settings;
+    let registration = await registrationOn(scope);
+    if (registration && !(await isOurs(registration, settings, this.#ping))) {
+      throw new Error(
+        `${scope} already has the service worker ${scriptOf(registration) ?? ''}, and a scope has room for one`,
+      );
+    }
+    if (!registration) {
+      // Markup that comes back from history may be older than a kill switch.
+      if (disabled || arrival === 'history' || arrival === 'repeat') return;
+      if (statusUrl && !this.#local) this.#news.statusCheck = await fetchStatus(statusUrl, settings);
+      if (this.#news.statusCheck?.verdict?.enabled === false) return this.#switchOff(true);
+    }
+    // `register` queues behind the browser's check of the worker file, which hangs when the server does.
+    this.#news.registered = !registration;
+    if (!registration || scriptOf(registration) !== workerUrl) registration = await register(settings);
+    else await untilActive(registration);
+    if (!this.#off) this.#worker = () => registration.active;
+  }
+
+  /** Asks the worker first, so that it stops writing, but does not depend on it: it may be the broken part. */
+  async #kill(): Promise<void> {
+    this.#switchOff(false);
+    const { settings } = this.#host.page();
+    const registration = await registrationOn(settings.scope).catch(() => undefined);
+    if (registration && (await isOurs(registration, settings, this.#ping))) {
+      if (registration.active)
+        await this.#channel.ask(registration.active, 'retire', undefined, 2 * SECOND).catch(() => undefined);
+      await within(SECOND, registration.unregister());
+    }
+    await wipeStorage(settings.scope);
+  }
+
+  readonly #ping = (worker: ServiceWorker): Promise<unknown> =>
+    this.#channel.ask(worker, 'ping', undefined, 2 * SECOND);
+
+  #switchOff(byStatus: boolean): void {
+    const { copy, tenant, disabled } = this.#host.page();
+    this.#off = byStatus && !copy && this.#off !== 'for good' ? 'by status' : 'for good';
+    this.#worker = () => null;
+    this.#channel.hangUp();
+    this.#local?.stop();
+    this.#local = undefined;
+    if (!(disabled && tenant)) endSession();
+    this.#host.snapshot(OFF);
   }
 
   #localAuthority(): LocalAuthority {
-    if (!this.#local) {
-      const stop = new AbortController();
-      const authority = new LocalAuthority(
-        () => this.#host.settings(),
-        (snapshot) => this.#host.snapshot(snapshot),
-        AbortSignal.any([this.#signal, stop.signal]),
-      );
-      this.#local = { authority, stop };
-    }
-    return this.#local.authority;
+    const heard = (snapshot: Snapshot): void => {
+      this.#host.snapshot(snapshot);
+      if (snapshot.disabled || !this.#off) return;
+      this.#off = undefined;
+      void this.#find();
+    };
+    this.#local ??= new LocalAuthority(() => this.#host.page().settings, heard, {
+      disabled: !!this.#off,
+      first: this.#news.statusCheck,
+    });
+    this.#news = {};
+    return this.#local;
   }
 }

@@ -4,7 +4,7 @@ import type { Problem } from '../core/problem.js';
 import { PROVIDER_TAG, type Announcement, type PageCalls, type Snapshot } from '../core/protocol.js';
 import type { Settings } from '../core/settings.js';
 import { withoutFragment } from '../core/url-key.js';
-import { arrivalOf, readPage, savedAtOf } from './announcement.js';
+import { arrivalOf, handOver, readPage, savedAtOf } from './announcement.js';
 import { describeMarkup } from './describe.js';
 import { Drafts } from './drafts.js';
 import type { IncidentManager } from './incident-manager.js';
@@ -49,6 +49,8 @@ export class PageSession {
   readonly #reported = new Set<string>();
   #page: Announcement;
   #announcing = 0;
+  /** How the markup arrived, until it has been saved. */
+  #unsaved: Announcement['arrival'] | undefined;
 
   constructor(provider: Element, manager: IncidentManager, listener: SessionListener) {
     this.#provider = provider;
@@ -61,7 +63,7 @@ export class PageSession {
 
     this.link = new Link(
       {
-        settings,
+        page: () => this.#page,
         snapshot: (snapshot) => this.#receive(snapshot),
         blocked: () => this.refuse(),
         progress: listener.progress,
@@ -70,7 +72,6 @@ export class PageSession {
         describe: describeMarkup,
         reconnected: () => void this.announce('repeat'),
       },
-      this.#page.copy,
       signal,
     );
     this.#waker = new Waker(this.link, signal);
@@ -100,7 +101,7 @@ export class PageSession {
     watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
 
-    if (this.#page.user === undefined && !this.#page.copy)
+    if (this.#page.user === undefined && !this.#page.copy && !this.#page.disabled)
       advise('Nothing is saved, because the provider has neither "user" nor "user-selector".');
     this.ready = this.announce(arrival);
   }
@@ -109,25 +110,23 @@ export class PageSession {
     return this.#page.settings;
   }
 
+  get disabled(): boolean {
+    return this.#page.disabled;
+  }
+
   /** Tells the worker what the page is now. Resolves once the state is known and new markup is saved. */
   async announce(arrival: Announcement['arrival']): Promise<void> {
-    const { page, problems } = readPage(this.#provider, arrival, this.#page);
-    this.#page = page;
-    for (const problem of problems) if (!this.#reported.has(problem.message)) this.#report(problem);
-    this.#mirror();
+    const isNew = arrival !== 'repeat' && arrival !== 'change';
+    if (isNew) this.#unsaved = arrival;
     this.#announcing++;
-    await (this.announced = this.link.call('announce', page));
+    const page = await (this.announced = this.#introduce(arrival));
     this.#announcing--;
     if (this.#stopped.signal.aborted) return;
 
-    const isNew = arrival !== 'repeat' && arrival !== 'change';
     if (isNew) this.drafts.arrive(page, this.snapshot.failedWriteAt);
-    const save =
-      isNew &&
-      !page.copy &&
-      this.link.hasWorker &&
-      !problems.some(({ attribute }) => attribute === 'user-selector');
+    const save = isNew && !page.copy && this.link.hasWorker && !this.snapshot.disabled && page.savable;
     await Promise.all([this.#waker.wake(), save && this.#saver.save(this.#provider)]);
+    if (isNew) this.#unsaved = undefined;
   }
 
   refuse(): void {
@@ -147,12 +146,23 @@ export class PageSession {
 
   stop(): void {
     this.#stopped.abort();
-    handedOver = { ...this.snapshot, dataSavedAt: undefined, preloadedAt: undefined };
+    handOver(this.#unsaved, this.#page.url);
+    handedOver = { ...this.snapshot, dataSavedAt: undefined, preloadedAt: undefined, disabled: undefined };
     setTimeout(() => {
       handedOver = undefined;
       if (!document.querySelector(PROVIDER_TAG) && this.link.hasWorker)
         void this.link.call('leave', undefined);
     });
+  }
+
+  async #introduce(arrival: Announcement['arrival']): Promise<Announcement> {
+    const { page, problems } = readPage(this.#provider, arrival, this.#page);
+    // The link decides whether to register by how the markup first arrived.
+    this.#page = { ...page, arrival: this.#page.arrival };
+    for (const problem of problems) if (!this.#reported.has(problem.message)) this.#report(problem);
+    this.#mirror();
+    await this.link.announce(page);
+    return page;
   }
 
   #sending(): void {
@@ -197,7 +207,7 @@ export class PageSession {
       message: messageFor(message, this.#page.language),
       eta,
       preloadedAt: this.snapshot.preloadedAt,
-      worker: this.link.hasWorker ? 'active' : 'unavailable',
+      worker: this.snapshot.disabled ? 'disabled' : this.link.hasWorker ? 'active' : 'unavailable',
     });
   }
 

@@ -18,14 +18,26 @@ async function isCurrent(kit: Kit, tab: Tab, page: Announcement): Promise<boolea
   return page.savable || (await kit.incidents.monitor.trouble());
 }
 
+async function disableTenant(kit: Kit, page: Announcement): Promise<void> {
+  if (!kit.looksAfter(page)) return;
+  kit.plans.follow(page);
+  kit.preloader.stop();
+  const records = (await kit.copies.read((db) => db.getAllFromIndex('copies', 'savedAt'))) ?? [];
+  await kit.copies.remove(
+    records.filter((record) => record.kind !== 'asset' && record.tenant === page.tenant).map(({ id }) => id),
+  );
+  await kit.publish();
+}
+
 /** Takes in what a page says of itself: its settings, its user, and whether it is a copy. */
 export async function announce(kit: Kit, client: Client, page: Announcement): Promise<void> {
   const { tabs, owner } = kit;
   const tab = tabs.get(client.id) ?? tabs.open(client.id);
   const { url, user, tenant, copy, settings, language, arrival } = page;
   const current = await isCurrent(kit, tab, page);
-  if ((current && page.window !== 'frame') || (!copy && !kit.configuration))
+  if ((current && page.window !== 'frame' && !page.disabled) || (!copy && !kit.configuration))
     kit.configure({ settings, language });
+  if (page.statusCheck) kit.incidents.monitor.hear(page.statusCheck);
   if (!page.controlled) await worker.clients.claim();
 
   await within(STORAGE_PATIENCE, owner.vouch(page.session));
@@ -45,7 +57,8 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
     await within(STORAGE_PATIENCE, owner.claim(keeper, session, edited ? undefined : tab.askedAt));
   }
 
-  if (current && page.window !== 'frame' && page.savable && owner.is(user)) kit.plans.follow(page);
+  if (current && page.disabled) await disableTenant(kit, page);
+  else if (current && page.window !== 'frame' && page.savable && owner.is(user)) kit.plans.follow(page);
 
   tab.introduce({
     ...(arrival !== 'swap' && earlier?.url === url && earlier),

@@ -57,7 +57,7 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
     if (isHtml(response.headers)) Object.assign(tab, { askedAt, swapStatus: response.status });
     if (isHtml(response.headers) && boosted)
       tab.hold(kit.keyOf(response.url), capture(response, kit.settings, request.signal));
-    if (askedAsOwner || !factsWhenAsked) event.waitUntil(keep(response));
+    if (askedAsOwner || !factsWhenAsked) event.waitUntil(within(5 * SECOND, keep(response)));
     event.waitUntil(heedAnswer(kit, request.url, response, askedAt));
     return response;
   }

@@ -1,5 +1,5 @@
 import { isDetected } from '../core/incident.js';
-import { within } from '../core/time.js';
+import { SECOND, within } from '../core/time.js';
 import { capture, isHtml } from './capture.js';
 import { fallbackPage } from './fallback-page.js';
 import { findPage, type Copy } from './find-copy.js';
@@ -38,6 +38,8 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
         capture(response, kit.settings, request.signal),
       );
     }
+    // What is held lives in this worker's memory, so a new release has to wait until it is saved.
+    if (response.ok && isHtml(response.headers)) event.waitUntil(within(3 * SECOND, tab.saved));
     if (response.ok && isDetected(incidents.monitor.incident)) event.waitUntil(incidents.monitor.hint());
     const heeded = heedAnswer(kit, request.url, response, askedAt);
     event.waitUntil(heeded);
@@ -46,8 +48,9 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   }
 
   const down = await incidents.stillDown();
+  // The worker follows the status document with no page's help.
+  if (kit.isLoaded) event.waitUntil(incidents.monitor.wake().then(() => kit.retirement));
   if (down) {
-    event.waitUntil(incidents.monitor.wake());
     const copy = await find();
     if (copy) return giveCopy(copy);
   }

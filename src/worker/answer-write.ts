@@ -38,6 +38,7 @@ export async function observeWrite(
   if (signsOut(kit, event, fields)) return observeSignOut(kit, event);
 
   await kit.loaded;
+  if (kit.dormant) return;
   if (!event.clientId) await tabs.present();
   const source = tabs.sourceOf(event);
   if (source && !result) Object.assign(source, { askedAt, swapStatus: undefined });

@@ -14,10 +14,12 @@ const passOn = (request: Request): Promise<Response> =>
 
 /** The response to a request, or `undefined` to leave it to the browser. */
 export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Response> | undefined {
+  if (kit.dormant) return undefined;
   const { request } = event;
   const navigation = request.mode === 'navigate';
   if (request.method === 'GET' && !navigation && wasHandedBack(request)) return undefined;
-  const source = kit.tabs.sourceOf(event);
+  const sender = kit.tabs.sourceOf(event);
+  const source = sender?.facts && !kit.looksAfter(sender.facts) ? undefined : sender;
   const way = route(request, {
     settings: kit.settings,
     phase: kit.isLoaded || waited ? kit.incidents.monitor.incident.phase : undefined,

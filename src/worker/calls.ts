@@ -22,6 +22,7 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
     },
     async save(description, client) {
       const tab = tabs.get(client.id);
+      tab?.markSaved();
       await Promise.all([tab && saveTab(kit, client, tab, description), saveFallback(kit, client)]);
     },
     async addAssets(assets, { id }) {
@@ -51,6 +52,7 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
       kit.signOut.announced = true;
       return kit.signOut.begin();
     },
+    retire: () => kit.retire(false),
     clear: () => owner.wipe(),
     async saved(_, { id }) {
       const facts = tabs.get(id)?.facts;
@@ -63,4 +65,14 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
       return !!(await findPage(kit, url, owner.record.user));
     },
   };
+}
+
+export async function receive(kit: Kit, data: unknown, client: Client): Promise<void> {
+  await kit.loaded;
+  // In a dormant worker any other call would bring storage back.
+  const heeded = (type: string): boolean =>
+    !kit.dormant || type === 'retire' || (type === 'announce' && !kit.retirement);
+  await kit.channel.receive(data, client, heeded);
+  // A preload or a retirement that the message started keeps the worker running.
+  await Promise.all([kit.preloader.idle, kit.retirement]);
 }

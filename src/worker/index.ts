@@ -1,5 +1,6 @@
+import type { Announcement } from '../core/protocol.js';
 import { answer } from './answer.js';
-import { calls } from './calls.js';
+import { calls, receive } from './calls.js';
 import { Kit } from './kit.js';
 import { worker } from './scope.js';
 
@@ -10,6 +11,14 @@ interface RoutingInstallEvent extends ExtendableEvent {
 // Made at first use: until this worker is active, the one before it may still be writing.
 let instance: Kit | undefined;
 const kit = (): Kit => (instance ??= new Kit(worker.registration.scope, calls));
+
+/** Chromium answers a new registration with the old, retired worker, if a tab still has that. */
+async function reviveFor(message: unknown): Promise<void> {
+  const retired = instance;
+  if (!retired?.retirement || !(message as { body?: Announcement } | null)?.body?.registered) return;
+  await retired.retirement;
+  if (instance === retired) instance = undefined;
+}
 
 worker.addEventListener('install', (event: RoutingInstallEvent) => {
   void worker.skipWaiting();
@@ -31,8 +40,5 @@ worker.addEventListener('fetch', (event) => {
 
 worker.addEventListener('message', (event) => {
   const { data, source } = event as { data: unknown; source: unknown };
-  if (!(source instanceof Client)) return;
-  const { loaded, channel, preloader } = kit();
-  // A preload that the message started keeps the worker running.
-  event.waitUntil(loaded.then(() => channel.receive(data, source)).then(() => preloader.idle));
+  if (source instanceof Client) event.waitUntil(reviveFor(data).then(() => receive(kit(), data, source)));
 });

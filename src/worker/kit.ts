@@ -1,5 +1,6 @@
 import { Channel, type Handlers } from '../core/channel.js';
-import { storageName } from '../core/database.js';
+import { sealDatabases, storageName } from '../core/database.js';
+import { NORMAL } from '../core/incident.js';
 import type { MonitorRecord } from '../core/monitor.js';
 import type { PageCalls, Snapshot, WorkerCalls } from '../core/protocol.js';
 import { readSettings, type Settings } from '../core/settings.js';
@@ -12,6 +13,7 @@ import { IncidentManager } from './incident-manager.js';
 import { Owner, type OwnerRecord } from './owner.js';
 import { Plans, type StoredPlans } from './preload-plans.js';
 import { Preloader } from './preloader.js';
+import { retire } from './retire.js';
 import { SignOut } from './sign-out.js';
 import { Tabs, type Tab, type TabFacts } from './tabs.js';
 
@@ -34,6 +36,7 @@ export const STORAGE_PATIENCE = SECOND / 2;
 /** The worker's parts, and the state that they share. A restart is a new instance over the same storage. */
 export class Kit {
   configuration: Configuration | undefined;
+  retirement: Promise<void> | undefined;
   #failedWriteAt: number | undefined;
   /** False until the stored state has been read, or has proved unreadable. */
   isLoaded = false;
@@ -70,7 +73,8 @@ export class Kit {
     this.incidents = new IncidentManager(
       () => this.settings,
       (record) => {
-        if (this.isLoaded) this.store.save('monitor', record);
+        if (record.disabled) return void this.retire(true);
+        if (this.configuration) this.store.save('monitor', record);
         this.preloader.review();
         void this.publish();
       },
@@ -90,7 +94,7 @@ export class Kit {
       hasOpenTab: async (user) => (await this.tabs.present()).some(([, { facts }]) => facts?.user === user),
     });
     this.channel = new Channel(handlers(this), async (client) => {
-      await within(STORAGE_PATIENCE, this.store.written);
+      await (this.retirement ?? within(STORAGE_PATIENCE, this.store.written));
       this.inform(client);
     });
     this.loaded = this.#load();
@@ -99,6 +103,16 @@ export class Kit {
 
   get settings(): Settings {
     return this.configuration?.settings ?? this.#defaults;
+  }
+
+  /** Switched off, or not yet told of any site: either way it leaves every request alone. */
+  get dormant(): boolean {
+    return !!this.retirement || (this.isLoaded && !this.configuration);
+  }
+
+  /** Whether a page is one that the kit looks after, which those of a disabled tenant are not. */
+  looksAfter({ tenant }: { tenant: string }): boolean {
+    return !this.plans.of(tenant)?.disabled;
   }
 
   /** How long a copy lives. */
@@ -115,10 +129,22 @@ export class Kit {
     return urlKey(href, this.settings.ignoreParams);
   }
 
-  configure(configuration: Configuration): void {
+  /** A page of another release may lack some settings. */
+  configure({ settings, language }: Configuration): void {
+    const configuration = { settings: { ...this.#defaults, ...settings }, language };
     if (JSON.stringify(configuration) === JSON.stringify(this.configuration)) return;
     this.configuration = configuration;
     this.store.save('configuration', configuration);
+  }
+
+  retire(byStatus: boolean): Promise<void> {
+    return (this.retirement ??= (async () => {
+      // This also lets a write that is under way end before its cache is deleted.
+      const drained = Promise.all([this.owner.wipe({}), this.commons.wipe()]);
+      await within(SECOND, drained);
+      sealDatabases();
+      await retire(byStatus);
+    })());
   }
 
   noteFailedWrite(sentAt: number | undefined): void {
@@ -126,7 +152,7 @@ export class Kit {
   }
 
   inform(client: Client): void {
-    this.channel.tell(client, 'snapshot', this.#snapshotFor(this.tabs.get(client.id)));
+    if (!this.retirement) this.channel.tell(client, 'snapshot', this.#snapshotFor(this.tabs.get(client.id)));
   }
 
   async publish(): Promise<void> {
@@ -137,6 +163,8 @@ export class Kit {
     const { monitor, down } = this.incidents;
     const { user, signedOutAt } = this.owner.record;
     const facts = tab?.facts;
+    if (facts && !this.looksAfter(facts))
+      return { incident: NORMAL, wakeAt: Infinity, disabled: true, signedOutAt };
     if (facts?.dataSavedAt && !down) {
       facts.dataSavedAt = undefined;
       this.tabs.save();
@@ -160,7 +188,10 @@ export class Kit {
 
   async #load(): Promise<void> {
     const { configuration, monitor, owner, tabs, failedWriteAt, ...plans } = await this.store.load();
-    this.configuration = configuration;
+    this.configuration = configuration && {
+      ...configuration,
+      settings: { ...this.#defaults, ...configuration.settings },
+    };
     if (monitor) this.incidents.monitor.record = monitor;
     this.#failedWriteAt = failedWriteAt;
     this.plans.restore(plans);

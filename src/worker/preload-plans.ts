@@ -9,6 +9,8 @@ export interface Plan extends PreloadTiming, Pick<Settings, 'preload' | 'templat
   page: string;
   /** False once the tenant's pages have stopped asking. A run that is already due still happens. */
   repeats: boolean;
+  /** The kill switch, for this tenant alone. */
+  disabled: boolean;
 }
 
 export interface Progress {
@@ -84,8 +86,11 @@ export class Plans {
   }
 
   /** Takes in a live page's list. A wait that has begun is neither restarted nor skipped. */
-  follow({ tenant, url: page, settings }: Announcement): void {
-    const { preload, templates, translations, preloadDelay, preloadInterval } = settings;
+  follow({ tenant, url: page, settings, disabled }: Announcement): void {
+    const { preloadDelay, preloadInterval } = settings;
+    const { preload, templates, translations } = disabled
+      ? { preload: [], templates: [], translations: undefined }
+      : settings;
     const previous = this.of(tenant);
     const asked = {
       tenant,
@@ -96,8 +101,12 @@ export class Plans {
       preloadDelay,
       preloadInterval,
       repeats: true,
+      disabled,
     };
-    const plan = itemsOf(asked).length ? asked : { ...(previous ?? asked), repeats: false };
+    const plan = itemsOf(asked).length
+      ? asked
+      : { ...((!disabled && previous) || asked), repeats: false, disabled };
+    if (disabled) this.#progress.delete(tenant);
     const all = [plan, ...this.all.filter((other) => other !== previous)].slice(0, MOST_TENANTS);
     if (JSON.stringify(all) !== JSON.stringify(this.all)) this.#store('plans', all);
     this.all = all;

@@ -53,5 +53,9 @@ export async function saveData(
     variant,
     headers: keptHeaders(headers),
   };
-  return kit.owner.is(user) && kit.copies.put([{ record, bytes }], generation, kit.settings.maxSize);
+  return (
+    kit.owner.is(user) &&
+    kit.looksAfter(record) &&
+    kit.copies.put([{ record, bytes }], generation, kit.settings.maxSize)
+  );
 }

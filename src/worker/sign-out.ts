@@ -27,6 +27,7 @@ export class SignOut {
     this.#begunAt = performance.now();
     const { owner, loaded } = this.#kit;
     await loaded;
+    if (this.#kit.dormant) return;
     this.#leavingUser = owner.record.user ?? this.#leavingUser;
     await owner.signOut();
   }
@@ -43,6 +44,6 @@ export class SignOut {
       if (client) this.end();
       return client;
     });
-    if (!(await within(SECOND, landed))) await this.#kit.incidents.investigate();
+    if (!(await within(SECOND, landed)) && !this.#kit.dormant) await this.#kit.incidents.investigate();
   }
 }

@@ -48,6 +48,7 @@ export async function storePage(
   const savedAt = Date.now();
   const common = store === kit.commons;
   const stamped = (await stamp({ body, headers }, savedAt)) ?? (common ? body : undefined);
+  if (!kit.looksAfter({ tenant })) return 'its tenant is disabled';
   if (!stamped) return 'it does not carry the provider';
   const { ids, entries, missing } = await collectAssets(kit, assets, source);
   // Nobody has seen this version, so an older copy that is whole is worth more.

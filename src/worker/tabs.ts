@@ -39,12 +39,15 @@ export class Tab {
   servedAt = -Infinity;
   readonly openedAt = performance.now();
   readonly announced: Promise<void>;
+  readonly saved: Promise<void>;
+  markSaved!: () => void;
   #hasSpoken!: () => void;
   /** Live responses wait here until the page says whose they are and which of them it uses. */
   readonly #held = new Map<string, Promise<Capture | undefined>>();
 
   constructor() {
     this.announced = new Promise((resolve) => (this.#hasSpoken = resolve));
+    this.saved = new Promise((resolve) => (this.markSaved = resolve));
   }
 
   get source(): Situation['source'] {

@@ -1,6 +1,6 @@
 import { expect } from '@open-wc/testing';
 import { messageFor } from '../../src/core/language.ts';
-import { parseStatus } from '../../src/core/status-document.ts';
+import { parseStatus } from '../../src/core/status/parse-status.ts';
 import { fc, forAll } from '../support/property.js';
 
 const parse = (document) => parseStatus(JSON.stringify(document));
@@ -44,6 +44,18 @@ describe('the status document', () => {
     expect(problems).to.have.length(3);
   });
 
+  it('keeps its verdict when a number is NaN', () => {
+    const { verdict, problems } = parseStatus('{"available": false, "strategy": {"maxSeconds": NaN}}');
+    expect([verdict.available, verdict.strategy.maxSeconds, problems.length]).to.deep.equal([false, 60, 1]);
+  });
+
+  it('gives another language where a translation is empty', () => {
+    for (const ru of [null, '', ' '])
+      expect(
+        messageFor(parse({ available: false, message: { en: 'Soon', ru } }).verdict.message, 'ru'),
+      ).to.equal('Soon');
+  });
+
   it('never makes the parser throw, or fail silently', () => {
     const value = fc.jsonValue({ maxDepth: 2 });
     const strategy = fc.oneof(value, fc.record({ maxSeconds: value }));
@@ -78,5 +90,146 @@ describe('the status document', () => {
       'Soon',
       'Soon',
     ]);
+  });
+});
+
+describe('a status document as people and editors save it', () => {
+  const clean =
+    '{\n  "available": false,\n  "message": "See https://a.test/, }",\n  "strategy": { "maxSeconds": 90 }\n}';
+  for (const [way, text] of Object.entries({
+    'with a byte-order mark': `\ufeff${clean}`,
+    'in a code fence': `\`\`\`json\n${clean}\n\`\`\`\n`,
+    'with CRLF': clean.replaceAll('\n', '\r\n'),
+    'with trailing commas': clean.replace('90 }', '90, },'),
+    'with comments': `// Declared at 9\n${clean.replace('90 }', '90 }, /* was 60 */')}`,
+    "with Python's False": clean.replace('false', 'False'),
+    'in other letter case': clean.replace('available', 'Available').replace('maxSeconds', 'MAX_SECONDS'),
+    'with non-breaking spaces': clean.replaceAll('  ', '\u00a0\u00a0'),
+  })) {
+    it(`reads the same ${way}`, () => {
+      expect(parseStatus(text)).to.deep.equal(parseStatus(clean));
+      expect(parseStatus(text).verdict.message).to.deep.equal({ '': 'See https://a.test/, }' });
+    });
+  }
+
+  for (const [text, cause] of [
+    ['{“available”: false}', 'straight double quotes'],
+    ["{'available': false}", 'straight double quotes'],
+    ['{"available": false, "Available": true}', 'given twice'],
+    ['{"availible": false}', '"available" is missing'],
+    ['{\0"\0a\0', 'UTF-16'],
+    ['<html>', 'HTML'],
+    [' ', 'empty'],
+  ]) {
+    it(`names the cause for ${JSON.stringify(text)}`, () => {
+      expect(parseStatus(text)).not.to.have.property('verdict');
+      expect(parseStatus(text).problems[0]).to.include(cause);
+    });
+  }
+
+  const TEN = Date.UTC(2027, 1, 3, 10);
+  const spellings = `2027-02-03T10:00:00Z|2027-02-03t10:00:00.000z|2027-02-03 10:00 UTC|2027-02-03T13:00+03:00|2027-2-3 4:30 -0530|2027/02/03 13:00 GMT+3
+    |03.02.2027 10:00 UTC|Wed, 03 Feb 2027 10:00:00 GMT|February 3, 2027, 10:00 AM UTC|3 feb 2027 1:00 pm +03|${TEN / 1000}|${TEN}`;
+  for (const eta of [...spellings.split('|'), TEN / 1000]) {
+    it(`reads the eta ${JSON.stringify(eta)}`, () =>
+      expect(parse({ available: false, eta }).verdict.eta).to.equal(TEN));
+  }
+
+  for (const eta of [
+    '2027-02-03T10:00:00',
+    '02/03/2027 10:00 UTC',
+    '2027-02-30T10:00Z',
+    '2027-02-03 10:00 MSK',
+    '10:00',
+    15,
+  ]) {
+    it(`does not guess at the eta ${eta}`, () =>
+      expect(parse({ available: false, eta }).problems[0]).to.include('"eta" needs'));
+  }
+
+  it('has a delay of over an hour clamped, and says so', () => {
+    const { verdict, problems } = parse({ available: true, strategy: { maxSeconds: 60_000 } });
+    expect([verdict.strategy.maxSeconds, problems.length]).to.deep.equal([3600, 1]);
+  });
+
+  it('hears of a field that was plainly meant, and is in the wrong place', () => {
+    for (const fields of [{ maxSeconds: 5 }, { disabled: true }, { strategy: { maxSecond: 5 } }]) {
+      expect(parse({ available: true, ...fields }).problems[0]).to.include('is ignored');
+    }
+  });
+
+  it('throws the switch by "enabled" alone, and leaves it be when that is ambiguous', () => {
+    const documents = [{ enabled: 'False' }, { available: true }, { available: true, enabled: 'maybe' }];
+    expect(documents.map((document) => parse(document).verdict.enabled)).to.deep.equal([
+      false,
+      true,
+      undefined,
+    ]);
+  });
+});
+
+describe('other status formats', () => {
+  it('health+json and Spring Actuator are read in any case', () => {
+    const availability = (words) =>
+      words.split(' ').map((status) => parse({ status, components: { db: {} } }).verdict?.available);
+    expect(availability('pass OK UP warn')).to.deep.equal([true, true, true, true]);
+    expect(availability('fail Error DOWN OUT_OF_SERVICE UNKNOWN')).to.deep.equal([
+      false,
+      false,
+      false,
+      false,
+      undefined,
+    ]);
+  });
+
+  const summary = (status, component = 'Web app') =>
+    parseStatus(
+      JSON.stringify({
+        page: { id: 'p' },
+        status: { indicator: 'critical' },
+        components: [
+          { id: 'w', name: 'Web App', status },
+          { id: 'm', name: 'Mail', status: 'major_outage' },
+        ],
+        incidents: [{ name: 'Mail is down', status: 'identified', components: [{ id: 'm' }] }],
+        scheduled_maintenances: [
+          { name: 'Next month', status: 'scheduled', components: [{ id: 'w' }] },
+          {
+            name: 'Upgrade',
+            status: 'in_progress',
+            scheduled_until: '2027-01-01T05:00:00.000-05:00',
+            components: [{ id: 'w' }],
+          },
+        ],
+      }),
+      component,
+    );
+
+  it("on a Statuspage, only the component's major outage or maintenance is an incident", () => {
+    const statuses = [
+      'operational',
+      'degraded_performance',
+      'partial_outage',
+      'major_outage',
+      'under_maintenance',
+    ];
+    expect(statuses.map((status) => summary(status).verdict.available)).to.deep.equal([
+      true,
+      true,
+      true,
+      false,
+      false,
+    ]);
+    expect(summary('under_maintenance', 'w').verdict).to.deep.include({
+      message: { '': 'Upgrade' },
+      eta: Date.UTC(2027, 0, 1, 10),
+    });
+  });
+
+  it('a Statuspage without that component gives no verdict, and lists those that it has', () => {
+    for (const component of ['', 'Till']) {
+      expect(summary('major_outage', component)).not.to.have.property('verdict');
+      expect(summary('major_outage', component).problems[0]).to.include('"Web App", "Mail"');
+    }
   });
 });

@@ -331,6 +331,12 @@ describe('the provider', () => {
     expect(await savedPaths(tab)).to.deep.equal(['/today']);
   });
 
+  it('still has its page saved when a framework rebuilds it at once', async () => {
+    const head = '<script type="module">document.body.innerHTML = document.body.innerHTML</script>';
+    const { tab } = await journey({ head, visit: ['/today', '/rooms?day=2'] });
+    expect(await savedPaths(tab)).to.deep.equal(['/rooms?day=2', '/today']);
+  });
+
   it('keeps to its scope', async () => {
     const { site, tab } = await journey({
       visit: ['/app/today', '/outside'],

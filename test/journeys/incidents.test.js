@@ -100,6 +100,42 @@ describe('a declared incident', () => {
   }
 });
 
+describe('the status document', () => {
+  it('may be a failing health check, but not a gateway that cannot find one', async () => {
+    const { site, tab } = await journey();
+    for (const [status, phase] of [
+      [404, 'normal'],
+      [503, 'incident'],
+    ]) {
+      await site.route('/status.json', { status, body: '{"status": "error"}' });
+      await tab.provider('check');
+      expect(await tab.provider('state')).to.include({ phase });
+    }
+  });
+
+  it('may be a Statuspage', async () => {
+    const { site, tab } = await journey({ attributes: { 'status-component': 'Web' } });
+    await site.setStatus({ page: {}, components: [{ name: 'Web', status: 'major_outage' }] });
+    await tab.provider('check');
+    expect(await tab.provider('state')).to.include({ phase: 'incident' });
+  });
+
+  it('is refused over 1 MB, and a delay over an hour raises an error', async () => {
+    const { site, tab } = await journey();
+    await declare(site, tab, { message: 'x'.repeat(2 ** 20) });
+    expect(await tab.provider('state')).to.include({ phase: 'normal' });
+    await declare(site, tab, { strategy: { maxSeconds: 3601 } });
+    expect((await tab.events('error')).map(({ message }) => message).join()).to.match(
+      /larger than 1 MB.*over an hour/,
+    );
+  });
+
+  it('costs a first visit one request', async () => {
+    const { site } = await journey();
+    expect(await site.statusLog()).to.have.length(1);
+  });
+});
+
 describe('recovering', () => {
   it('draws one deadline, which reloads, other tabs and a restarted worker keep', async () => {
     const { site, visitor, tab } = await journey({ routes: fixedDraw });

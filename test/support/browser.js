@@ -22,6 +22,7 @@ export function chromeOptions(args = []) {
       '--disable-sync',
       '--disable-quic',
       '--disable-gpu',
+      '--disable-auto-reload',
       // Only loopback resolves. `insecure.test` is an origin without service workers.
       '--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
       ...args,

@@ -22,6 +22,7 @@ export class Site {
   #routes = new Map();
   #log = [];
   #statusLog = [];
+  #workerRequests = 0;
   #held = new Map();
   /** `attributes` go on the provider, where `null` leaves one out. The rest is read by `layout` and `#send`. */
   #options = { attributes: {}, token: 'first', assetCache: 'no-store', headers: {} };
@@ -49,6 +50,12 @@ export class Site {
   /** Answers a path, on either origin, with a reply or a function of the request. `null` takes it back. */
   route(path, reply) {
     this.#routes.set(path, reply);
+  }
+
+  /** Answers a path with each reply in turn, as a balancer does during a rollout. */
+  alternate(path, replies) {
+    let turn = 0;
+    this.route(path, () => replies[turn++ % replies.length]);
   }
 
   /** Sends the replies to a path that said `hold`. */
@@ -86,6 +93,11 @@ export class Site {
     return this.#log.filter(({ headers }) => headers['x-request-mode'] === 'offline').map(({ url }) => url);
   }
 
+  /** How often the worker file was asked for. */
+  workerRequests() {
+    return this.#workerRequests;
+  }
+
   /** The times of the status requests. */
   statusLog() {
     return this.#statusLog;
@@ -94,6 +106,7 @@ export class Site {
   forget() {
     this.#log = [];
     this.#statusLog = [];
+    this.#workerRequests = 0;
   }
 
   async close() {
@@ -125,9 +138,11 @@ export class Site {
   async #serve(incoming, response, url) {
     const request = await this.#read(incoming, url);
     const isWorker = request.path === '/offline-mode-worker.js';
-    if (!isWorker) this.#log.push(request);
-    if (this.#failure === 'hang') return;
-    let reply = this.#failure
+    if (isWorker) this.#workerRequests++;
+    else this.#log.push(request);
+    const failure = isWorker && this.#options.workerOnProxy ? undefined : this.#failure;
+    if (failure === 'hang') return;
+    let reply = failure
       ? {
           status: this.#failure,
           body: `<link rel="icon" href="data:,"><h1>Proxy error ${this.#failure}</h1>`,

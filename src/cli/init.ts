@@ -1,0 +1,36 @@
+import { copyFile, mkdir, readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { causeOf } from '../core/problem.js';
+
+const MARKUP = `<script src="/offline-mode/offline-mode.js" defer></script>
+<offline-mode-provider user="USER_ID">
+  <incident-banner></incident-banner>
+  <readonly-guard><form method="post">…</form></readonly-guard>
+</offline-mode-provider>`;
+
+/** The command is built into the folder that holds the browser files. */
+const BUILT = fileURLToPath(new URL('.', import.meta.url));
+
+export async function init(folder: string): Promise<boolean> {
+  // Source maps too: some asset pipelines fail on a file that names a missing one.
+  const names = (await readdir(BUILT)).filter((name) => /^offline-mode.*\.js(\.map)?$/.test(name));
+  try {
+    await mkdir(path.join(folder, 'offline-mode'), { recursive: true });
+    for (const name of names) {
+      // A worker controls only the folder that it is served from.
+      const target = path.join(folder, name.startsWith('offline-mode-worker.') ? '' : 'offline-mode', name);
+      await copyFile(path.join(BUILT, name), target);
+      if (name.endsWith('.js')) console.log(`Wrote ${target}`);
+    }
+  } catch (error) {
+    throw new Error(
+      `Cannot write to ${folder}: ${causeOf(error)}. Give the folder that the site serves at "/".`,
+      { cause: error },
+    );
+  }
+  console.log(
+    `\nPut this into the layout. USER_ID is the signed-in user's id, and empty for a signed-out visitor.\n\n${MARKUP}`,
+  );
+  return true;
+}

@@ -1,0 +1,14 @@
+import { deleteDB } from 'idb';
+import { storageName } from './database.js';
+import { SECOND, within } from './time.js';
+
+/** Deletes one scope's caches and databases, whichever release made them, and nothing else. */
+export async function wipeStorage(scope: string): Promise<void> {
+  const ours = (name = ''): boolean => `${name}:`.startsWith(`${storageName(scope)}:`);
+  const wipeCaches = async (): Promise<unknown> =>
+    Promise.all((await caches.keys()).filter(ours).map((name) => caches.delete(name)));
+  const wipeDatabases = async (): Promise<unknown> =>
+    Promise.all((await indexedDB.databases()).flatMap(({ name = '' }) => (ours(name) ? deleteDB(name) : [])));
+  // A deletion that an open connection blocks goes through when that closes.
+  await within(3 * SECOND, Promise.allSettled([wipeCaches(), wipeDatabases()]));
+}

@@ -1,0 +1,126 @@
+import { expect, journey, savedPaths, workerWith } from '../support/journey.js';
+
+/** Every release, as `test/fixtures/record.js` recorded it. A fixture is never edited. */
+const RELEASES = ['0.1.0'];
+
+/** Runs in the page, with the fixture's text. */
+const DECODE = `(text) => JSON.parse(text.replaceAll('http://site.test', location.origin), (_, value) =>
+  value?.$bytes === undefined ? (value?.$infinity ? Infinity : value) : new TextEncoder().encode(value.$bytes).buffer)`;
+
+async function install(decode, text) {
+  const { databases, cached, drafts } = eval(decode)(text);
+  for (const { name, version, stores } of databases) {
+    const opening = indexedDB.open(name, version);
+    opening.onupgradeneeded = () => {
+      for (const { name: storeName, keyPath, indexes, keys, values } of stores) {
+        const store = opening.result.createObjectStore(storeName, { keyPath });
+        for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
+        values.forEach((value, n) => store.put(value, keyPath ? undefined : keys[n]));
+      }
+    };
+    await new Promise((resolve) => (opening.onsuccess = () => resolve(opening.result.close())));
+  }
+  for (const { cacheName, url, headers, body } of cached) {
+    await (
+      await caches.open(cacheName)
+    ).put(url, body === null ? await fetch(url) : new Response(body, { headers }));
+  }
+  Object.assign(sessionStorage, drafts);
+  await navigator.serviceWorker.register('/offline-mode-worker.js');
+  await navigator.serviceWorker.ready;
+}
+
+/** Says all that the old page said, with fields and a call from the future added, and gives the worker's messages. */
+async function replay(decode, text) {
+  const { toWorker } = eval(decode)(text);
+  const { serviceWorker } = navigator;
+  await serviceWorker.register('/offline-mode-worker.js');
+  const { active } = await serviceWorker.ready;
+  const heard = [];
+  const calls = toWorker.filter(({ type }) => type !== 'reply');
+  for (const call of [...calls, { kit: calls[0].kit, type: 'fromTheFuture', id: 1 }]) {
+    await new Promise((resolve) => {
+      serviceWorker.onmessage = ({ data }) => {
+        heard.push(data);
+        if (data.type === 'describe')
+          active.postMessage({ ...toWorker.find(({ type }) => type === 'reply'), id: data.id });
+        if (data.type === 'reply' && data.id === call.id) resolve();
+      };
+      active.postMessage({ ...call, future: true });
+    });
+  }
+  return heard.map(({ type, error, body }) => ({
+    type,
+    error,
+    fields: Object.keys(body ?? {}),
+    body: type === 'reply' ? body : undefined,
+  }));
+}
+
+for (const release of RELEASES) {
+  describe(`release ${release}`, () => {
+    let text, fixture;
+    before(async () => {
+      text = await (await fetch(new URL(`../fixtures/${release}.json`, import.meta.url))).text();
+      fixture = JSON.parse(text);
+    });
+
+    it('stored pages, assets, data, templates, a deadline and a draft that all still open', async () => {
+      const then = `const now = Date.now; const gap = ${Date.now() - fixture.recordedAt}; Date.now = () => now() - gap;`;
+      const { site, tab } = await journey({ visit: ['/welcome'], routes: workerWith(then) });
+      await tab.eval(install, DECODE, text);
+      await site.fail(502);
+      await tab.goto('/today');
+      const { until } = fixture.toPage.findLast(({ type }) => type === 'snapshot').body.incident;
+      expect(await tab.provider('state'))
+        .to.include({ phase: 'recovering', until })
+        .and.have.property('preloadedAt');
+      expect(
+        await tab.eval(() => [window.appRan, document.querySelector('#photo').naturalWidth]),
+      ).to.deep.equal([true, 5]);
+      expect(await tab.value('[name=client]')).to.equal('Ann');
+      expect((await tab.fetch('/api/staff')).text).to.include('alice');
+      expect(await savedPaths(tab)).to.deep.equal(['/today', '/week']);
+      for (const [url, heading] of [
+        ['/day/1', 'Day of alice'],
+        ['/unseen', 'Sorry'],
+      ]) {
+        await tab.goto(url);
+        expect(await tab.text('h1')).to.equal(heading);
+      }
+    });
+
+    it("has a page that today's worker understands, and answers with every field that it knew", async () => {
+      const { tab } = await journey({ visit: ['/welcome'] });
+      const heard = await tab.eval(replay, DECODE, text);
+      expect(heard.filter(({ error }) => error)).to.deep.equal([]);
+      expect(
+        heard.find(({ body }) => Array.isArray(body)).body.map(({ url }) => new URL(url).pathname),
+      ).to.have.members(['/today', '/week']);
+      for (const { type, body } of fixture.toPage.filter((message) => message.type !== 'reply')) {
+        expect(heard.findLast((message) => message.type === type).fields).to.include.members(
+          Object.keys(body),
+        );
+      }
+    });
+
+    it("has a worker that today's page understands", async () => {
+      const { body } = fixture.toPage.findLast(
+        ({ type, body }) => type === 'snapshot' && body.incident.phase === 'incident',
+      );
+      const old = `addEventListener('message', ({ data: { kit, id }, source }) => {
+        source.postMessage({ kit, type: 'fromTheFuture' });
+        source.postMessage({ kit, type: 'snapshot', body: ${JSON.stringify({ ...body, wakeAt: 9e15, hiddenWakeAt: 9e15, future: true })} });
+        source.postMessage({ kit, type: 'reply', id });
+      });`;
+      const { tab } = await journey({
+        routes: { '/offline-mode-worker.js': { type: 'text/javascript', body: old } },
+      });
+      expect(await tab.provider('state')).to.include({
+        phase: 'incident',
+        message: 'Back soon',
+        worker: 'active',
+      });
+    });
+  });
+}
