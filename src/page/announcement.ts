@@ -11,10 +11,10 @@ export const ANNOUNCED_ATTRIBUTE = 'data-announced';
 
 let documentAnnounced = false;
 /** A framework may rebuild the provider before its page has been saved. The new one takes that over. */
-let interrupted: { arrival: Announcement['arrival']; href: string } | undefined;
+let unsaved: { arrival: Announcement['arrival']; href: string } | undefined;
 
-export function handOver(arrival: Announcement['arrival'] | undefined, href: string): void {
-  interrupted = arrival && { arrival, href };
+export function markSaved(): void {
+  unsaved = undefined;
 }
 
 export const navigationTiming = (): PerformanceNavigationTiming | undefined =>
@@ -29,13 +29,13 @@ export function arrivalOf(provider: Element): Announcement['arrival'] {
   documentAnnounced = true;
   const repeat = provider.hasAttribute(ANNOUNCED_ATTRIBUTE);
   provider.setAttribute(ANNOUNCED_ATTRIBUTE, '');
-  const inherited = interrupted?.href === location.href && interrupted.arrival;
-  interrupted = undefined;
-  if (repeat) return inherited || 'repeat';
+  if (repeat) return unsaved?.href === location.href ? unsaved.arrival : 'repeat';
   const loaded = navigationTiming();
   const sameAddress = withoutFragment(loaded?.name ?? location.href) === withoutFragment(location.href);
-  if (!first || (!sameAddress && loaded?.loadEventEnd)) return 'swap';
-  return loaded?.type === 'back_forward' ? 'history' : 'load';
+  const swapped = !first || (!sameAddress && loaded?.loadEventEnd);
+  const arrival = swapped ? 'swap' : loaded?.type === 'back_forward' ? 'history' : 'load';
+  unsaved = { arrival, href: location.href };
+  return arrival;
 }
 
 function sessionCookie(create: boolean): string | undefined {

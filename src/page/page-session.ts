@@ -4,7 +4,7 @@ import type { Problem } from '../core/problem.js';
 import { PROVIDER_TAG, type Announcement, type PageCalls, type Snapshot } from '../core/protocol.js';
 import type { Settings } from '../core/settings.js';
 import { withoutFragment } from '../core/url-key.js';
-import { arrivalOf, handOver, readPage, savedAtOf } from './announcement.js';
+import { arrivalOf, markSaved, readPage, savedAtOf } from './announcement.js';
 import { describeMarkup } from './describe.js';
 import { Drafts } from './drafts.js';
 import type { IncidentManager } from './incident-manager.js';
@@ -49,8 +49,6 @@ export class PageSession {
   readonly #reported = new Set<string>();
   #page: Announcement;
   #announcing = 0;
-  /** How the markup arrived, until it has been saved. */
-  #unsaved: Announcement['arrival'] | undefined;
 
   constructor(provider: Element, manager: IncidentManager, listener: SessionListener) {
     this.#provider = provider;
@@ -117,7 +115,6 @@ export class PageSession {
   /** Tells the worker what the page is now. Resolves once the state is known and new markup is saved. */
   async announce(arrival: Announcement['arrival']): Promise<void> {
     const isNew = arrival !== 'repeat' && arrival !== 'change';
-    if (isNew) this.#unsaved = arrival;
     this.#announcing++;
     const page = await (this.announced = this.#introduce(arrival));
     this.#announcing--;
@@ -126,7 +123,7 @@ export class PageSession {
     if (isNew) this.drafts.arrive(page, this.snapshot.failedWriteAt);
     const save = isNew && !page.copy && this.link.hasWorker && !this.snapshot.disabled && page.savable;
     await Promise.all([this.#waker.wake(), save && this.#saver.save(this.#provider)]);
-    if (isNew) this.#unsaved = undefined;
+    if (isNew && !this.#stopped.signal.aborted) markSaved();
   }
 
   refuse(): void {
@@ -146,7 +143,6 @@ export class PageSession {
 
   stop(): void {
     this.#stopped.abort();
-    handOver(this.#unsaved, this.#page.url);
     handedOver = { ...this.snapshot, dataSavedAt: undefined, preloadedAt: undefined, disabled: undefined };
     setTimeout(() => {
       handedOver = undefined;

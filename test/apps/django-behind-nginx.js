@@ -3,19 +3,13 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { BreakableServer } from '../support/breakable-server.js';
+import { freePort } from '../support/breakable-server.js';
 import { findProgram, requirePrograms } from '../support/programs.js';
 import { until } from '../support/until.js';
 
 // Debian's packages are installed for Debian's Python, which may not be the first on PATH.
 const PYTHON = '/usr/bin/python3';
 const here = (...names) => path.join(import.meta.dirname, ...names);
-
-async function freePort() {
-  const server = await new BreakableServer().listen();
-  await server.refuse();
-  return server.port;
-}
 
 const answers = (port) =>
   until(() => fetch(`http://127.0.0.1:${port}/`).catch(() => false), `port ${port}`, 30_000);

@@ -52,7 +52,7 @@ describe('a stock Django admin behind nginx', () => {
   });
 
   it('stays readable, with its styles and scripts, while Django is stopped', async () => {
-    await tab.cdp('Network.clearBrowserCache');
+    await tab.clearHttpCache();
     assert.equal(await tab.goto(USERS), 200);
     assert.match(await tab.untilText('The service is down'), /bob@example\.com.*saved copy from/);
     const look = await tab.eval(() => [

@@ -1,5 +1,6 @@
 import { expect, nextFrame } from '@open-wc/testing';
-import { emulateMedia, setViewport } from '@web/test-runner-commands';
+import { setViewport } from '@web/test-runner-commands';
+import { engine } from '../support/journey.js';
 import { DOWN, NINE_TWELVE, under } from '../support/stand-in-provider.js';
 import { until } from '../support/until.js';
 
@@ -42,11 +43,12 @@ const STATES = {
   ],
 };
 
+const setColorScheme = async (scheme) => (await engine.has('a dark theme')) && engine.setColorScheme(scheme);
 const part = (banner, name) => banner.shadowRoot.querySelector(`[part~=${name}]`);
 
 describe('<incident-banner>', () => {
   afterEach(async () => {
-    await emulateMedia({ colorScheme: 'light' });
+    await setColorScheme('light');
     await setViewport({ width: 800, height: 600 });
     scrollTo(0, 0);
   });
@@ -58,7 +60,7 @@ describe('<incident-banner>', () => {
         ['en', english, 'light'],
         ['ru-RU', russian, 'dark'],
       ]) {
-        await emulateMedia({ colorScheme });
+        await setColorScheme(colorScheme);
         const { root, text } = await under(`<div lang="${lang}">${BANNER}</div>`, state);
         expect(text()).to.match(words);
         await expect(root).to.be.accessible();

@@ -59,7 +59,7 @@ describe('max-size', () => {
 describe('a full disk', () => {
   it('evicts the oldest copies for the newest, and fails no response', async () => {
     const { site, tab } = await journey({ routes, profile: true, visit: [] });
-    await tab.cdp('Storage.overrideQuotaForOrigin', { origin: await site.origin(), quotaSize: 1200 * KB });
+    await tab.limitQuota(1200 * KB);
     for (let n = 0; n < 10; n++) expect(await tab.goto(`/big/${n}`)).to.equal(200);
     expect(await savedPaths(tab))
       .to.include('/big/9')

@@ -210,10 +210,7 @@ describe('when storage fails', () => {
 
   it('by being evicted, the kit saves again', async () => {
     const { site, tab } = await journey();
-    await tab.cdp('Storage.clearDataForOrigin', {
-      origin: await site.origin(),
-      storageTypes: 'indexeddb,cache_storage',
-    });
+    await tab.evictStorage();
     await tab.goto('/rooms');
     await until(async () => (await savedPaths(tab)).join() === '/rooms');
     await site.fail(502);

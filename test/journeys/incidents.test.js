@@ -1,4 +1,13 @@
-import { declare, expect, HALF_DRAWS, journey, recover, until, workerWith } from '../support/journey.js';
+import {
+  declare,
+  engine,
+  expect,
+  HALF_DRAWS,
+  journey,
+  recover,
+  until,
+  workerWith,
+} from '../support/journey.js';
 
 const HOUR_LONG = { type: 'jitter', maxSeconds: 3600 };
 
@@ -43,6 +52,7 @@ describe('a declared incident', () => {
   });
 
   it('costs a hidden tab no status request, until it is shown', async () => {
+    await engine.needs('a hidden tab');
     const { site, visitor, tab } = await journey({ attributes: { 'poll-interval': 1 } });
     await visitor.open('/welcome');
     await tab.until(() => document.hidden);
@@ -273,7 +283,7 @@ describe('a detected incident', () => {
 
 describe('without a service worker', () => {
   it('the page follows the incident itself, and keeps its deadline and its text through a reload', async () => {
-    const { site, tab } = await journey({ host: 'insecure.test' });
+    const { site, tab } = await journey({ insecure: true });
     expect(await tab.provider('state')).to.include({ worker: 'unavailable' });
     await declare(site, tab);
     await tab.type('[name=client]', 'Ann');
@@ -288,7 +298,7 @@ describe('without a service worker', () => {
   });
 
   it('a failed request and a failed probe are an incident', async () => {
-    const { site, tab } = await journey({ host: 'insecure.test' });
+    const { site, tab } = await journey({ insecure: true });
     await site.fail(502);
     await tab.fetch('/api/staff');
     expect(await tab.untilPhase('incident')).to.include({ cause: 'detected' });
@@ -297,7 +307,7 @@ describe('without a service worker', () => {
   });
 
   it('tabs share what one of them learns', async () => {
-    const { site, visitor, tab } = await journey({ host: 'insecure.test' });
+    const { site, visitor, tab } = await journey({ insecure: true });
     const other = await visitor.open('/rooms');
     await declare(site, other);
     await tab.untilPhase('incident');
@@ -305,7 +315,7 @@ describe('without a service worker', () => {
   });
 
   it('a healthy site gets one probe, however long the page stays open', async () => {
-    const { site } = await journey({ host: 'insecure.test', attributes: { 'poll-interval': 1 } });
+    const { site } = await journey({ insecure: true, attributes: { 'poll-interval': 1 } });
     await until(async () => (await site.statusLog()).length >= 4);
     expect((await site.log()).filter((line) => line === 'HEAD /')).to.have.length(1);
   });

@@ -82,8 +82,7 @@ for (const [way, { on, off }] of Object.entries(WAYS)) {
       await visitor.open('/rooms', { window: true });
       await untilWorker(tab, 'disabled');
       await untilGone(tab);
-      await tab.cdp('ServiceWorker.enable');
-      await tab.cdp('ServiceWorker.stopAllWorkers');
+      await tab.stopWorker();
       await tab.provider('check');
       expect(await tab.fetch('/api/staff', { method: 'POST' })).to.include({ status: 200 });
       expect(await tab.fetch('/api/staff')).to.include({ status: 200 });
@@ -149,7 +148,7 @@ describe('the kill switch', () => {
     const { site, tab } = await inUse({ routes: workerWith(breakable) });
     await tab.eval(() => navigator.serviceWorker.controller.postMessage('break'));
     await site.configure({ attributes: { disabled: '' } });
-    await tab.reload({ ignoreCache: true });
+    await tab.hardReload();
     expect(await footprint(tab)).to.deep.equal(ONLY_THE_SITES_OWN);
     expect(await tab.goto('/rooms')).to.equal(200);
   });

@@ -1,4 +1,4 @@
-import { declare, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+import { declare, engine, expect, journey, recover, savedPaths, until } from '../support/journey.js';
 
 const wholePage = () => ({
   colour: getComputedStyle(document.querySelector('h1')).color,
@@ -31,9 +31,10 @@ describe('after a single first visit', () => {
   }
 
   it('assets that the HTTP cache held are saved too, and not fetched again for that', async () => {
+    await engine.needs('the HTTP cache');
     const { site, tab } = await journey({ assetCache: 'max-age=3600' });
     expect((await site.log()).filter((line) => line === 'GET /style.css')).to.have.length(1);
-    await tab.cdp('Network.clearBrowserCache');
+    await tab.clearHttpCache();
     await site.fail('refuse');
     await tab.goto('/today');
     expect(await tab.eval(wholePage)).to.deep.equal(WHOLE);
@@ -207,10 +208,10 @@ describe('the fallback page', () => {
 describe('a hard reload', () => {
   it('loses no copy, on a healthy site or in an outage', async () => {
     const { site, tab } = await journey({ visit: ['/rooms', '/today'] });
-    await tab.reload({ ignoreCache: true });
+    await tab.hardReload();
     expect(await tab.provider('state')).to.include({ worker: 'active' });
     await site.fail(502);
-    await tab.reload({ ignoreCache: true });
+    await tab.hardReload();
     await tab.goto('/rooms');
     expect(await savedPaths(tab)).to.deep.equal(['/rooms', '/today']);
   });

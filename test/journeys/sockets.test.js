@@ -1,5 +1,6 @@
 import {
   declare,
+  engine,
   expect,
   HALF_DRAWS,
   journey,
@@ -72,6 +73,7 @@ describe('a socket on a page with the provider', () => {
   });
 
   it('is fresh, as is the incident, after Back to a page in the back/forward cache', async () => {
+    await engine.needs('the back/forward cache');
     const { site, tab, server, attempts } = await withSocket({
       headers: { 'cache-control': 'private, no-cache' },
       attributes: { 'poll-interval': 1 },

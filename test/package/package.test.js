@@ -32,7 +32,7 @@ async function throughAnOutage(folder, html) {
     .get('/', (_, response) => response.send(html.replace('USER_ID', '42')));
   const server = await new BreakableServer((request, response) => void app(request, response)).listen();
   const tab = await (await Visitor.arrive(server.origin)).open('/').finally(() => server.refuse());
-  await tab.cdp('Network.clearBrowserCache');
+  await tab.clearHttpCache();
   await tab.goto('/');
   return tab;
 }

@@ -205,8 +205,10 @@ describe('ReconnectingSocket', () => {
   it('pauses while the device is offline, and tries at once when it is back', async () => {
     const { server, opened, attempts } = await connect();
     await opened(1);
-    Object.defineProperty(navigator, 'onLine', { value: false, configurable: true });
+    let asked = false;
+    Object.defineProperty(navigator, 'onLine', { get: () => !(asked = true), configurable: true });
     await server.cut();
+    await until(() => asked);
     await oneEvent(await tidy(new ReconnectingSocket(await server.url())), 'open');
     delete navigator.onLine;
     await aWhile();

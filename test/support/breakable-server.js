@@ -33,3 +33,9 @@ export class BreakableServer {
     await closed;
   }
 }
+
+export async function freePort() {
+  const server = await new BreakableServer().listen();
+  await server.refuse();
+  return server.port;
+}

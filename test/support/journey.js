@@ -5,6 +5,11 @@ export { until } from './until.js';
 
 const withFunctions = (_, value) => (typeof value === 'function' ? { $function: String(value) } : value);
 
+let currentTest;
+beforeEach(function () {
+  ({ currentTest } = this);
+});
+
 /** An object in Node. Functions travel as source text, so they cannot use the test's variables. */
 export function remote(id) {
   const call = async (method, args) => {
@@ -14,6 +19,10 @@ export function remote(id) {
       method,
       args: JSON.stringify(args, withFunctions),
     });
+    if (reply.limit) {
+      console.log(`Skipped "${currentTest.fullTitle()}". It needs ${reply.limit}.`);
+      currentTest.skip();
+    }
     if (reply.error) throw new Error(reply.error);
     return reply.remote ? remote(reply.remote) : reply.value;
   };
@@ -22,6 +31,9 @@ export function remote(id) {
     { get: (_, method) => (method === 'then' ? undefined : (...args) => call(method, args)) },
   );
 }
+
+/** `needs` skips the test, and `has` says, if the engine has the limit of that name. */
+export const engine = remote('Engine');
 
 const opened = [];
 
@@ -35,18 +47,17 @@ export async function tidy(opening) {
   return opening;
 }
 
-export async function newVisitor(site, { user = 'alice', host, ...options } = {}) {
-  const origin = (await site.origin()).replace('127.0.0.1', host ?? '127.0.0.1');
-  const visitor = await tidy(remote('Visitor').arrive(origin, options));
+export async function newVisitor(site, { user = 'alice', ...options } = {}) {
+  const visitor = await tidy(remote('Visitor').arrive(await site.origin(), options));
   if (user) await visitor.setUser(user);
   return visitor;
 }
 
 /** Starts a site, and has Alice open each of `visit` in one tab. `routes` are set first. */
-export async function journey({ visit = ['/today'], routes = {}, user, host, profile, ...options } = {}) {
+export async function journey({ visit = ['/today'], routes = {}, user, insecure, profile, ...options } = {}) {
   const site = await tidy(remote('Site').start(options));
   for (const [path, reply] of Object.entries(routes)) await site.route(path, reply);
-  const visitor = await newVisitor(site, { user, host, profile });
+  const visitor = await newVisitor(site, { user, insecure, profile });
   const tab = await visitor.newTab();
   for (const url of visit) await tab.goto(url);
   return { site, visitor, tab };

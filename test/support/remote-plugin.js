@@ -1,4 +1,5 @@
 import { Demo } from './demo.js';
+import { engine, Limit, needs } from './engines/index.js';
 import { Site } from './site.js';
 import { SocketServer } from './socket-server.js';
 import { Tab } from './tab.js';
@@ -10,15 +11,23 @@ import { closeSharedBrowser, Visitor } from './visitor.js';
  */
 export function remotePlugin() {
   const roots = { Site, Visitor, Tab, Demo, SocketServer };
-  const objects = new Map(Object.entries(roots));
+  let testPage;
+  const Engine = {
+    needs,
+    environment: () => ({ MODEL_RUNS: process.env.MODEL_RUNS, MODEL_SEED: process.env.MODEL_SEED }),
+    has: (ability) => !engine.limits[ability],
+    setColorScheme: (scheme) => engine.setColorScheme(testPage, scheme),
+  };
+  const objects = new Map(Object.entries({ ...roots, Engine }));
   const revive = (_, value) => (value?.$function ? new Function(`return ${value.$function}`)() : value);
 
   return {
     name: 'remote',
     serverStop: closeSharedBrowser,
-    async executeCommand({ command, payload }) {
+    async executeCommand({ command, payload, session }) {
       if (command !== 'remote') return undefined;
       const { id, method, args } = payload;
+      testPage = session.browser.getPage(session.id);
       try {
         const value = await objects.get(id)[method](...JSON.parse(args, revive));
         if (method === 'close') objects.delete(id);
@@ -27,6 +36,7 @@ export function remotePlugin() {
         objects.set(remote, value);
         return { remote };
       } catch (error) {
+        if (error instanceof Limit) return { limit: error.message };
         return { error: `${method}: ${error.message}` };
       }
     },

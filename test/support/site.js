@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { BreakableServer } from './breakable-server.js';
 import { application, layout } from './application.js';
+import { record } from './recorder.js';
 
 const ROOT = new URL('../../', import.meta.url);
 const FILES = {
@@ -150,7 +151,8 @@ export class Site {
       : this.#routed(request);
     const file = reply?.file ?? (!reply && FILES[request.path]);
     if (file) {
-      const body = (await readFile(new URL(file, ROOT), 'utf8')) + (reply?.append ?? '');
+      const recorder = file === 'dist/offline-mode.js' ? `(${record})();` : '';
+      const body = recorder + (await readFile(new URL(file, ROOT), 'utf8')) + (reply?.append ?? '');
       reply = { type: 'text/javascript', asset: !isWorker, ...reply, body: (reply?.prepend ?? '') + body };
     }
     await this.#send(request, response, reply ?? application(request));
@@ -201,6 +203,7 @@ export class Site {
     if (hold) await held();
     response.writeHead(status, {
       'content-type': type,
+      'server-timing': `status;desc=${status}`,
       'cache-control': asset ? options.assetCache : 'no-store',
       ...options.headers,
       ...headers,

@@ -1,21 +1,19 @@
+import { writeFile } from 'node:fs/promises';
+import { engine, needs } from './engines/index.js';
 import { until } from './until.js';
 import { visibleText } from './visible-text.js';
 
 /** One top-level page, driven as a person would drive it. */
 export class Tab {
-  #messages = [];
-
   constructor(page, origin) {
     this.page = page;
     this.origin = origin;
-    page.on('console', (message) => this.#messages.push(message.text()));
-    page.on('pageerror', (error) => this.#messages.push(`Uncaught ${error.message}`));
   }
 
   /** Opens a URL, waits for the provider if there is one, and gives the status. */
   async goto(url, { ready = true, waitUntil = 'load' } = {}) {
     const response = await this.page.goto(new URL(url, this.origin).href, { waitUntil }).catch((error) => {
-      if (!error.message.includes('net::')) throw error;
+      if (!/net::|NS_ERROR/.test(error.message)) throw error;
     });
     if (ready && response) await this.ready();
     return response?.status() ?? 0;
@@ -62,9 +60,10 @@ export class Tab {
   }
 
   value(selector) {
-    return this.page.$eval(selector, (field) =>
-      /checkbox|radio/.test(field.type) ? field.checked : field.value,
-    );
+    return this.eval((selector) => {
+      const field = document.querySelector(selector);
+      return /checkbox|radio/.test(field.type) ? field.checked : field.value;
+    }, selector);
   }
 
   type(selector, text) {
@@ -80,7 +79,7 @@ export class Tab {
   }
 
   async #navigate(action) {
-    await Promise.all([this.page.waitForNavigation(), action()]);
+    await (this.page.navigate?.(action) ?? Promise.all([this.page.waitForNavigation(), action()]));
     await this.ready();
   }
 
@@ -98,8 +97,14 @@ export class Tab {
     return this.#navigate(() => this.eval(() => void setTimeout(() => history.back())));
   }
 
-  async reload(options) {
-    await this.page.reload(options);
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  async hardReload() {
+    needs('a hard reload');
+    await engine.hardReload(this.page);
     await this.ready();
   }
 
@@ -132,22 +137,27 @@ export class Tab {
     );
   }
 
-  /** A DevTools command. The session stays open, because emulation ends with it. */
-  async cdp(method, parameters) {
-    this.session ??= await this.page.createCDPSession();
-    return this.session.send(method, parameters);
+  async stopWorker() {
+    needs('a stopped worker');
+    await engine.stopWorkers(this.page);
   }
 
-  async stopWorker() {
-    const session = await this.page.createCDPSession();
-    const statuses = new Map();
-    session.on('ServiceWorker.workerVersionUpdated', ({ versions }) => {
-      for (const { versionId, runningStatus } of versions) statuses.set(versionId, runningStatus);
+  async clearHttpCache() {
+    await engine.clearHttpCache?.(this.page);
+  }
+
+  async limitQuota(bytes) {
+    needs('a small quota');
+    await engine.limitQuota(this.page, this.origin, bytes);
+  }
+
+  /** Deletes every cache and database, as a browser that is short of room does. */
+  evictStorage() {
+    return this.eval(async () => {
+      for (const name of await caches.keys()) await caches.delete(name);
+      for (const { name } of await indexedDB.databases())
+        await new Promise((resolve) => (indexedDB.deleteDatabase(name).onsuccess = () => resolve()));
     });
-    await session.send('ServiceWorker.enable');
-    await until(() => statuses.size, 'the worker to be listed');
-    await session.send('ServiceWorker.stopAllWorkers');
-    await session.detach();
   }
 
   /** Everything in Cache Storage, IndexedDB and web storage, as one text. */
@@ -177,7 +187,7 @@ export class Tab {
   }
 
   console() {
-    return this.#messages;
+    return this.eval(() => window.kitConsole);
   }
 
   /** The kit's events since this document began. */
@@ -190,7 +200,7 @@ export class Tab {
   }
 
   async screenshot(path) {
-    await this.page.screenshot({ path });
+    await writeFile(path, await this.page.screenshot());
   }
 
   close() {

@@ -1,24 +1,15 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { launchBrowser } from './browser.js';
+import { engine, needs } from './engines/index.js';
 import { Tab } from './tab.js';
+import { until } from './until.js';
 
 let sharedBrowser;
 
 export async function closeSharedBrowser() {
   await (await sharedBrowser)?.close();
   sharedBrowser = undefined;
-}
-
-function recordEvents() {
-  window.kitEvents = [];
-  for (const type of ['change', 'block', 'error', 'preload']) {
-    addEventListener(`offline-mode-${type}`, (event) => window.kitEvents.push({ ...event, type }));
-  }
-  addEventListener('securitypolicyviolation', ({ violatedDirective }) =>
-    window.kitEvents.push({ type: 'violation', violatedDirective }),
-  );
 }
 
 /** One person's browser, with storage of its own. A `profile` is on disk, so that it can be restarted. */
@@ -28,27 +19,26 @@ export class Visitor {
   #browser;
   #context;
 
-  static async arrive(origin, { profile = false } = {}) {
+  static async arrive(origin, { profile = false, insecure = false } = {}) {
     const visitor = new Visitor();
-    visitor.#origin = origin;
+    visitor.#origin = insecure ? origin.replace('127.0.0.1', engine.insecureHost) : origin;
     if (profile) visitor.#profile = await mkdtemp(path.join(tmpdir(), 'offline-mode-'));
     await visitor.#launch();
     return visitor;
   }
 
   async #launch() {
-    if (this.#profile) {
-      this.#browser = await launchBrowser({ userDataDir: this.#profile });
-      this.#context = this.#browser.defaultBrowserContext();
+    if (this.#profile || engine.hasOneContext) {
+      this.#browser = await engine.launch({ userDataDir: this.#profile });
+      this.#context = this.#browser.defaultBrowserContext?.() ?? this.#browser;
     } else {
-      this.#context = await (await (sharedBrowser ??= launchBrowser())).createBrowserContext();
+      this.#context = await (await (sharedBrowser ??= engine.launch())).createBrowserContext();
     }
   }
 
   /** A tab in a `window` of its own stays visible; any other hides the one before it. */
   async newTab({ window = false } = {}) {
     const page = await this.#context.newPage(window ? { type: 'window' } : undefined);
-    await page.evaluateOnNewDocument(recordEvents);
     return new Tab(page, this.#origin);
   }
 
@@ -60,8 +50,12 @@ export class Visitor {
 
   /** The window that a page opened. */
   async popup(url) {
-    const target = await this.#context.waitForTarget((candidate) => candidate.url().endsWith(url));
-    const tab = new Tab(await target.page(), this.#origin);
+    const tab = await until(async () => {
+      for (const page of await this.#context.pages()) {
+        if ((await page.evaluate('location.href').catch(() => '')).endsWith(url))
+          return new Tab(page, this.#origin);
+      }
+    }, `a window at ${url}`);
     await tab.until(() => document.readyState === 'complete');
     await tab.ready();
     return tab;
@@ -82,6 +76,7 @@ export class Visitor {
   }
 
   async restart() {
+    needs('a browser restart');
     await this.#browser.close();
     await this.#launch();
   }

@@ -1,0 +1,119 @@
+import { Clock } from './clock.js';
+import { Page, PHOTO } from './page.js';
+import { ORIGIN, Server } from './server.js';
+import { Storage } from './storage.js';
+import { startWorker } from './worker-host.js';
+
+/** Nobody waits longer for a page. */
+const PATIENCE = 90_000;
+
+/** Plays the browser around the real worker: its tabs, its cookie and its network. */
+export class Browser {
+  clock = new Clock();
+  server = new Server();
+  storage = new Storage(this.clock);
+  tabs = [];
+  cookie;
+  registered = false;
+  /** Errors that the worker let out. */
+  faults = [];
+  #worker;
+  #loading = new Map();
+  #lastId = 0;
+
+  /** `witness` hears of every answer that reaches a person, and of every page that has started. */
+  constructor(attributes, random, witness) {
+    Object.assign(this, { attributes, random, witness });
+  }
+
+  get worker() {
+    return (this.#worker ??= startWorker(this));
+  }
+
+  register() {
+    if (!this.registered) this.release();
+    this.registered = true;
+  }
+
+  stopWorker() {
+    this.#worker?.stop();
+    this.#worker = undefined;
+    this.storage.disconnect();
+  }
+
+  release() {
+    this.stopWorker();
+    for (const type of ['install', 'activate']) this.worker.dispatch(type);
+  }
+
+  claim() {
+    for (const page of this.tabs) if (page) page.controlled = true;
+  }
+
+  clients() {
+    return this.tabs.flatMap((page) => page?.client ?? []);
+  }
+
+  async client(id) {
+    await this.#loading.get(id);
+    return this.clients().find((client) => client.id === id);
+  }
+
+  restart() {
+    for (const page of this.tabs.splice(0)) page?.close();
+    this.cookie = undefined;
+    this.stopWorker();
+  }
+
+  /** Loads a document into a tab, following redirects, and lets it start. */
+  async navigate(tab, path, options) {
+    const id = `client ${++this.#lastId}`;
+    const { promise, resolve: landed } = Promise.withResolvers();
+    this.#loading.set(id, promise);
+    const load = (more) =>
+      this.#request(this.tabs[tab], path, { redirect: 'manual', ...more }, 'document', id);
+    let answer = await load(options);
+    while (answer.location) {
+      path = answer.location;
+      answer = await load();
+    }
+    if (answer.status === 204) return landed();
+    this.tabs[tab]?.close();
+    const page = (this.tabs[tab] = new Page(this, id, path, answer.status, answer.text));
+    landed();
+    if (page.user) await this.fetch(page, PHOTO, undefined, 'image');
+    await this.clock.run(PATIENCE, page.start());
+    this.witness.started(page);
+  }
+
+  fetch(page, path, options, destination = '') {
+    return this.#request(page, path, options, destination);
+  }
+
+  async #request(page, path, options, destination, resultingClientId = '') {
+    const { server, clock } = this;
+    const navigation = destination === 'document';
+    const request = Object.defineProperties(new Request(ORIGIN + path, options), {
+      mode: { value: navigation ? 'navigate' : destination ? 'no-cors' : 'cors' },
+      destination: { value: destination },
+      referrer: { value: page ? ORIGIN + page.path : '' },
+    });
+    const before = { serial: server.serial, requests: server.log.length, incident: page?.snapshot?.incident };
+    const controlled = navigation ? this.registered : page.controlled;
+    const event = { request, clientId: page?.client.id ?? '', resultingClientId };
+    const answered = controlled && this.worker.dispatch('fetch', event);
+    const arriving = Promise.resolve(answered || server.fetch(request)).catch(() => Response.error());
+    let response = (await clock.run(PATIENCE, arriving)) ?? Response.error();
+    // The worker hands an image back to the browser by redirecting it to itself.
+    if (response.status === 307)
+      response =
+        (await clock.run(
+          PATIENCE,
+          server.fetch(request).catch(() => {}),
+        )) ?? Response.error();
+    const { status, location } = response;
+    const answer = { status, location, text: await response.text(), byWorker: !!answered };
+    this.witness.answered({ page, path, request, answer, before });
+    return answer;
+  }
+}

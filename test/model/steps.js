@@ -1,0 +1,142 @@
+import { fc } from '../support/property.js';
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const tab = fc.constantFrom(0, 0, 1);
+const oneOf = fc.constantFrom;
+
+let writes = 0;
+const writing = () => ({ method: 'POST', headers: { 'x-write': String(++writes) } });
+
+/** Each step is its weight, its arguments, and what it does. */
+const STEPS = {
+  view: [
+    4,
+    [tab, oneOf('a', 'a', 'b', 'preloaded')],
+    ({ browser }, n, name) => browser.navigate(n, `/page/${name}`),
+  ],
+  fetch: [
+    3,
+    [tab, oneOf('staff', 'staff', 'rooms')],
+    ({ browser }, n, name) => browser.tabs[n]?.user && browser.fetch(browser.tabs[n], `/api/${name}`),
+  ],
+  write: [
+    3,
+    [tab, oneOf('form', 'fetch')],
+    ({ browser }, n, way) =>
+      browser.tabs[n]?.user &&
+      (way === 'form'
+        ? browser.navigate(n, '/book', writing())
+        : browser.fetch(browser.tabs[n], '/api/book', writing())),
+  ],
+  preload: [
+    2,
+    [tab],
+    ({ browser }, n) => browser.tabs[n]?.user && browser.clock.run(MINUTE, browser.tabs[n].call('refresh')),
+  ],
+  signIn: [
+    2,
+    [tab, oneOf('alice', 'bob')],
+    async ({ browser, witness }, n, user) => {
+      await browser.navigate(n, '/welcome');
+      if (browser.tabs[n].status !== 200) return;
+      witness.sessionEnded();
+      await browser.navigate(n, '/session', { method: 'POST', headers: { 'x-user': user } });
+    },
+  ],
+  signOut: [
+    1,
+    [tab],
+    ({ browser, witness }, n) => {
+      witness.sessionEnded();
+      return browser.navigate(n, '/logout');
+    },
+  ],
+  // By an expiry, or in another application: the browser gets no sign of it.
+  sessionChanges: [
+    1,
+    [oneOf('', 'alice', 'bob')],
+    ({ browser, witness }, user) => {
+      browser.server.user = user;
+      witness.forget();
+    },
+  ],
+  switchTenant: [
+    2,
+    [tab, oneOf('north', 'south')],
+    ({ browser }, n, tenant) => {
+      if (browser.server.fault) return undefined;
+      browser.server.tenant = tenant;
+      return browser.navigate(n, '/page/branch-' + ++writes);
+    },
+  ],
+  status: [
+    3,
+    [oneOf('{"available": false}', '{"available": false}', '{"available": true}', '<html>', null)],
+    ({ browser, witness }, text) => {
+      browser.server.status = text;
+      witness.calm &&= !text?.includes('false');
+      return browser.clock.run(MINUTE);
+    },
+  ],
+  serverFault: [
+    5,
+    [oneOf(502, 500, 'hang', 'refuse', undefined)],
+    ({ browser, witness }, fault) => {
+      browser.server.fault = fault;
+      witness.calm &&= !fault;
+    },
+  ],
+  allIsWell: [
+    2,
+    [],
+    async ({ browser, witness }) => {
+      Object.assign(browser.server, { fault: undefined, status: '{"available": true}' });
+      // The longest wait for a probe, a poll and the return.
+      await browser.clock.run(5 * MINUTE);
+      witness.calm = true;
+    },
+  ],
+  clockJumps: [
+    2,
+    [oneOf(-48 * HOUR, -HOUR, -MINUTE, MINUTE, HOUR, 48 * HOUR)],
+    ({ browser, witness }, ms) => {
+      browser.clock.offset += ms;
+      witness.expire();
+    },
+  ],
+  workerStops: [4, [], ({ browser }) => browser.stopWorker()],
+  release: [1, [], ({ browser }) => browser.registered && browser.release()],
+  browserRestarts: [
+    1,
+    [],
+    ({ browser, witness }) => {
+      browser.restart();
+      if (!browser.attributes['max-age']) witness.sessionEnded();
+    },
+  ],
+  storage: [
+    3,
+    [oneOf('full', 'denied', 'hung', 'evicted', undefined, undefined, undefined)],
+    async ({ browser: { storage }, witness }, fault) => {
+      if (fault) witness.storageFailed();
+      if (fault === 'evicted') await storage.evict();
+      else storage.fault = fault;
+    },
+  ],
+};
+
+const anyOf = (names) =>
+  fc.oneof(
+    ...names.map((name) => ({
+      weight: STEPS[name][0],
+      arbitrary: fc.tuple(fc.constant(name), ...STEPS[name][1]),
+    })),
+  );
+
+/** Anything, and then a look at what came of it. */
+export const anySteps = fc
+  .array(fc.tuple(anyOf(Object.keys(STEPS)), anyOf(['view', 'fetch'])), { maxLength: 10, size: 'max' })
+  .map((pairs) => pairs.flat());
+
+export const take = (world, [name, ...args]) => STEPS[name][2](world, ...args);

@@ -1,0 +1,133 @@
+import { expect } from '@open-wc/testing';
+import { readSecret } from './server.js';
+
+const DAY = 24 * 3600_000;
+
+/** Knows only what a person at the browser could know, and holds the kit to its five promises by that. */
+export class Witness {
+  browser;
+  /** Whose copies may be shown: the user of the last live page, until there is a sign of a change. */
+  #entitled;
+  /** What must still be readable, by path, and by tenant for data. */
+  #readable = new Map();
+  /** The site has been healthy for long enough that the browser must have noticed. */
+  calm = true;
+  /** A probe has had its chance to succeed, so an outage must be noticed. */
+  #probed = false;
+  #refused = new Set();
+  /** How often each promise was put to the test. */
+  tested;
+
+  constructor(tested) {
+    this.tested = tested;
+  }
+
+  /** Copies may rightly be gone or withheld. */
+  forget() {
+    this.#readable.clear();
+  }
+
+  storageFailed() {
+    this.forget();
+    this.#probed = false;
+  }
+
+  sessionEnded() {
+    this.#entitled = undefined;
+    this.forget();
+  }
+
+  started({ user, savedAt, path, html }) {
+    if (!user || savedAt) return;
+    if (user !== this.#entitled) this.forget();
+    this.#entitled = user;
+    this.#probed ||= this.calm && !this.browser.storage.fault;
+    this.#remember(path, readSecret(html));
+  }
+
+  answered(exchange) {
+    const { page, path, request, answer, before } = exchange;
+    if (request.method !== 'GET') return this.#checkWrite(exchange);
+    const navigation = request.mode === 'navigate';
+    const secret = readSecret(answer.text);
+    const stored = secret?.serial <= before.serial;
+    const name = request.destination ? path : `${path} ${page.tenant}`;
+    const asked = this.browser.server.log
+      .slice(before.requests)
+      .filter((entry) => entry.path === path && !entry.preload);
+    const mine = navigation || (!request.destination && page.user === this.#entitled);
+    const known = mine && this.#stillReadable(name);
+
+    if (this.calm && (navigation || !page.savedAt)) {
+      this.tested[1]++;
+      expect(stored, `1: a healthy site gave an old ${path}`).to.equal(false);
+      expect(asked.length, `1: requests for ${path}`).to.equal(1);
+      expect(answer.status, `1: the status of ${path}`).to.be.below(500);
+    }
+    const { fault } = this.browser.server;
+    // The application's own 500 is no outage, so only a page falls back on it.
+    if (known && fault && (navigation || (fault !== 500 && this.#probed))) {
+      this.tested[2]++;
+      expect(secret?.serial ?? 0, `2: ${name} is lost or older than it was`).to.be.at.least(known.serial);
+    }
+    if (stored) {
+      this.tested[3]++;
+      expect(secret.path, '2: the copy of another URL').to.equal(path);
+      if (navigation) expect(answer.text, '2: a copy does not say so').to.include('data-saved-at');
+      expect(secret.user, `3: the user of the saved ${path}`).to.equal(this.#entitled);
+      if (!navigation) expect(secret.user, `3: the page that got ${path}`).to.equal(page.user);
+      if (!request.destination) expect(secret.tenant, `3: the tenant of ${path}`).to.equal(page.tenant);
+    }
+    if (known && before.incident?.cause === 'declared' && this.browser.server.status?.includes('false')) {
+      this.tested[5]++;
+      expect(asked, `5: a saved ${path} cost a request`).to.deep.equal([]);
+    }
+
+    if (answer.location || answer.status === 401) this.forget();
+    const current = mine && !navigation && page.tenant === secret?.tenant && secret.user === page.user;
+    if (current && !stored && page.tenant === this.latestTenant) this.#remember(name, secret);
+    if (navigation && secret && !stored) this.latestTenant = secret.tenant;
+  }
+
+  /** After every step. */
+  checkAll() {
+    const { server, faults } = this.browser;
+    expect(faults.map(String), 'errors in the worker').to.deep.equal([]);
+    const writes = server.log.flatMap(({ write }) => write ?? []);
+    expect(writes, '4: a write was replayed').to.deep.equal([...new Set(writes)]);
+    expect(
+      writes.filter((write) => this.#refused.has(write)),
+      '4: a refused write was sent',
+    ).to.deep.equal([]);
+  }
+
+  #checkWrite({ page, request, answer }) {
+    const write = request.headers.get('x-write');
+    if (!write) return;
+    this.tested[4]++;
+    const sent = this.browser.server.log.some((entry) => entry.write === write);
+    if (this.calm && !page.savedAt)
+      expect([sent, answer.byWorker], '1: a healthy write').to.deep.equal([true, false]);
+    if (sent) return;
+    this.#refused.add(write);
+    expect(answer.status, '4: the answer to a refused write').to.equal(
+      request.mode === 'navigate' ? 204 : 503,
+    );
+  }
+
+  #remember(name, { serial }) {
+    const { storage, clock } = this.browser;
+    if (!storage.fault) this.#readable.set(name, { serial, at: clock.now });
+  }
+
+  #stillReadable(name) {
+    this.expire();
+    return this.#readable.get(name);
+  }
+
+  /** Whatever has once been too old, or too far ahead, may have been removed. */
+  expire() {
+    for (const [name, { at }] of this.#readable)
+      if (Math.abs(this.browser.clock.now - at) > DAY * 0.99) this.#readable.delete(name);
+  }
+}

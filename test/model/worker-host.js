@@ -1,0 +1,78 @@
+import { ORIGIN } from './server.js';
+
+const CODE = await (await fetch(new URL('../../dist/offline-mode-worker.js', import.meta.url))).text();
+let compiled;
+
+export class Client {
+  constructor(id, onMessage) {
+    this.id = id;
+    this.postMessage = (message) => queueMicrotask(() => onMessage(structuredClone(message)));
+  }
+}
+
+/** One life of the built worker, with the browser's part played by `browser`. Only its storage outlives it. */
+export function startWorker(browser) {
+  const { clock, server, random } = browser;
+  const listeners = {};
+  let alive = true;
+  const whileAlive = (promise) =>
+    new Promise((resolve, reject) =>
+      promise.then(
+        (value) => alive && resolve(value),
+        (error) => alive && reject(error),
+      ),
+    );
+  const setTimeout = (action, ms) => clock.setTimeout(() => alive && action(), ms);
+
+  const globals = {
+    self: {
+      addEventListener: (type, listener) => (listeners[type] = listener),
+      skipWaiting: async () => {},
+      registration: { scope: `${ORIGIN}/` },
+      clients: {
+        claim: async () => browser.claim(),
+        get: (id) => whileAlive(browser.client(id)),
+        matchAll: async () => browser.clients(),
+      },
+      cookieStore: {
+        get: async () => browser.cookie && { value: browser.cookie },
+        delete: async () => void (browser.cookie = undefined),
+      },
+    },
+    Client,
+    location: new URL(ORIGIN),
+    navigator: { onLine: true },
+    fetch: (input, options) =>
+      whileAlive(server.fetch(options || !input.url ? new Request(input, options) : input)),
+    setTimeout,
+    clearTimeout: (id) => clock.clearTimeout(id),
+    performance: { now: () => clock.elapsed },
+    Date: class extends Date {
+      static now = () => clock.now;
+    },
+    Math: Object.create(Math, { random: { value: random } }),
+    AbortSignal: {
+      any: (signals) => AbortSignal.any(signals),
+      timeout(ms) {
+        const controller = new AbortController();
+        setTimeout(() => controller.abort(), ms);
+        return controller.signal;
+      },
+    },
+  };
+  (compiled ??= new Function(...Object.keys(globals), CODE))(...Object.values(globals));
+
+  return {
+    /** Gives what the worker responded with, if it did. */
+    dispatch(type, fields) {
+      let response;
+      listeners[type]({
+        ...fields,
+        waitUntil: (promise) => promise.catch((error) => browser.faults.push(error)),
+        respondWith: (given) => (response = given),
+      });
+      return response;
+    },
+    stop: () => (alive = false),
+  };
+}

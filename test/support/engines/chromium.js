@@ -1,0 +1,61 @@
+import puppeteer from 'puppeteer-core';
+import { findProgram, requirePrograms } from '../programs.js';
+import { until } from '../until.js';
+
+const CHROME_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+
+function findChrome() {
+  const { CHROME_PATH } = process.env;
+  if (!CHROME_PATH) return [...CHROME_NAMES, MAC_CHROME].map(findProgram).find(Boolean);
+  if (!findProgram(CHROME_PATH)) throw new Error(`CHROME_PATH is ${CHROME_PATH}, which is not a program.`);
+  return findProgram(CHROME_PATH);
+}
+
+function launchOptions() {
+  requirePrograms({ chromium: findChrome });
+  return {
+    executablePath: findChrome(),
+    args: [
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+      '--disable-quic',
+      '--disable-gpu',
+      '--disable-auto-reload',
+      // Only loopback resolves. `insecure.test` is an origin without service workers.
+      '--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+    ],
+  };
+}
+
+const sessions = new WeakMap();
+
+/** The session stays open, because an override ends with it. */
+export async function devtools(page, method, parameters) {
+  if (!sessions.has(page)) sessions.set(page, page.createCDPSession());
+  return (await sessions.get(page)).send(method, parameters);
+}
+
+export const chromium = {
+  name: 'Chromium',
+  insecureHost: 'insecure.test',
+  limits: {},
+  launch: (options) => puppeteer.launch({ ...launchOptions(), ...options }),
+
+  async stopWorkers(page) {
+    const session = await page.createCDPSession();
+    let listed = false;
+    session.on('ServiceWorker.workerVersionUpdated', ({ versions }) => (listed ||= versions.length > 0));
+    await session.send('ServiceWorker.enable');
+    await until(() => listed, 'the worker to be listed');
+    await session.send('ServiceWorker.stopAllWorkers');
+    await session.detach();
+  },
+  hardReload: (page) => page.reload({ ignoreCache: true }),
+  clearHttpCache: (page) => devtools(page, 'Network.clearBrowserCache'),
+  limitQuota: (page, origin, quotaSize) =>
+    devtools(page, 'Storage.overrideQuotaForOrigin', { origin, quotaSize }),
+  setColorScheme: (page, value) => page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]),
+};
