@@ -8,13 +8,25 @@ import type { Report } from './report.js';
 const LARGEST_FILE = 10 * 1024 * 1024;
 const JAVASCRIPT = /^(text|application)\/(x-)?(java|ecma)script\s*(;|$)/i;
 const WORKER_URL = new RegExp(String.raw`<${PROVIDER_TAG}\s[^<>]*?\bworker-url\s*=\s*["']?([^"'\s>]+)`, 'i');
+const PAGE_SCRIPT = /<script\s[^<>]*?\bsrc\s*=\s*["']?([^"'\s>]*offline-mode\.js[^"'\s>]*)/i;
 
-/** Where the page's provider says that the worker is, or else the default place. */
-export async function workerUrlIn(page: Response): Promise<string> {
+/** Checks the script that a page names, and gives where its provider says that the worker is. */
+export async function checkPage(report: Report, page: Response): Promise<string> {
   const html = await readBody(page, LARGEST_FILE).then(
     (body) => body.text(),
     () => '',
   );
+  const source = PAGE_SCRIPT.exec(html)?.[1];
+  const script = source ? new URL(source, page.url) : undefined;
+  // Only the servers that were named are asked.
+  if (script?.origin === new URL(page.url).origin) {
+    const response = await get(script.href, { redirect: 'manual' });
+    discard(response);
+    if (response.status >= 400)
+      report.problem(
+        `${script.href} answers ${response.status}. Run "offline-mode-kit init" on the public folder.`,
+      );
+  }
   return WORKER_URL.exec(html)?.[1] ?? '/offline-mode-worker.js';
 }
 

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { causeOf } from '../core/problem.js';
-import { checkWorker, workerUrlIn } from './check-site.js';
+import { checkPage, checkWorker } from './check-site.js';
 import { checkDocument, checkDocumentHeaders } from './check-status.js';
 import { get } from './http.js';
 import { Report } from './report.js';
@@ -12,9 +12,6 @@ export interface CheckOptions {
   origin: string | undefined;
   workerUrl: string | undefined;
 }
-
-/** Stands in for the site's origin, because some hosts answer with CORS headers only when asked from one. */
-const SOME_ORIGIN = 'https://example.com';
 
 async function openFile(file: string): Promise<Response> {
   const found = await stat(file).catch(() => undefined);
@@ -29,7 +26,7 @@ export async function check(
   { component, origin, workerUrl }: CheckOptions,
 ): Promise<boolean> {
   const reports: Report[] = [];
-  const documents: [Report, Response][] = [];
+  const documents: [Report, string][] = [];
   const sites: string[] = [];
   const fingerprints = new Set<string>();
 
@@ -38,20 +35,17 @@ export async function check(
     const { pathname } = new URL(target);
     const named = pathname.endsWith('.json');
     // A site's redirect may lead to another server, which is not the one to check.
-    const response = await get(target, {
-      headers: { origin: origin ?? SOME_ORIGIN },
-      redirect: named ? 'follow' : 'manual',
-    });
+    const response = await get(target, { redirect: named ? 'follow' : 'manual' });
     const text =
       pathname !== '/' &&
       /json|text\/plain|octet-stream/.test(response.headers.get('content-type') ?? '') &&
       !response.headers.has('location');
     if (!pathname.endsWith('.js') && (named || text)) {
-      documents.push([report, response]);
+      documents.push([report, target]);
       return checkDocument(report, response, component);
     }
     sites.push(new URL(target).origin);
-    const inPage = await workerUrlIn(response);
+    const inPage = await checkPage(report, response);
     const fingerprint = await checkWorker(
       report,
       new URL(pathname.endsWith('.js') ? target : (workerUrl ?? inPage), target).href,
@@ -64,12 +58,9 @@ export async function check(
     reports.push(report);
     await checkOne(report, target).catch((error: unknown) => report.problem(causeOf(error)));
   }
-  for (const [report, response] of documents) {
-    checkDocumentHeaders(
-      report,
-      response,
-      origin ?? sites.find((site) => response.url.startsWith(`${site}/`)),
-    );
+  for (const [report, url] of documents) {
+    const reader = origin ?? sites.find((site) => url.startsWith(`${site}/`)) ?? sites[0];
+    await checkDocumentHeaders(report, url, reader).catch((error: unknown) => report.problem(causeOf(error)));
   }
   if (fingerprints.size > 1) {
     const report = new Report('All servers');

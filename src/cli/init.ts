@@ -15,13 +15,14 @@ const BUILT = fileURLToPath(new URL('.', import.meta.url));
 export async function init(folder: string): Promise<boolean> {
   // Source maps too: some asset pipelines fail on a file that names a missing one.
   const names = (await readdir(BUILT)).filter((name) => /^offline-mode.*\.js(\.map)?$/.test(name));
+  const written: string[] = [];
   try {
     await mkdir(path.join(folder, 'offline-mode'), { recursive: true });
     for (const name of names) {
       // A worker controls only the folder that it is served from.
       const target = path.join(folder, name.startsWith('offline-mode-worker.') ? '' : 'offline-mode', name);
       await copyFile(path.join(BUILT, name), target);
-      if (name.endsWith('.js')) console.log(`Wrote ${target}`);
+      if (name.endsWith('.js')) written.push(`Wrote ${target}\n`);
     }
   } catch (error) {
     throw new Error(
@@ -30,7 +31,7 @@ export async function init(folder: string): Promise<boolean> {
     );
   }
   console.log(
-    `\nPut this into the layout. USER_ID is the signed-in user's id, and empty for a signed-out visitor.\n\n${MARKUP}`,
+    `${written.join('')}\nPut this into the layout. USER_ID is the signed-in user's id, and empty for a signed-out visitor.\n\n${MARKUP}`,
   );
   return true;
 }

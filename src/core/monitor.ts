@@ -82,8 +82,17 @@ export class Monitor {
 
   /** When `wake` next has something to do. */
   get wakeAt(): number {
+    return Math.min(this.hiddenWakeAt, this.#pollAt);
+  }
+
+  get hiddenWakeAt(): number {
     const { until = Infinity, probeAt = Infinity } = this.incident;
-    return Math.min(until, this.#probing ? Infinity : probeAt, this.#pollAt);
+    return Math.min(until, this.#probing ? Infinity : probeAt);
+  }
+
+  /** How long `trouble` would wait. One broken URL, polled in a loop, must not become a stream of probes. */
+  get probeWait(): number {
+    return Math.max(0, Math.min(PROBE_GAP, this.#calmedAt + PROBE_GAP - this.#host.now()));
   }
 
   get probeIsDue(): boolean {
@@ -97,15 +106,15 @@ export class Monitor {
     return this.#unwatchedSince(confirmedAt) && this.#host.now() >= probeAt;
   }
 
-  /** Makes the checks that are due. */
-  async wake(): Promise<void> {
+  /** Makes the checks that are due. A hidden page asks for no status, but its sockets wait on the probe. */
+  async wake(visible = true): Promise<void> {
     const { incident } = this;
     const { statusUrl } = this.#host.settings();
     const now = this.#host.now();
     // Without a status document, nobody could ever end it.
     if (!statusUrl && isDeclared(incident)) this.#write({ incident: ended(incident) });
     await Promise.all([
-      now >= this.#pollAt ? this.#poll() : this.#polling,
+      visible && (now >= this.#pollAt ? this.#poll() : this.#polling),
       now >= (incident.probeAt ?? Infinity) && (this.#probing ?? this.#probe()),
     ]);
   }
@@ -147,9 +156,8 @@ export class Monitor {
 
   /** A request has failed or stays silent. Resolves to whether the backend answers. */
   async trouble(): Promise<boolean> {
-    // One broken URL, polled in a loop, must not become a stream of probes.
-    const wait = Math.min(PROBE_GAP, this.#calmedAt + PROBE_GAP - this.#host.now());
-    if (wait > 0) await this.#host.sleep(wait);
+    const { probeWait } = this;
+    if (probeWait) await this.#host.sleep(probeWait);
     if (this.incident.phase === 'incident') return false;
     const answered = await (this.#probing ?? this.#probe());
     if (answered) this.#calmedAt = this.#host.now();

@@ -60,7 +60,7 @@ export interface Snapshot {
   incident: Incident;
   /** When the worker next wants a wake-up from a visible page. */
   wakeAt: number;
-  /** The same for a hidden page, which asks for no checks. */
+  /** The same for a hidden page, which asks for no status. */
   hiddenWakeAt?: number | undefined;
   /** Whose the page is. A template does not say so itself. */
   user?: string | undefined;
@@ -76,6 +76,8 @@ export interface Snapshot {
   orphaned?: boolean;
   /** When the last form was sent that met an outage. */
   failedWriteAt?: number | undefined;
+  /** The request by which a script of this page has signed out. */
+  signOutUrl?: string | undefined;
   /** Pages drop the drafts that are older. */
   signedOutAt?: number | undefined;
 }
@@ -125,7 +127,7 @@ export interface WorkerCalls {
 export interface PageCalls {
   snapshot: (snapshot: Snapshot) => void;
   retired: (retirement: Retirement) => void;
-  blocked: () => void;
+  blocked: (write: { byScript: boolean } | undefined) => void;
   progress: (progress: { done: number; total: number }) => void;
   problem: (problem: Problem) => void;
   /** For the console. */

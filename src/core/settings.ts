@@ -31,7 +31,7 @@ const LONGEST_WAIT_SECONDS = (24 * HOUR) / SECOND;
 const amount =
   (unit: number, least: number, most = Number.MAX_SAFE_INTEGER) =>
   (text: string): number => {
-    const value = /^\d*\.?\d+$/.test(text) ? Number(text) : NaN;
+    const value = /^(\d*\.)?\d+$/.test(text) ? Number(text) : NaN;
     if (value >= least && value <= most) return value * unit;
     throw new Error(`expected a number ${value > most ? `up to ${most}` : `of at least ${least}`}`);
   };

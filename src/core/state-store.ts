@@ -6,16 +6,21 @@ interface Schema extends DBSchema {
   state: { key: string; value: unknown };
 }
 
-/** The few small records that must outlive a worker or a page. When storage fails, they live in memory only. */
+/** The few small records that must outlive a worker or a page. What storage refuses or loses goes with the next write. */
 export class StateStore<Records extends object> {
   /** Settles with the latest write. IndexedDB commits writes to one store in order. */
   written: Promise<unknown> = Promise.resolve();
+  readonly #records = new Map<string, unknown>();
+  readonly #unsaved = new Set<string>();
   readonly #name: string;
   readonly #database: Database<Schema>;
 
   constructor(scope: string) {
     this.#name = storageName(scope);
-    this.#database = database<Schema>(this.#name, (db) => db.createObjectStore('state'));
+    this.#database = database<Schema>(this.#name, (db) => {
+      db.createObjectStore('state');
+      for (const name of this.#records.keys()) this.#unsaved.add(name);
+    });
   }
 
   /** Creates nothing: a worker that was switched off may still be started for an open tab. */
@@ -28,10 +33,21 @@ export class StateStore<Records extends object> {
         return Object.fromEntries(names.map((name, index) => [name, values[index]]));
       });
     };
-    return (await within(HUNG_AFTER, read()).catch(() => undefined)) ?? {};
+    const stored = (await within(HUNG_AFTER, read()).catch(() => undefined)) ?? {};
+    for (const [name, value] of Object.entries(stored))
+      if (!this.#records.has(name)) this.#records.set(name, value);
+    return stored;
   }
 
   save<Name extends keyof Records & string>(name: Name, value: Records[Name]): void {
-    this.written = this.#database((db) => db.put('state', value, name)).catch(() => undefined);
+    this.#records.set(name, value);
+    this.#unsaved.add(name);
+    let names: string[] = [];
+    this.written = this.#database((db) => {
+      const { store, done } = db.transaction('state', 'readwrite');
+      names = [...this.#unsaved];
+      this.#unsaved.clear();
+      return Promise.all([done, ...names.map(async (each) => store.put(this.#records.get(each), each))]);
+    }).catch(() => names.forEach((each) => this.#unsaved.add(each)));
   }
 }

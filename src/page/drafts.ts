@@ -41,6 +41,10 @@ export class Drafts {
     );
   }
 
+  get hasEdits(): boolean {
+    return this.#edits.any;
+  }
+
   /** Returns false if there was text to store and it could not be stored. */
   save(leaving: Pick<Draft, 'sentAt' | 'reloadedAt'> = {}): boolean {
     this.#leaving = leaving;
@@ -67,7 +71,9 @@ export class Drafts {
       const sent = draft.sentAt && !coincide(draft.sentAt, failedWriteAt);
       const mine = draft.user === user;
       if (mine && sent && !afterFailure && !redirected) this.#edits.recognise(draft.fields);
-      const here = draft.url === url || (redirected && coincide(draft.reloadedAt, performance.timeOrigin));
+      // Reload may have been redirected, which WebKit does not tell.
+      const here =
+        draft.url === url || (arrival === 'load' && coincide(draft.reloadedAt, performance.timeOrigin));
       const returns = mine && here && (!sent || afterFailure);
       if (returns) returning.push(...draft.fields);
       // A rendered page shows that the last form arrived, and whether another user has come.
@@ -78,6 +84,13 @@ export class Drafts {
     if (!returning.length) return;
     this.#setLeftovers(this.#edits.apply(returning));
     this.settle();
+  }
+
+  /** WebKit empties fields with `autocomplete="off"` in a page that it brings back from memory. */
+  resume(): void {
+    const { url, user } = this.#place;
+    const draft = readDrafts().find((stored) => stored.url === url && stored.user === user);
+    if (draft) this.#edits.refill(draft.fields);
   }
 
   dismissLeftovers(): void {

@@ -44,6 +44,10 @@ export class Edits {
     });
   }
 
+  get any(): boolean {
+    return this.#touched.size > 0;
+  }
+
   changed(): DraftField[] {
     const addresses = addressFields(this.#ignoreParams());
     const fields = [...new Set([...addresses.keys(), ...this.#touched])].flatMap<DraftField>((element) => {
@@ -76,6 +80,15 @@ export class Edits {
       this.#touched.add(field);
       return false;
     });
+  }
+
+  /** Puts text back into the fields that are empty. */
+  refill(saved: DraftField[]): void {
+    const byAddress = this.#byAddress();
+    for (const { address, value } of saved) {
+      const field = byAddress.get(address);
+      if (field && valueOf(field) === '') fill(field, value);
+    }
   }
 
   /** Notes which of the fields that were sent have come back in the answer. */

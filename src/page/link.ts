@@ -87,6 +87,11 @@ export class Link {
     await this.call('announce', { ...page, ...news });
   }
 
+  /** Markup that comes back from history may be older than the last throw of the kill switch, either way. */
+  get #mayBeOld(): boolean {
+    return /history|repeat/.test(this.#host.page().arrival);
+  }
+
   /** Notices a kill switch that was thrown while this page was frozen. */
   async #verify(): Promise<void> {
     if (this.hasWorker && !(await registrationOn(this.#host.page().settings.scope).catch(() => true)))
@@ -118,7 +123,7 @@ export class Link {
   async #find(): Promise<void> {
     const { copy, disabled, tenant, settings } = this.#host.page();
     try {
-      if (disabled && !tenant) return await this.#kill();
+      if (disabled && !tenant) return await (this.#mayBeOld ? this.#switchOff(false) : this.#kill());
       if (!('serviceWorker' in navigator))
         this.#host.advice('Nothing is saved: service workers need HTTPS, and a browser that allows them.');
       // A copy carries old attributes, so it registers nothing and talks to the worker that served it.
@@ -137,7 +142,7 @@ export class Link {
   }
 
   async #register(): Promise<void> {
-    const { settings, disabled, arrival } = this.#host.page();
+    const { settings, disabled } = this.#host.page();
     const { scope, workerUrl, statusUrl } = settings;
     let registration = await registrationOn(scope);
     if (registration && !(await isOurs(registration, settings, this.#ping))) {
@@ -146,8 +151,7 @@ export class Link {
       );
     }
     if (!registration) {
-      // Markup that comes back from history may be older than a kill switch.
-      if (disabled || arrival === 'history' || arrival === 'repeat') return;
+      if (disabled || this.#mayBeOld) return;
       if (statusUrl && !this.#local) this.#news.statusCheck = await fetchStatus(statusUrl, settings);
       if (this.#news.statusCheck?.verdict?.enabled === false) return this.#switchOff(true);
     }
@@ -155,7 +159,15 @@ export class Link {
     this.#news.registered = !registration;
     if (!registration || scriptOf(registration) !== workerUrl) registration = await register(settings);
     else await untilActive(registration);
-    if (!this.#off) this.#worker = () => registration.active;
+    if (this.#off) return;
+    this.#worker = () => registration.active;
+    // WebKit drops the farewell of a safety worker that this page has only just registered.
+    const look = (): void => {
+      if (!registration.active && !this.#off) this.#switchOff(false);
+    };
+    if (this.#news.registered)
+      registration.active?.addEventListener('statechange', look, { signal: this.#signal });
+    look();
   }
 
   /** Asks the worker first, so that it stops writing, but does not depend on it: it may be the broken part. */
@@ -181,7 +193,7 @@ export class Link {
     this.#channel.hangUp();
     this.#local?.stop();
     this.#local = undefined;
-    if (!(disabled && tenant)) endSession();
+    if (!(disabled && (tenant || this.#mayBeOld))) endSession();
     this.#host.snapshot(OFF);
   }
 

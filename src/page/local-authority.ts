@@ -55,10 +55,10 @@ export class LocalAuthority {
   async call(name: string): Promise<undefined> {
     await this.#loaded;
     const monitor = this.#monitor;
-    if (name === 'wake' && !document.hidden) {
+    if (name === 'wake') {
       // Tabs wake at the same deadline. The first to move tells the others that the check is made.
       if (monitor.record.polledAt) await sleep((Math.random() * SECOND) / 5);
-      await Promise.all([monitor.wake(), monitor.proveProbe()]);
+      await Promise.all([monitor.wake(!document.hidden), monitor.proveProbe()]);
     }
     if (name === 'check') await monitor.check();
     if (!monitor.record.disabled) {
@@ -75,11 +75,11 @@ export class LocalAuthority {
   }
 
   #publish(): void {
-    const { incident, wakeAt, record } = this.#monitor;
+    const { incident, wakeAt, hiddenWakeAt, record } = this.#monitor;
     this.#onSnapshot?.({
       incident,
       wakeAt,
-      hiddenWakeAt: incident.until,
+      hiddenWakeAt,
       problem: record.problem,
       disabled: record.disabled,
     });

@@ -49,6 +49,8 @@ export class PageSession {
   readonly #reported = new Set<string>();
   #page: Announcement;
   #announcing = 0;
+  /** The latest requests of this page that failed. */
+  #failures: string[] = [];
 
   constructor(provider: Element, manager: IncidentManager, listener: SessionListener) {
     this.#provider = provider;
@@ -63,7 +65,12 @@ export class PageSession {
       {
         page: () => this.#page,
         snapshot: (snapshot) => this.#receive(snapshot),
-        blocked: () => this.refuse(),
+        blocked: (write) => {
+          // A heartbeat or a token refresh is no change that the person made.
+          if (write?.byScript && !navigator.userActivation.isActive && !this.drafts.hasEdits)
+            listener.refused();
+          else this.refuse();
+        },
         progress: listener.progress,
         problem: (problem) => this.#report(problem),
         advice: advise,
@@ -73,7 +80,7 @@ export class PageSession {
       signal,
     );
     this.#waker = new Waker(this.link, signal);
-    this.#saver = new Saver(this.link, settings, signal);
+    this.#saver = new Saver(this.link, (url) => this.#failed(url), signal);
     this.drafts = new Drafts(
       {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
@@ -118,12 +125,12 @@ export class PageSession {
     this.#announcing++;
     const page = await (this.announced = this.#introduce(arrival));
     this.#announcing--;
-    if (this.#stopped.signal.aborted) return;
+    if (this.#isStopped()) return;
 
     if (isNew) this.drafts.arrive(page, this.snapshot.failedWriteAt);
     const save = isNew && !page.copy && this.link.hasWorker && !this.snapshot.disabled && page.savable;
     await Promise.all([this.#waker.wake(), save && this.#saver.save(this.#provider)]);
-    if (isNew && !this.#stopped.signal.aborted) markSaved();
+    if (isNew && !this.#isStopped()) markSaved();
   }
 
   refuse(): void {
@@ -161,6 +168,17 @@ export class PageSession {
     return page;
   }
 
+  #failed(url: string): void {
+    // Where there is no worker, the kit's own checks are among the page's requests.
+    if (url === this.settings.probeUrl || url === this.settings.statusUrl) return;
+    this.#failures = [url, ...this.#failures.slice(0, 20)];
+    void this.link.call('trouble', undefined);
+  }
+
+  #isStopped(): boolean {
+    return this.#stopped.signal.aborted;
+  }
+
   #sending(): void {
     this.drafts.save({ sentAt: Date.now() });
     this.refusals = 0;
@@ -170,6 +188,7 @@ export class PageSession {
 
   async #resume(): Promise<void> {
     await this.announce('repeat');
+    this.drafts.resume();
     // Back asked for a page, and the browser's memory must not show one whose copies have been wiped.
     if (this.snapshot.orphaned && this.#manager.state.readonly) this.reload();
   }
@@ -188,6 +207,11 @@ export class PageSession {
     if (before.readonly && !readonly && !this.refusals) this.drafts.settle();
     this.#listener.noticed();
     this.#waker.plan(snapshot, readonly, this.settings.pollInterval);
+    // Turbo shows nothing for a sign-out that fails. The fallback page says what came of it.
+    if (snapshot.incident.phase === 'incident' && this.#failures.includes(snapshot.signOutUrl ?? '')) {
+      this.#failures = [];
+      this.reload();
+    }
     if (snapshot.known === false && !this.#announcing) void this.announce('repeat');
   }
 

@@ -1,4 +1,3 @@
-import type { Settings } from '../core/settings.js';
 import { MINUTE, SECOND, within } from '../core/time.js';
 import { describe } from './describe.js';
 import type { Link } from './link.js';
@@ -16,13 +15,10 @@ export class Saver {
   #saved: Promise<unknown> | undefined;
   #timer: number | undefined;
 
-  constructor(link: Link, settings: () => Settings, signal: AbortSignal) {
+  constructor(link: Link, failure: (url: string) => void, signal: AbortSignal) {
     this.#link = link;
     this.#signal = signal;
-    const failure = (url: string): void => {
-      // Where there is no worker, the kit's own checks are among the page's requests.
-      if (url !== settings().probeUrl && url !== settings().statusUrl) void link.call('trouble', undefined);
-    };
+
     this.#resources = new ResourceWatch({ assets: () => this.#addSoon(), failure }, signal);
     signal.addEventListener('abort', () => clearTimeout(this.#timer));
   }

@@ -1,9 +1,10 @@
+import { isFirefox } from '../core/engine.js';
 import type { Snapshot } from '../core/protocol.js';
 import { SECOND } from '../core/time.js';
 import type { Link } from './link.js';
 
-/** Browsers stop a worker after 30 idle seconds, and one that has just woken lets writes through. */
-const KEEP_AWAKE = 20 * SECOND;
+/** Browsers stop a worker after 30 idle seconds, and may hold up a hidden page's timer by 15. */
+const KEEP_AWAKE = 12 * SECOND;
 const SHORTEST_SLEEP = 25;
 
 /** Wakes the worker at its deadlines, since its own timers stop, and when the page or the network returns. */
@@ -31,7 +32,8 @@ export class Waker {
 
   plan({ wakeAt, hiddenWakeAt = Infinity }: Snapshot, readonly: boolean, pollInterval: number): void {
     const idle = document.hidden ? Infinity : pollInterval;
-    this.#longestSleep = readonly ? Math.min(KEEP_AWAKE, idle) : idle;
+    // A worker that has just woken lets writes through. Firefox also stops one in the middle of a slow response.
+    this.#longestSleep = readonly || isFirefox() ? Math.min(KEEP_AWAKE, idle) : idle;
     const deadline = document.hidden ? hiddenWakeAt : wakeAt;
     this.#sleep(Math.min(deadline - Date.now(), this.#longestSleep));
   }

@@ -50,6 +50,7 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
   #openedAt: number | undefined;
   #wasStable = false;
   #hasOpened = false;
+  #openedOffline = false;
   /** Waiting for the network, the page or the end of an incident, and not for a timer. */
   #paused = false;
 
@@ -168,7 +169,7 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
   async #dial(signal: AbortSignal): Promise<void> {
     const { protocols, timeoutSeconds, heartbeat } = this.#options;
     // The first attempt is always made: on some VPNs the browser says "offline" all day.
-    if (inIncident() || (this.#retries && !navigator.onLine)) {
+    if (inIncident() || (this.#retries && !navigator.onLine && !this.#openedOffline)) {
       this.#abandon();
       this.#paused = true;
       return;
@@ -205,6 +206,7 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
     clearTimeout(this.#timer);
     this.#readyState = OPEN;
     this.#hasOpened = true;
+    this.#openedOffline = !navigator.onLine;
     this.#openedAt = performance.now();
     this.#awaitSilence();
     this.dispatchTypedEvent('open', new Event('open'));

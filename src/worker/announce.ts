@@ -51,6 +51,8 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
   const fresh = !copy && (arrival === 'load' || arrival === 'swap') && page.window !== 'frame';
   if (fresh && !speaksForUser && user && user !== owner.record.user) owner.doubt(tab.askedAt ?? tick());
   if (speaksForUser && user !== undefined && !kit.signOut.isLeaving(user)) {
+    // Turbo has shown what came of signing out, with no navigation to follow.
+    if (arrival === 'swap' && tab.signOutUrl) kit.signOut.end();
     const session = user && settings.maxAge === undefined ? page.session : undefined;
     // Where the cookie cannot be set, nobody would notice the browser closing, so nothing is kept.
     const keeper = session !== undefined || settings.maxAge !== undefined ? user : '';
@@ -58,7 +60,9 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
   }
 
   if (current && page.disabled) await disableTenant(kit, page);
-  else if (current && page.window !== 'frame' && page.savable && owner.is(user)) kit.plans.follow(page);
+  else if (current) kit.plans.enable(tenant);
+  if (current && !page.disabled && page.window !== 'frame' && page.savable && owner.is(user))
+    kit.plans.follow(page);
 
   tab.introduce({
     ...(arrival !== 'swap' && earlier?.url === url && earlier),
@@ -70,6 +74,7 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
     fallback: copy && earlier?.fallback,
   });
   tab.expectsCopy = false;
+  if (arrival === 'swap') tab.redirectedFrom = tab.signOutUrl = undefined;
   if (!edited && arrival !== 'repeat') tab.unsaved = current && page.savable ? arrival : undefined;
   else if (user !== earlier?.user) tab.unsaved = undefined;
   tabs.save();

@@ -1,5 +1,5 @@
-import { MINUTE, SECOND, within } from '../core/time.js';
-import { capture, isHtml } from './capture.js';
+import { MINUTE, SECOND, sleep, within } from '../core/time.js';
+import { capture, isHtml, watchReader } from './capture.js';
 import { findData, findPage, type Copy } from './find-copy.js';
 import { hasFailed } from './incident-manager.js';
 import type { Kit } from './kit.js';
@@ -19,6 +19,7 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
   const factsWhenAsked = tab.facts;
   const askedAsOwner = kit.owner.is(factsWhenAsked?.user);
   const { generation } = kit.copies;
+  const gaveUp = new AbortController();
 
   async function find(): Promise<Copy | undefined> {
     if (!tab.facts) return undefined;
@@ -37,13 +38,14 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
       const client = await worker.clients.get(event.clientId);
       if (client) kit.inform(client);
     }
-    event.waitUntil(kit.copies.touch(record));
+    if (tab.isSpinningOn(record.id)) await sleep(SECOND);
+    else event.waitUntil(kit.copies.touch(record));
     return response;
   }
 
   async function keep(response: Response): Promise<void> {
     if (response.redirected || !isExpectedType(acceptOf(request.headers), response.headers)) return;
-    const captured = await capture(response, kit.settings, request.signal);
+    const captured = await capture(response, kit.settings, gaveUp.signal);
     if (!captured) return;
     await within(MINUTE / 2, tab.announced);
     const facts = factsWhenAsked ?? tab.facts;
@@ -56,21 +58,22 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
     // The markup may replace the provider, which then speaks for this request.
     if (isHtml(response.headers)) Object.assign(tab, { askedAt, swapStatus: response.status });
     if (isHtml(response.headers) && boosted)
-      tab.hold(kit.keyOf(response.url), capture(response, kit.settings, request.signal));
+      tab.hold(kit.keyOf(response.url), capture(response, kit.settings, gaveUp.signal));
     if (askedAsOwner || !factsWhenAsked) event.waitUntil(within(5 * SECOND, keep(response)));
     event.waitUntil(heedAnswer(kit, request.url, response, askedAt));
-    return response;
+    return watchReader(response, gaveUp);
   }
 
   const down = await incidents.stillDown();
   const first = down && (await find());
   if (first) return giveCopy(first);
 
-  const attempt = send(request, down);
+  const attempt = send(request, down, request.keepalive ? undefined : tab.closed.signal);
   let response = await incidents.watch(attempt.response);
   const isCopy = tab.source === 'copy';
   if (!response && !isCopy) response = await incidents.untilIncident(attempt.response);
-  if (response && (!hasFailed(response) || request.signal.aborted)) return giveLive(response);
+  if (response && (!hasFailed(response) || request.signal.aborted || tab.closed.signal.aborted))
+    return giveLive(response);
 
   const outage = incidents.investigate();
   event.waitUntil(outage);

@@ -2,12 +2,12 @@ import { isDetected } from '../core/incident.js';
 import { SECOND, within } from '../core/time.js';
 import { capture, isHtml } from './capture.js';
 import { fallbackPage } from './fallback-page.js';
-import { findPage, type Copy } from './find-copy.js';
+import { findPage, listPages, type Copy } from './find-copy.js';
 import { findTemplate } from './find-template.js';
 import { hasFailed } from './incident-manager.js';
 import { STORAGE_PATIENCE, type Kit } from './kit.js';
 import { send } from './send.js';
-import { heedAnswer } from './session-signs.js';
+import { heedAnswer, linkMaySignIn } from './session-signs.js';
 import { tick, type Tab } from './tabs.js';
 
 /** The name under which a tab holds the response that made it. */
@@ -22,16 +22,28 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   const find = (finder = findPage): Promise<Copy | undefined> =>
     finder(kit, request.url, navigation ? kit.owner.record.user : tab.facts?.user);
 
+  /** A site's root often only redirects, and it is what people have bookmarked. */
+  async function findHome(): Promise<Response | undefined> {
+    if (!navigation || kit.keyOf(request.url) !== kit.settings.scope) return undefined;
+    const home = (await listPages(kit, kit.owner.record.user)).find(
+      (page) => page.home && page.url !== kit.settings.scope,
+    );
+    return home && Response.redirect(home.href);
+  }
+
   function giveCopy({ record, response }: Copy): Response {
     if (navigation) tab.serve({ url: request.url, user: kit.owner.record.user, tenant: record.tenant });
-    else tab.expectsCopy = true;
+    // Turbo may never show what it prefetches, and in an incident copies come first anyway.
+    else tab.expectsCopy = !incidents.down && !request.headers.has('x-sec-purpose');
     event.waitUntil(kit.copies.touch(record));
     return response;
   }
 
   async function giveLive(response: Response): Promise<Response> {
-    if (navigation) tab.response = { status: response.status, headers: response.headers };
-    else tab.swapStatus = response.status;
+    const { status, headers, type } = response;
+    if (navigation) tab.response = { url: request.url, status, headers, type };
+    else tab.swapStatus = status;
+    if (navigation && !hasFailed(response) && linkMaySignIn(request.url, response)) kit.owner.doubt(askedAt);
     if (isHtml(response.headers)) {
       tab.hold(
         navigation ? OWN_DOCUMENT : kit.keyOf(response.url),
@@ -53,6 +65,8 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   if (down) {
     const copy = await find();
     if (copy) return giveCopy(copy);
+    const home = await findHome();
+    if (home) return home;
   }
 
   const patienceEnds = performance.now() + kit.settings.timeout;
@@ -64,7 +78,8 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   await within(kit.settings.timeout, kit.loaded);
   const outage = response && incidents.investigate();
   if (outage) event.waitUntil(outage);
-  const copy = await find();
+  // A working backend has just redirected here, and may have signed someone else in on the way.
+  const copy = navigation && tab.redirectedFrom && outage && !(await outage) ? undefined : await find();
   if (copy) {
     attempt.abandon();
     return giveCopy(copy);
@@ -78,6 +93,8 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
     if (!hasFailed(response) || !incidents.down) return giveLive(response);
   }
   attempt.abandon();
+  const home = await findHome();
+  if (home) return home;
   const assembled = await find(findTemplate).catch(() => undefined);
   if (assembled) return giveCopy(assembled);
   // A network error makes Turbo load the URL in full, and the fallback page needs a document of its own.

@@ -1,3 +1,4 @@
+import { matchesUrl } from '../core/patterns.js';
 import { fieldsSignOut } from '../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../core/time.js';
 import type { Kit } from './kit.js';
@@ -33,12 +34,14 @@ export async function observeWrite(
   const askedAt = tick();
   const result =
     request.mode === 'navigate' &&
-    Object.assign(tabs.open(resultingClientId), { askedAt, response: 'write' });
+    Object.assign(tabs.open(resultingClientId), { askedAt, response: 'unrepeatable' });
   const fields = await read;
   if (signsOut(kit, event, fields)) return observeSignOut(kit, event);
 
   await kit.loaded;
   if (kit.dormant) return;
+  // A worker that had just woken did not yet know the site's own patterns.
+  if (matchesUrl(kit.settings.logout, new URL(request.url))) return observeSignOut(kit, event);
   if (!event.clientId) await tabs.present();
   const source = tabs.sourceOf(event);
   if (source && !result) Object.assign(source, { askedAt, swapStatus: undefined });
@@ -53,11 +56,13 @@ export async function observeWrite(
 export async function observeSignOut(kit: Kit, event: FetchEvent): Promise<void> {
   const navigation = event.request.mode === 'navigate';
   // Asking for this URL again, to save the page that it gave, would sign out again.
-  if (navigation) kit.tabs.open(event.resultingClientId).response = 'write';
+  if (navigation) kit.tabs.open(event.resultingClientId).response = 'unrepeatable';
   await Promise.all([kit.signOut.begin(), navigation && kit.signOut.follow(event)]);
   // Turbo shows the answer in the same document.
   const source = !navigation && kit.tabs.get(event.clientId);
-  if (source) Object.assign(source, { askedAt: tick(), swapStatus: undefined });
+  if (!source) return;
+  Object.assign(source, { askedAt: tick(), swapStatus: undefined, signOutUrl: event.request.url });
+  await kit.publish();
 }
 
 export async function refuseWrite(kit: Kit, event: FetchEvent): Promise<Response> {
@@ -75,7 +80,7 @@ export async function refuseWrite(kit: Kit, event: FetchEvent): Promise<Response
     return fetch(request);
   }
   for (const [client, tab] of await kit.tabs.present()) {
-    if (tab === source) kit.channel.tell(client, 'blocked', undefined);
+    if (tab === source) kit.channel.tell(client, 'blocked', { byScript: !navigation });
   }
   // A 204 leaves the form on screen with its text.
   if (navigation) return new Response(null, { status: 204 });

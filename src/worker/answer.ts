@@ -4,30 +4,40 @@ import { answerPage } from './answer-page.js';
 import { observeSignOut, observeWrite, refuseWrite } from './answer-write.js';
 import { handBack, wasHandedBack } from './hand-back.js';
 import type { Kit } from './kit.js';
-import { route } from './route.js';
+import { route, type Route } from './route.js';
+import { endsSession } from './session-signs.js';
+import type { Tab } from './tabs.js';
 
-/** Does what the browser would have done. An image may redirect to another host. */
-const passOn = (request: Request): Promise<Response> =>
-  request.mode === 'no-cors'
-    ? fetch(request).catch(() => handBack(request))
-    : fetch(request).catch(() => Response.error());
+/** Does what the browser would have done. A page may send `Clear-Site-Data`, and an image may redirect to another host. */
+async function passOn(request: Request): Promise<Response> {
+  if (request.mode === 'navigate') return handBack(request);
+  return fetch(request).catch(() => (request.mode === 'no-cors' ? handBack(request) : Response.error()));
+}
 
-/** The response to a request, or `undefined` to leave it to the browser. */
-export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Response> | undefined {
-  if (kit.dormant) return undefined;
-  const { request } = event;
-  const navigation = request.mode === 'navigate';
-  if (request.method === 'GET' && !navigation && wasHandedBack(request)) return undefined;
-  const sender = kit.tabs.sourceOf(event);
-  const source = sender?.facts && !kit.looksAfter(sender.facts) ? undefined : sender;
+/** A route that takes the request, as opposed to watching it go by. */
+const ANSWERED = /^(wait|page|asset|data)$/;
+
+function choose(kit: Kit, event: FetchEvent, source: Tab | undefined, waited: boolean): Route {
+  const { request, resultingClientId } = event;
   const way = route(request, {
     settings: kit.settings,
     phase: kit.isLoaded || waited ? kit.incidents.monitor.incident.phase : undefined,
     source: source?.expectsCopy && request.method === 'GET' ? 'copy' : source?.source,
-    signingOut: kit.signOut.underWay,
+    sessionEnding:
+      kit.signOut.underWay || (!!kit.tabs.redirectedFrom(resultingClientId) && endsSession(request.url)),
   });
+  if (kit.dormant) return way === 'sign-out' && !kit.retirement ? way : 'leave';
+  return ANSWERED.test(way) && wasHandedBack(request) ? 'leave' : way;
+}
 
-  switch (way) {
+/** The response to a request, or `undefined` to leave it to the browser. */
+export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Response> | undefined {
+  const { request } = event;
+  const navigation = request.mode === 'navigate';
+  const sender = kit.tabs.sourceOf(event);
+  const source = sender?.facts && !kit.looksAfter(sender.facts) ? undefined : sender;
+
+  switch (choose(kit, event, source, waited)) {
     case 'wait':
       return kit.loadedOrLate.then(() => answer(kit, event, true) ?? passOn(request));
     case 'page': {
@@ -47,10 +57,16 @@ export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Res
       event.waitUntil(observeSignOut(kit, event));
       return undefined;
     case 'leave':
-      if (navigation && kit.signOut.underWay) {
-        kit.tabs.open(event.resultingClientId);
-        event.waitUntil(kit.signOut.follow(event));
-      }
+      if (navigation && !kit.dormant) noteUnanswered(kit, event);
       return undefined;
   }
+}
+
+function noteUnanswered({ tabs, signOut }: Kit, event: FetchEvent): void {
+  if (!signOut.underWay && !tabs.get(event.resultingClientId)) return;
+  // What the worker saw of an earlier hop says nothing of the page that comes now.
+  const tab = tabs.open(event.resultingClientId);
+  // Fetching a sign-in page again could replace its token.
+  if (tab.redirectedFrom) tab.response = 'unrepeatable';
+  if (signOut.underWay) event.waitUntil(signOut.follow(event));
 }

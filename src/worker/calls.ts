@@ -33,7 +33,7 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
       incidents.pageOnline = online;
       if (visible || kit.preloader.wakeAt(false) <= Date.now()) kit.preloader.wake();
       void copies.removeOlderThan(Date.now() - kit.maxAge);
-      await Promise.all([visible && monitor.wake(), tabs.get(id)?.source === 'live' && monitor.proveProbe()]);
+      await Promise.all([monitor.wake(visible), tabs.get(id)?.source === 'live' && monitor.proveProbe()]);
     },
     async connectivity({ online }) {
       incidents.pageOnline = online;
@@ -71,7 +71,7 @@ export async function receive(kit: Kit, data: unknown, client: Client): Promise<
   await kit.loaded;
   // In a dormant worker any other call would bring storage back.
   const heeded = (type: string): boolean =>
-    !kit.dormant || type === 'retire' || (type === 'announce' && !kit.retirement);
+    !kit.dormant || type === 'retire' || (/^(announce|signOut)$/.test(type) && !kit.retirement);
   await kit.channel.receive(data, client, heeded);
   // A preload or a retirement that the message started keeps the worker running.
   await Promise.all([kit.preloader.idle, kit.retirement]);

@@ -1,4 +1,4 @@
-import { readBody } from '../core/read-body.js';
+import { discard, readBody } from '../core/read-body.js';
 import type { Settings } from '../core/settings.js';
 import { MINUTE } from '../core/time.js';
 
@@ -18,8 +18,11 @@ export const mediaType = (headers: Headers): string =>
 export const isHtml = (headers: Headers): boolean =>
   /^(text\/html|application\/xhtml\+xml)$/.test(mediaType(headers));
 
-export const charsetOf = (headers: Headers): string | undefined =>
-  /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
+/** A page's encoding, from its header or else from its first kilobyte, where a browser looks for `<meta>`. */
+export const charsetOf = (headers: Headers, html: ArrayBuffer): string | undefined =>
+  /charset=["']?([\w-]+)/i.exec(
+    `${headers.get('content-type') ?? ''} ${new TextDecoder().decode(html.slice(0, 1024))}`,
+  )?.[1];
 
 export const isDocument = async ({ body }: Capture): Promise<boolean> =>
   /<(!doctype|html|head)[\s>]/i.test(await body.slice(0, 4096).text());
@@ -27,6 +30,10 @@ export const isDocument = async ({ body }: Capture): Promise<boolean> =>
 /** The server says that this user may not have it, or that nobody may. */
 export const isRefusal = ({ status }: Response): boolean =>
   status === 401 || status === 403 || status === 410;
+
+/** htmx's way to redirect or reload, which comes with a 200. */
+export const redirectsByScript = (headers: Headers): boolean =>
+  ['hx-redirect', 'hx-location'].some((name) => headers.has(name)) || headers.get('hx-refresh') === 'true';
 
 export const forbidsHttpCache = (headers: Headers): boolean =>
   /no-store/i.test(headers.get('cache-control') ?? '');
@@ -41,6 +48,7 @@ export const consents = (user: string | undefined, headers: Headers): boolean =>
 /** Whether a response is a complete document, as opposed to an error, a part, a download or a stream. */
 export const isWhole = ({ status, headers }: Response): boolean =>
   status === 200 &&
+  !redirectsByScript(headers) &&
   !/^\s*attachment/i.test(headers.get('content-disposition') ?? '') &&
   !NEVER_SAVED.test(mediaType(headers));
 
@@ -51,7 +59,7 @@ export async function read(response: Response, { maxSize }: Settings, abort?: Ab
   try {
     return { headers: response.headers, body: await readBody(response, maxSize / 4, signal), redirected };
   } catch (error) {
-    void redirected?.body?.cancel().catch(() => undefined);
+    discard(redirected);
     throw error;
   }
 }
@@ -64,6 +72,21 @@ export async function capture(
 ): Promise<Capture | undefined> {
   if (!isWhole(response) || Number(response.headers.get('content-length')) > settings.maxSize / 4) return;
   return read(response.clone(), settings, abort).catch(() => undefined);
+}
+
+/**
+ * The same response, with a signal for when the page stops reading it. Chromium tells a worker nothing
+ * of an abort, and a capture would go on holding the connection of a response that has no end in sight.
+ */
+export function watchReader(response: Response, gaveUp: AbortController): Response {
+  const { body, headers, redirected } = response;
+  if (!body || !isWhole(response) || redirected || headers.has('content-length')) return response;
+  const { readable, writable } = new TransformStream();
+  body.pipeTo(writable, { preventCancel: true }).catch(() => {
+    gaveUp.abort();
+    discard(response);
+  });
+  return new Response(readable, response);
 }
 
 /** A copy keeps its headers, but for those that describe the transfer or act once. A cache refuses `Vary: *`. */

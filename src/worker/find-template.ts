@@ -20,7 +20,8 @@ export async function findTemplate(
     ]);
     if (!template || (translations && !messages)) continue;
     const headers = new Headers(template.response.headers);
-    const html = new TextDecoder(charsetOf(headers)).decode(await template.response.arrayBuffer());
+    const bytes = await template.response.arrayBuffer();
+    const html = new TextDecoder(charsetOf(headers, bytes)).decode(bytes);
     headers.set('content-type', 'text/html; charset=utf-8');
     const filled = fillTemplate(html, await messages?.response.json());
     return { record: template.record, response: new Response(filled, { headers }) };

@@ -1,3 +1,4 @@
+import { isFirefox } from '../core/engine.js';
 import { SECOND } from '../core/time.js';
 
 /** The URLs that the browser is about to ask for again. */
@@ -12,5 +13,12 @@ export function handBack({ url }: Request): Response {
   setTimeout(() => handedBack.delete(url), SECOND);
   return Response.redirect(url, 307);
 }
+
+/** Firefox shows no password prompt for a request that a worker made. */
+export const lacksPrompt = ({ mode, redirect }: Request, { status, headers }: Response): boolean =>
+  status === 401 &&
+  /(^|,\s*)(basic|digest|ntlm|negotiate)\b/i.test(headers.get('www-authenticate') ?? '') &&
+  (mode === 'navigate' || redirect === 'follow') &&
+  isFirefox();
 
 export const wasHandedBack = ({ url }: Request): boolean => handedBack.has(url);

@@ -78,8 +78,9 @@ export class IncidentManager extends TypedEventTarget<{ change: Event }> {
     let settled = await within(step, outcome);
     if (!settled) {
       const probe = { answered: false };
+      const patience = timeout - 2 * step + this.monitor.probeWait;
       void this.monitor.trouble().then((answered) => (probe.answered = answered));
-      settled = await within(timeout - 2 * step, outcome);
+      settled = await within(patience, outcome);
       if (probe.answered) settled = await outcome;
     }
     return settled?.response;

@@ -1,6 +1,7 @@
 import type { Announcement } from '../core/protocol.js';
 import { answer } from './answer.js';
 import { calls, receive } from './calls.js';
+import { handBack, lacksPrompt } from './hand-back.js';
 import { Kit } from './kit.js';
 import { worker } from './scope.js';
 
@@ -32,10 +33,17 @@ worker.addEventListener('activate', (event) => {
 });
 
 worker.addEventListener('fetch', (event) => {
+  const { request } = event;
   const response = answer(kit(), event);
-  // Whatever goes wrong in the kit, the network still answers a read.
-  if (response)
-    event.respondWith(event.request.method === 'GET' ? response.catch(() => fetch(event.request)) : response);
+  if (!response) return;
+  if (request.method !== 'GET') return event.respondWith(response);
+  event.respondWith(
+    response.then(
+      (given) => (lacksPrompt(request, given) ? handBack(request) : given),
+      // Whatever goes wrong in the kit, the network still answers a read.
+      () => fetch(request),
+    ),
+  );
 });
 
 worker.addEventListener('message', (event) => {

@@ -174,7 +174,7 @@ export class Kit {
     return {
       incident: monitor.incident,
       wakeAt: Math.min(monitor.wakeAt, this.preloader.wakeAt(true)),
-      hiddenWakeAt: Math.min(monitor.incident.until ?? Infinity, this.preloader.wakeAt(false)),
+      hiddenWakeAt: Math.min(monitor.hiddenWakeAt, this.preloader.wakeAt(false)),
       user: facts?.user,
       preloadedAt: facts && this.owner.is(facts.user) ? this.plans.progressOf(tenant).preloadedAt : undefined,
       problem: monitor.record.problem,
@@ -182,6 +182,7 @@ export class Kit {
       dataSavedAt: facts?.dataSavedAt,
       orphaned: !!facts?.user && facts.user !== user,
       signedOutAt,
+      signOutUrl: tab?.signOutUrl,
       failedWriteAt: this.#failedWriteAt,
     };
   }

@@ -85,6 +85,12 @@ export class Plans {
     );
   }
 
+  /** Takes a tenant's kill switch back. */
+  enable(tenant: string): void {
+    if (this.of(tenant)?.disabled)
+      this.#store('plans', (this.all = this.all.filter((plan) => plan.tenant !== tenant)));
+  }
+
   /** Takes in a live page's list. A wait that has begun is neither restarted nor skipped. */
   follow({ tenant, url: page, settings, disabled }: Announcement): void {
     const { preloadDelay, preloadInterval } = settings;

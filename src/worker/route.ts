@@ -14,12 +14,16 @@ export interface Situation {
   phase: Phase | undefined;
   /** What sent the request: a live page with the provider, a copy, a page still loading, or none of these. */
   source: 'live' | 'copy' | 'loading' | undefined;
-  signingOut: boolean;
+  /** A sign-out is under way, or the server has sent this navigation on to a page for an ended session. */
+  sessionEnding: boolean;
 }
 
 const PAGES = /^(document|i?frame)$/;
-const DOWNLOADS = /\.(zip|gz|tgz|tar|7z|rar|pdf|csv|xlsx?|docx?|pptx?|od[st]|iso|dmg|exe|msi|apk|mp[34])$/i;
+const DOWNLOADS =
+  /(\.(zip|gz|tgz|tar|7z|rar|pdf|csv|xlsx?|docx?|pptx?|od[st]|iso|dmg|exe|msi|apk|mp[34])|\d\/download\/?)$/i;
 const ASSETS = /^(script|style|font|image|manifest|worker|sharedworker|json|xslt)$/;
+
+export const isDownload = ({ pathname }: URL): boolean => DOWNLOADS.test(pathname);
 
 /** Turbo Drive replaces the whole page with what it fetches. */
 export const isTurboVisit = ({ headers }: Pick<Request, 'headers'>): boolean =>
@@ -27,7 +31,7 @@ export const isTurboVisit = ({ headers }: Pick<Request, 'headers'>): boolean =>
   !headers.has('turbo-frame') &&
   !headers.get('accept')?.includes('turbo-stream');
 
-export function route(request: RequestFacts, { settings, phase, source, signingOut }: Situation): Route {
+export function route(request: RequestFacts, { settings, phase, source, sessionEnding }: Situation): Route {
   const { method, headers, destination } = request;
   const url = new URL(request.url);
   const navigation = request.mode === 'navigate';
@@ -46,14 +50,12 @@ export function route(request: RequestFacts, { settings, phase, source, signingO
   }
 
   const stream = headers.has('range') || headers.get('accept')?.includes('text/event-stream');
-  const answerable = navigation
-    ? PAGES.test(destination) && !DOWNLOADS.test(url.pathname)
-    : asset || !destination;
+  const answerable = navigation ? PAGES.test(destination) && !isDownload(url) : asset || !destination;
   if (bypassed || stream || !answerable || request.url === settings.statusUrl) return 'leave';
   // The worker's own CSP may forbid what the page's allows, so other origins are answered only for need.
   if (!phase) return own ? 'wait' : 'leave';
   // Chromium hangs on `Clear-Site-Data` in a navigation that a worker answers.
-  if (navigation) return signingOut && !down ? 'leave' : 'page';
+  if (navigation) return sessionEnding && !down ? 'leave' : 'page';
   if (!source) return 'leave';
   if (asset) return own || down || source === 'copy' ? 'asset' : 'leave';
   return isTurboVisit(request) ? 'page' : 'data';

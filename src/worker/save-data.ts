@@ -16,6 +16,18 @@ const carriesTheTime = (url: string): boolean =>
       (name === '_' && /^\d{13}$/.test(value)) || Math.abs(Number(value) - Date.now()) < MINUTE,
   );
 
+/** If the session holds the branch, an old tab gets the latest tenant's data, unless its request names its own. */
+function isTenantsOwn({ plans }: Kit, { url, headers }: Request, tenant: string): boolean {
+  const { pathname, searchParams } = new URL(url);
+  const named = [...pathname.split('/'), ...searchParams.values(), ...headers.values()];
+  return (
+    !tenant ||
+    tenant === plans.latest?.tenant ||
+    named.some((part) => part === tenant || part === encodeURIComponent(tenant)) ||
+    (!!plans.of(tenant)?.preload.includes(url) && plans.answersFor(tenant, url))
+  );
+}
+
 export async function saveData(
   kit: Kit,
   request: Request,
@@ -31,12 +43,8 @@ export async function saveData(
   const variant = variantOf(request.headers, headers);
   const id = `${url} data ${JSON.stringify([tenant, accept, variant])}`;
   const savedAt = Date.now();
-  const records = (await kit.copies.recordsOf(url)).filter((record) => record.kind === 'data');
-  const previous = records.find((record) => record.id === id);
-  // If the session holds the branch, an old tab now gets the latest tenant's data from a URL that they share.
-  const latest = kit.plans.latest?.tenant;
-  if (!preloaded && tenant && tenant !== latest && records.some((record) => record.tenant === latest))
-    return false;
+  if (!preloaded && !isTenantsOwn(kit, request, tenant)) return false;
+  const previous = (await kit.copies.record(id)) as DataRecord | undefined;
   // A sign-in or maintenance page in the place of data.
   if (previous && isHtml(headers) && !isHtml(new Headers(previous.headers))) return false;
 

@@ -4,6 +4,7 @@ import { OWN_DOCUMENT } from './answer-page.js';
 import { consents, isDocument } from './capture.js';
 import { collectAssets, MOST_ASSETS } from './collect-assets.js';
 import type { Kit } from './kit.js';
+import { isDownload } from './route.js';
 import { pageId } from './schema.js';
 import { describe, fetchPage, storePage } from './store-page.js';
 import type { Tab } from './tabs.js';
@@ -15,22 +16,23 @@ export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Descript
   if (!facts || !unsaved || !kit.owner.is(facts.user)) return;
   const { url: href, user } = facts;
   const url = new URL(href);
-  if (!href.startsWith(kit.settings.scope) || matchesUrl(kit.settings.bypass, url)) return;
+  if (!href.startsWith(kit.settings.scope) || matchesUrl(kit.settings.bypass, url) || isDownload(url)) return;
   const source = { store: kit.copies, generation: kit.copies.generation, user, tab };
 
   const swapped = unsaved === 'swap';
   const held = tab.take(swapped ? kit.keyOf(href) : OWN_DOCUMENT);
   // A query may make it a one-time link, and the answer to a write is no page to come back to.
+  // The page that a swapped form redirects to is not seen, and its copy is now out of date.
   const fetchable = async (): Promise<boolean> =>
     !url.search &&
     !kit.incidents.down &&
-    (swapped ? !(await kit.copies.record(pageId(kit.keyOf(href)))) : !tab.response);
+    (swapped ? !tab.swapStatus || !(await kit.copies.record(pageId(kit.keyOf(href)))) : !tab.response);
   const captured = await (held ??
     ((await fetchable()) ? fetchPage(kit, href).catch(() => undefined) : undefined));
   // To a boosted link, a server may answer with only a part of the page.
   if (!captured || (swapped && !(await isDocument(captured)))) return;
   if (!consents(user, captured.headers)) {
-    const message = `${href} is not saved: it is no-store or private, and "user" is empty. Name the signed-in user.`;
+    const message = `${href} is not saved: it is no-store or private, and "user" is empty. That is right only if nobody is signed in.`;
     return kit.channel.tell(client, 'advice', message);
   }
 

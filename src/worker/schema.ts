@@ -23,6 +23,8 @@ export interface PageRecord extends Aging {
   kind: 'page';
   href: string;
   title: string;
+  /** The scope's root has redirected here. */
+  home?: boolean | undefined;
   /** The ids of the assets that it needs. */
   assets: string[];
 }

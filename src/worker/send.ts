@@ -13,15 +13,15 @@ const stuck = new Set<string>();
 
 /**
  * Passes a request on. Any option, even a signal, would change a navigation's `Sec-Fetch-Mode` and
- * SameSite cookies, so options are used only where the server is already known to be in trouble.
+ * SameSite cookies, so a navigation gets options only where the server is already known to be in trouble.
  */
-export function send(request: Request, down: boolean): Attempt {
+export function send(request: Request, down: boolean, unwanted?: AbortSignal): Attempt {
   const { url, referrer, referrerPolicy } = request;
   const abort = new AbortController();
-  const signal = AbortSignal.any([abort.signal, request.signal]);
+  const signal = AbortSignal.any([abort.signal, request.signal, unwanted ?? abort.signal]);
   let options: RequestInit | undefined;
   if (stuck.has(url)) options = { referrer, referrerPolicy, signal, cache: 'no-store' };
-  else if (down && isOwn(referrer)) options = { referrer, referrerPolicy, signal };
+  else if ((down || unwanted) && isOwn(referrer)) options = { referrer, referrerPolicy, signal };
 
   const response = fetch(request, options).catch(() => Response.error());
   return {

@@ -1,4 +1,5 @@
 import { MINUTE, SECOND, within } from '../core/time.js';
+import { wipeStorage } from '../core/wipe-storage.js';
 import type { Kit } from './kit.js';
 import { worker } from './scope.js';
 
@@ -27,7 +28,8 @@ export class SignOut {
     this.#begunAt = performance.now();
     const { owner, loaded } = this.#kit;
     await loaded;
-    if (this.#kit.dormant) return;
+    // Its state may only be unreadable, and the copies still there. Deleting creates no storage.
+    if (this.#kit.dormant) return wipeStorage(worker.registration.scope);
     this.#leavingUser = owner.record.user ?? this.#leavingUser;
     await owner.signOut();
   }
@@ -40,8 +42,10 @@ export class SignOut {
   /** Follows a navigation that was left alone. If it does not land, the backend may be down. */
   async follow({ resultingClientId }: FetchEvent): Promise<void> {
     this.announced = false;
-    const landed = worker.clients.get(resultingClientId).then((client) => {
+    const landed = worker.clients.get(resultingClientId).then(async (client) => {
       if (client) this.end();
+      // This forgets the page that was left, with its user and its address.
+      await this.#kit.tabs.present();
       return client;
     });
     if (!(await within(SECOND, landed)) && !this.#kit.dormant) await this.#kit.incidents.investigate();

@@ -32,7 +32,7 @@ export async function describe(
   { body, headers }: Capture,
 ): Promise<Description> {
   const bytes = await body.arrayBuffer();
-  return kit.channel.ask(client, 'describe', { bytes, charset: charsetOf(headers), url }, 5 * SECOND);
+  return kit.channel.ask(client, 'describe', { bytes, charset: charsetOf(headers, bytes), url }, 5 * SECOND);
 }
 
 /** Stores a page with its assets, as one. Resolves to the reason if it does not. */
@@ -53,6 +53,8 @@ export async function storePage(
   const { ids, entries, missing } = await collectAssets(kit, assets, source);
   // Nobody has seen this version, so an older copy that is whole is worth more.
   if (missing && !tab) return `it needs ${missing}, which failed`;
+  const previous = (await store.record(pageId(url))) as PageRecord | undefined;
+  const entered = tab?.facts?.url === href && tab.redirectedFrom;
   const record: PageRecord = {
     kind: 'page',
     id: pageId(url),
@@ -62,7 +64,8 @@ export async function storePage(
     tenant,
     size: stamped.size,
     assets: ids,
-    ...ageOf(savedAt, preloaded, await store.record(pageId(url))),
+    home: (!!entered && kit.keyOf(entered) === kit.settings.scope) || previous?.home,
+    ...ageOf(savedAt, preloaded, previous),
   };
   entries.push({ record, response: () => new Response(stamped, { headers: keptHeaders(headers) }) });
   const wanted = (common || kit.owner.is(user)) && !signal?.aborted;

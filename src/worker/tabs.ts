@@ -22,19 +22,27 @@ let ticks = 0;
 /** Orders requests and changes of owner without trusting the clock. */
 export const tick = (): number => ++ticks;
 
+const LONGEST_STREAK = 50;
+
 /** One document, from the request that makes it. */
 export class Tab {
   facts: TabFacts | undefined;
   /** When it last asked for markup or wrote. Absent if this worker saw neither. */
   askedAt: number | undefined;
-  /** How its document came: through the worker, or as the answer to a write. */
-  response: Pick<Response, 'status' | 'headers'> | 'write' | undefined;
+  /** How its document came: through the worker, or by a request that must not be made again. */
+  response: Pick<Response, 'url' | 'status' | 'headers' | 'type'> | 'unrepeatable' | undefined;
   /** How the announced markup arrived, if it is new and so may be saved. */
   unsaved: Announcement['arrival'] | undefined;
   /** Turbo was handed a copy, whose assets load before it can announce itself. */
   expectsCopy = false;
   /** The status of the last markup that it fetched, unless it has written since. */
   swapStatus: number | undefined;
+  /** What its navigation first asked for, if the server has redirected it. */
+  redirectedFrom: string | undefined;
+  /** Its latest request to sign out, if that was made by script. */
+  signOutUrl: string | undefined;
+  /** Aborts once the document is gone. Chromium would let the requests made for it run on. */
+  readonly closed = new AbortController();
   /** When it was served a copy, which is introduced before its document exists. */
   servedAt = -Infinity;
   readonly openedAt = performance.now();
@@ -44,6 +52,8 @@ export class Tab {
   #hasSpoken!: () => void;
   /** Live responses wait here until the page says whose they are and which of them it uses. */
   readonly #held = new Map<string, Promise<Capture | undefined>>();
+
+  readonly #served = new Map<string, { count: number; at: number }>();
 
   constructor() {
     this.announced = new Promise((resolve) => (this.#hasSpoken = resolve));
@@ -57,12 +67,22 @@ export class Tab {
 
   introduce(facts: TabFacts): void {
     this.facts = facts;
+    this.servedAt = -Infinity;
     this.#hasSpoken();
   }
 
   serve(facts: Omit<TabFacts, 'copy'>): void {
-    this.servedAt = performance.now();
     this.introduce({ ...facts, copy: true });
+    this.servedAt = performance.now();
+  }
+
+  /** Whether it asks for one copy over and over, as a long poll does once it is answered at once. */
+  isSpinningOn(id: string): boolean {
+    const now = performance.now();
+    const { count = 0, at = 0 } = this.#served.get(id) ?? {};
+    const streak = now - at < 2 * SECOND ? count + 1 : 0;
+    this.#served.set(id, { count: streak, at: now });
+    return streak > LONGEST_STREAK;
   }
 
   hold(name: string, capture: Promise<Capture | undefined>): void {
@@ -107,10 +127,18 @@ export class Tabs {
 
   open(id: string): Tab {
     const tab = new Tab();
+    tab.redirectedFrom = this.redirectedFrom(id);
     this.#byId.set(id, tab);
     const silent = [...this.#byId].filter(([, { facts }]) => !facts);
     for (const [oldest] of silent.slice(0, -MOST_SILENT_TABS)) this.#byId.delete(oldest);
     return tab;
+  }
+
+  /** A navigation keeps its id through a redirect within the origin. */
+  redirectedFrom(id: string): string | undefined {
+    const { response, redirectedFrom } = this.get(id) ?? {};
+    const redirects = typeof response === 'object' && response.type === 'opaqueredirect';
+    return redirects ? (redirectedFrom ?? response.url) : undefined;
   }
 
   /** The page that made a request. Only Chromium names it for a navigation; elsewhere the referrer has to. */
@@ -128,8 +156,13 @@ export class Tabs {
     const clients = await worker.clients.matchAll({ includeUncontrolled: true });
     return introduced.flatMap<[Client, Tab]>(([id, tab]) => {
       const client = clients.find((candidate) => candidate.id === id);
-      if (!client && performance.now() - tab.servedAt > MINUTE) this.#byId.delete(id);
-      return client ? [[client, tab]] : [];
+      if (client) return [[client, tab]];
+      if (performance.now() - tab.servedAt > MINUTE) {
+        this.#byId.delete(id);
+        tab.closed.abort();
+        this.save();
+      }
+      return [];
     });
   }
 

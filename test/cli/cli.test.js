@@ -108,6 +108,17 @@ describe('check, on a URL', () => {
     site.route('/status.json', { headers: { 'access-control-allow-origin': 'https://a.test' } });
     await expectRun(['check', url, '--origin', 'https://a.test/app'], 0, /All is well/);
     await expectRun(['check', url, '--origin', 'https://b.test'], 1, /CORS keeps https:\/\/b.test/);
+    await expectRun(['check', site.origin(), url], 1, /CORS keeps http:\/\/127/);
+    site.route('/status.json', ({ headers }) => ({
+      headers: { 'access-control-allow-origin': headers.origin ?? '' },
+    }));
+    assert.doesNotMatch(await expectRun(['check', url], 0, /All is well/), /CORS/);
+    site.route('/moved.json', { status: 301, headers: { location: url } });
+    await expectRun(
+      ['check', `${site.elsewhere()}/moved.json`],
+      1,
+      /CORS keeps other origins from reading \S+moved/,
+    );
   });
 
   it("needs no CORS of a failing health check on the site's own origin", async (test) => {
@@ -133,6 +144,14 @@ describe('check, on a URL', () => {
       await expectRun(['check', (await startSite(test, { [WORKER]: reply })).origin()], 1, pattern);
     });
   }
+
+  it('finds that the script which a page names is missing', async (test) => {
+    const site = await startSite(test, {
+      '/': { page: {} },
+      '/offline-mode/offline-mode.js': { status: 404 },
+    });
+    await expectRun(['check', site.origin()], 1, /offline-mode.js answers 404.*init/);
+  });
 
   it('compares servers, and finds the worker where the page says', async (test) => {
     const routes = { '/': { page: { attributes: { 'worker-url': '/app/w.js' } } }, '/app/w.js': { file } };

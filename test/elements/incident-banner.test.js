@@ -55,16 +55,15 @@ describe('<incident-banner>', () => {
 
   for (const [name, [state, english, russian]] of Object.entries(STATES)) {
     it(`says "${name}" in both languages, accessibly, and within 320 px`, async () => {
-      await setViewport({ width: 320, height: 600 });
       for (const [lang, words, colorScheme] of [
         ['en', english, 'light'],
         ['ru-RU', russian, 'dark'],
       ]) {
         await setColorScheme(colorScheme);
-        const { root, text } = await under(`<div lang="${lang}">${BANNER}</div>`, state);
+        const { root, text } = await under(`<div lang="${lang}" style="width: 320px">${BANNER}</div>`, state);
         expect(text()).to.match(words);
         await expect(root).to.be.accessible();
-        expect(document.documentElement.scrollWidth).to.equal(320);
+        expect(root.firstChild.scrollWidth).to.equal(320);
       }
     });
   }

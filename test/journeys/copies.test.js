@@ -266,6 +266,20 @@ describe('data', () => {
     expect(await tab.fetch('/api/staff?t=1')).to.include({ status: 200 });
   });
 
+  it('is given at a walking pace to a long poll, which would otherwise spin on it', async () => {
+    const { site, tab } = await withData([['/api/staff']]);
+    await declare(site, tab);
+    const answers = await tab.eval(async () => {
+      // Counts the answers until a timer has had its turn between a request and its answer.
+      for (let count = 1; count < 500; count++) {
+        const slow = AbortSignal.timeout(900);
+        await (await fetch('/api/staff')).text();
+        if (slow.aborted) return count;
+      }
+    });
+    expect(answers).to.be.below(60);
+  });
+
   it('is not replaced by a sign-in page or an error', async () => {
     const { site, tab } = await withData([['/api/staff']]);
     for (const reply of [
@@ -286,7 +300,7 @@ describe('the provider', () => {
   const policies = {
     "default-src 'self'": "default-src 'self'",
     'a nonce policy':
-      "default-src 'none'; script-src 'nonce-abc' 'strict-dynamic'; style-src 'nonce-abc'; connect-src 'self'",
+      "default-src 'none'; script-src 'nonce-abc' 'strict-dynamic'; style-src 'nonce-abc'; connect-src 'self'; img-src 'self'",
     'Trusted Types': "require-trusted-types-for 'script'; trusted-types lit-html offline-mode-kit",
   };
   for (const [name, policy] of Object.entries(policies)) {

@@ -19,7 +19,7 @@ describe('with the server healthy', () => {
     await tab.fetch('/api/staff', { method: 'PUT' });
     await tab.type('[name=client]', 'Ann');
     await tab.follow('#save');
-    if (options.kit) await tab.stopWorker();
+    if (options.kit) await tab.stopWorkerIfAble();
     await tab.goto('/today');
     await tab.follow('#sign-out');
     const ours = (line) => line.includes('offline-mode');
@@ -103,6 +103,56 @@ describe('with the server healthy', () => {
     expect(first).to.equal('[1,');
   });
 
+  it('streams that a page gives up free their connections', async () => {
+    const { tab } = await journey({
+      routes: { '/api/tail': { open: true, type: 'application/json', body: '[1,' } },
+    });
+    await tab.eval(async () => {
+      for (let n = 0; n < 8; n++) {
+        const stop = new AbortController();
+        await (await fetch(`/api/tail?${n}`, { signal: stop.signal })).body.getReader().read();
+        stop.abort();
+      }
+    });
+    expect(await tab.goto('/rooms')).to.equal(200);
+  });
+
+  it('long polls end with their pages', async () => {
+    const head = "<script>fetch('/api/wait?' + location.pathname).catch(() => {})</script>";
+    const { site, tab } = await journey({ head, routes: { '/api/wait': { hold: true } } });
+    for (let n = 0; n < 8; n++) {
+      expect(await tab.goto(`/page/${n}`)).to.equal(200);
+      await until(async () => (await site.log()).includes(`GET /api/wait?/page/${n}`));
+    }
+  });
+
+  it('a page that is named like a download is fetched once', async () => {
+    const { site, tab } = await journey({ visit: ['/today', '/files/plan.pdf'] });
+    expect((await site.log()).filter((line) => line.includes('plan'))).to.have.length(1);
+    expect(await savedPaths(tab)).to.deep.equal(['/today']);
+  });
+
+  it('a page whose assets are saved is saved with no further request, and writes none of them again', async () => {
+    const routes = workerWith(`const put = Cache.prototype.put;
+      Cache.prototype.put = function (url, response) {
+        new BroadcastChannel('puts').postMessage(new URL(url).pathname);
+        return put.call(this, url, response);
+      };`);
+    for (const assetCache of ['no-store', 'max-age=3600']) {
+      const { site, visitor, tab } = await journey({ routes, assetCache, visit: ['/today', '/today'] });
+      await tab.eval(() => {
+        window.puts = [];
+        new BroadcastChannel('puts').onmessage = ({ data }) => window.puts.push(data);
+      });
+      await site.forget();
+      await visitor.open('/rooms', { window: true });
+      await tab.until(() => window.puts.includes('/rooms'));
+      expect(await tab.eval(() => window.puts)).to.deep.equal(['/rooms']);
+      const log = await site.log();
+      expect(log).to.deep.equal([...new Set(log)]);
+    }
+  });
+
   it("a redirect to another origin's sign-in page is followed, and is no incident", async () => {
     const { site, tab } = await journey({ routes: { '/sso': { body: 'Identity provider' } } });
     await site.route('/today', { status: 302, headers: { location: `${await site.elsewhere()}/sso` } });
@@ -131,7 +181,7 @@ describe('with the server healthy', () => {
     });
     expect(await tab.image('/avatar')).to.equal(9);
     await tab.goto('/welcome');
-    await tab.stopWorker();
+    await tab.stopWorkerIfAble();
     expect(await tab.image('/avatar?cold')).to.equal(9);
   });
 });
@@ -213,6 +263,7 @@ describe('when storage fails', () => {
     await tab.evictStorage();
     await tab.goto('/rooms');
     await until(async () => (await savedPaths(tab)).join() === '/rooms');
+    await tab.stopWorkerIfAble();
     await site.fail(502);
     await tab.goto('/rooms');
     expect(await tab.eval(() => window.appRan)).to.equal(true);

@@ -241,6 +241,7 @@ describe('a detected incident', () => {
   });
 
   it('is noticed through a failed write, which the worker never sees', async () => {
+    await engine.needs("a response's status");
     const { site, tab } = await journey();
     await site.fail(502);
     expect(await tab.fetch('/book', { method: 'POST' })).to.include({ status: 502 });
@@ -298,6 +299,7 @@ describe('without a service worker', () => {
   });
 
   it('a failed request and a failed probe are an incident', async () => {
+    await engine.needs("a response's status");
     const { site, tab } = await journey({ insecure: true });
     await site.fail(502);
     await tab.fetch('/api/staff');

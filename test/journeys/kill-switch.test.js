@@ -82,7 +82,7 @@ for (const [way, { on, off }] of Object.entries(WAYS)) {
       await visitor.open('/rooms', { window: true });
       await untilWorker(tab, 'disabled');
       await untilGone(tab);
-      await tab.stopWorker();
+      await tab.stopWorkerIfAble();
       await tab.provider('check');
       expect(await tab.fetch('/api/staff', { method: 'POST' })).to.include({ status: 200 });
       expect(await tab.fetch('/api/staff')).to.include({ status: 200 });
@@ -151,6 +151,29 @@ describe('the kill switch', () => {
     await tab.hardReload();
     expect(await footprint(tab)).to.deep.equal(ONLY_THE_SITES_OWN);
     expect(await tab.goto('/rooms')).to.equal(200);
+  });
+
+  it('is not thrown again by Back to a page that still says so', async () => {
+    // A held lock keeps the page out of the back/forward cache, so that its markup is parsed again.
+    const head = '<script>navigator.locks.request(location.href, () => new Promise(() => {}))</script>';
+    const headers = { 'cache-control': 'private, max-age=3600' };
+    const { site, tab } = await journey({ visit: ['/old'], head, headers, attributes: { disabled: '' } });
+    await site.configure({ attributes: { disabled: null } });
+    await tab.goto('/today');
+    await tab.back();
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.text('h1')).to.equal('Page /today');
+  });
+
+  it('with a tenant can be taken back on a site that names no user', async () => {
+    const { site, tab } = await journey({ attributes: { user: null, tenant: 'north' } });
+    for (const disabled of ['', null]) {
+      await site.configure({ attributes: { disabled } });
+      await tab.goto('/today');
+    }
+    await declare(site, tab);
+    expect(await tab.provider('state')).to.include({ worker: 'active', phase: 'incident' });
   });
 
   it("with a tenant drops only that tenant's copies, and leaves its pages alone", async () => {

@@ -40,6 +40,16 @@ describe('after a single first visit', () => {
     expect(await tab.eval(wholePage)).to.deep.equal(WHOLE);
   });
 
+  it("the site's root leads where it led before", async () => {
+    const routes = { '/': { status: 302, headers: { location: '/rooms' } } };
+    const { site, tab } = await journey({ routes, visit: ['/today', '/', '/rooms', '/staff'] });
+    await site.fail(502);
+    for (let time = 0; time < 2; time++) {
+      await tab.goto('/');
+      expect(await tab.text('h1')).to.equal('Page /rooms');
+    }
+  });
+
   it('a URL with a query is not fetched again, since it may be a one-time link', async () => {
     const { site, tab } = await journey({ visit: ['/today?token=1'] });
     expect((await site.log()).filter((line) => line.includes('/today'))).to.have.length(1);

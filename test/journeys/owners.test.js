@@ -1,5 +1,6 @@
 import {
   declare,
+  engine,
   expect,
   journey,
   MOVABLE_CLOCK,
@@ -16,6 +17,8 @@ async function aliceBrowsed(options) {
   await until(async () => (await trip.tab.stored()).includes('"user":"alice"}'));
   return trip;
 }
+
+const untilWiped = (tab) => until(async () => !(await tab.stored()).includes('Secrets of'), 'the wipe');
 
 async function expectNothingOfAlice(site, tab) {
   await site.fail(502);
@@ -47,11 +50,65 @@ describe('nothing of the first user can be reached', () => {
     await expectNothingOfAlice(site, tab);
   });
 
+  it('not even her name, or where she has been', async () => {
+    const { tab } = await aliceBrowsed();
+    await tab.follow('#sign-out');
+    await until(async () => !/alice|rooms/.test(await tab.stored()));
+  });
+
   it('after signing out with the worker stopped', async () => {
     const { site, tab } = await aliceBrowsed();
     await tab.stopWorker();
     await tab.goto('/logout');
     await expectNothingOfAlice(site, tab);
+  });
+
+  it("after a script posts to the site's own sign-out URL, with the worker stopped", async () => {
+    const { site, visitor, tab } = await aliceBrowsed({ attributes: { logout: '/api/leave' } });
+    await tab.stopWorker();
+    await tab.fetch('/api/leave', { method: 'POST' });
+    await visitor.setUser('');
+    await untilWiped(tab);
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it('after a script signs out with FormData', async () => {
+    const { site, visitor, tab } = await aliceBrowsed();
+    await tab.eval(async () => {
+      const body = new FormData();
+      body.set('action', 'logout');
+      await fetch('/api/ajax', { method: 'POST', body });
+    });
+    await visitor.setUser('');
+    await untilWiped(tab);
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it("after signing out while the worker's state cannot be read", async () => {
+    const unreadable = `const list = indexedDB.databases.bind(indexedDB); let first = true;
+      indexedDB.databases = async () => {
+        if (first && !(first = false) && (await caches.delete('broken'))) throw new DOMException('Lost', 'UnknownError');
+        return list();
+      };`;
+    const { site, tab } = await aliceBrowsed({ routes: workerWith(unreadable) });
+    await tab.eval(async () => void (await caches.open('broken')));
+    await tab.stopWorker();
+    await tab.follow('#sign-out');
+    await untilWiped(tab);
+    await tab.stopWorker();
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it('after a link signs someone else in, and leads to a page that is broken', async () => {
+    const headers = { location: '/today', 'set-cookie': 'user=bob; Path=/' };
+    for (const link of ['/auth/callback?code=1', '/l/8f3a']) {
+      const { site, tab } = await aliceBrowsed({
+        routes: { [link.split('?')[0]]: { status: 302, headers } },
+      });
+      await site.route('/today', { status: 500, body: 'Broken' });
+      await tab.goto(link);
+      expect(await tab.text()).to.equal('Broken');
+    }
   });
 
   it('after signing out in an outage, by Back either, and the fallback page warns of the session', async () => {
@@ -186,7 +243,7 @@ describe('copies', () => {
 
   it('are made in a window that a portal opened, when nobody else is the owner', async () => {
     const { visitor, tab } = await journey({ visit: ['/welcome'] });
-    await tab.eval(() => void open('/today', 'app'));
+    await tab.clickToRun(() => open('/today', 'app'));
     expect(await savedPaths(await visitor.popup('/today'))).to.deep.equal(['/today']);
   });
 
@@ -236,11 +293,13 @@ describe('the owner is not changed by', () => {
     },
     'an error page that answers a form': async ({ site, tab }) => {
       await site.route('/book', { status: 502, page: { user: '' } });
+      // Where a page is not told its status, only a failed probe shows it to be the proxy's.
+      if (!(await engine.has("a response's status"))) await site.route('/', { status: 502 });
       await tab.follow('#save');
     },
     'a popup': async ({ site, visitor, tab }) => {
       await site.route('/popup', { page: { user: '' } });
-      await tab.eval(() => void open('/popup', 'popup', 'width=300'));
+      await tab.clickToRun(() => open('/popup', 'popup', 'width=300'));
       await (await visitor.popup('/popup')).close();
     },
     'a frame': async ({ site, tab }) => {
@@ -297,6 +356,14 @@ describe('copies are withheld until a live page names the same user, after', () 
       await visitor.setUser('');
       await tab.fetch('/api/staff');
     },
+    'a saved fragment tells htmx to go elsewhere': async ({ site, tab }) => {
+      await site.route('/api/staff', { type: 'application/json', headers: { 'hx-redirect': '/welcome' } });
+      await tab.fetch('/api/staff');
+    },
+    'the return from single sign-on': async ({ site, tab }) => {
+      await site.route('/auth/callback', { body: 'Signed in' });
+      await tab.goto('/auth/callback?code=1');
+    },
     'an error page names someone else': async ({ site, tab }) => {
       await site.route('/missing', { status: 404, page: { user: 'bob' } });
       await tab.goto('/missing');
@@ -321,7 +388,7 @@ describe('copies are withheld until a live page names the same user, after', () 
       const { site, visitor, tab } = trip;
       await act(trip);
       await until(async () => (await tab.stored()).includes('"withheld":true'));
-      await tab.stopWorker();
+      await tab.stopWorkerIfAble();
       await site.fail(502);
       expect(await tab.goto('/today')).to.equal(503);
       expect(await tab.text()).not.to.include('Page /');
@@ -408,6 +475,23 @@ describe('signing out', () => {
       });
     }
   }
+
+  it("by the site's own URL lands on Clear-Site-Data, with the worker stopped", async () => {
+    const routes = { '/bye': { body: 'Bye', headers: { 'clear-site-data': '"storage"' } } };
+    const { site, tab } = await journey({ routes, attributes: { logout: '/bye' } });
+    await tab.stopWorker();
+    await tab.goto('/bye');
+    expect(await tab.text()).to.equal('Bye');
+    expect((await site.log()).filter((line) => line === 'GET /bye')).to.have.length(1);
+  });
+
+  it('by the server, which redirects to a page with Clear-Site-Data, lands', async () => {
+    const routes = { '/expired': { body: 'Expired', headers: { 'clear-site-data': '"storage"' } } };
+    const { site, tab } = await journey({ routes });
+    await site.route('/today', { status: 302, headers: { location: '/expired' } });
+    await tab.goto('/today');
+    expect(await tab.text()).to.equal('Expired');
+  });
 
   it('is followed by a sign-in that saves pages as before, each fetched once', async () => {
     const { site, tab } = await journey();

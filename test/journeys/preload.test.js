@@ -339,6 +339,18 @@ describe('tenants', () => {
     expect(await south.fetch('/api/north/week')).to.include({ status: 502 });
   });
 
+  it("save an older tab's data only where the request names its tenant", async () => {
+    const { site, visitor } = await journey({ attributes: NEVER });
+    const north = await enter(site, visitor, 'north');
+    await enter(site, visitor, 'south');
+    for (const url of ['/api/rooms', '/api/rooms?branch=north']) await north.fetch(url);
+    await until(async () => (await north.stored()).includes('branch=north'));
+    await declare(site, north);
+    await site.fail(502);
+    expect(await north.fetch('/api/rooms')).to.include({ status: 502 });
+    expect(await north.fetch('/api/rooms?branch=north')).to.include({ status: 200 });
+  });
+
   it('with URLs of their own are both preloaded, though only one page is open', async () => {
     const { site, tab } = await preloading(['/api/north'], { 'preload-delay': '2', tenant: 'north' });
     await site.configure({ attributes: { tenant: 'south', preload: '/api/south' } });

@@ -33,9 +33,13 @@ async function release(site, tabs, build) {
   }
 }
 
+/** WebKit's driver keeps caches in memory, and drops them all when nobody has one open. */
+const holdCaches = (tab) => tab.eval(async () => void (window.held = await caches.open('held')));
+
 describe('a release', () => {
   it('through a balancer that alternates two builds reloads nobody, and ends with one worker and every copy', async () => {
     const { site, visitor, tab } = await journey({ routes: { [WORKER]: workerBuild('old') } });
+    await holdCaches(tab);
     const tabs = [
       tab,
       await visitor.open('/rooms', { window: true }),
@@ -77,6 +81,7 @@ describe('a release', () => {
       routes: { [WORKER]: workerBuild('old') },
       visit: ['/rooms', '/today'],
     });
+    await holdCaches(tab);
     await site.fail(502);
     await declare(site, tab);
     const copy = await visitor.open('/rooms', { window: true });

@@ -60,6 +60,28 @@ describe('a socket on a page with the provider', () => {
     await tab.until(() => window.socket.readyState === 1);
   });
 
+  it('comes back in a hidden tab, once an undeclared outage is over', async () => {
+    await engine.needs('a hidden tab');
+    const { site, visitor, tab, server } = await withSocket();
+    await visitor.newTab();
+    await tab.until(() => document.hidden);
+    await site.fail(502);
+    await server.behave('reject');
+    await server.cut();
+    await tab.untilPhase('incident');
+    await server.behave(undefined);
+    await site.mend();
+    await until(() => server.open());
+  });
+
+  it('comes back where the browser says "offline" all day', async () => {
+    const head = "<script>Object.defineProperty(navigator, 'onLine', { value: false })</script>";
+    const { tab, server, attempts } = await withSocket({ head });
+    await tab.until(() => window.socket.readyState === WebSocket.OPEN);
+    await server.cut();
+    await until(async () => (await attempts()) > 1);
+  });
+
   it('that gives up makes the banner say so, and offer a retry', async () => {
     const code = (url) => `window.socket = new ReconnectingSocket('${url}', { ${QUICK}, maxAttempts: 1 })`;
     const { tab, server } = await withSocket({ code });

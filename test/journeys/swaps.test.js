@@ -1,4 +1,4 @@
-import { declare, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+import { declare, engine, expect, journey, recover, savedPaths, until } from '../support/journey.js';
 
 const LINKS = ['today', 'rooms', 'staff', 'unseen']
   .map((name) => `<a id="${name}" href="/${name}">${name}</a>`)
@@ -6,14 +6,16 @@ const LINKS = ['today', 'rooms', 'staff', 'unseen']
 const FORM =
   '<readonly-guard><form method="post" action="/book"><input type="hidden" name="token" value="first"><input name="client"><button id="save">Save</button></form></readonly-guard>';
 
+const SIGN_OUT = '<form method="post" action="/logout"><button id="leave">Leave</button></form>';
+
 const LIBRARIES = {
   Turbo: {
     head: '<script src="/turbo.js"></script><meta name="turbo-prefetch" content="false">',
-    body: `${LINKS}${FORM}<a id="part" href="/rooms" data-turbo-frame="target">Part</a><turbo-frame id="target"></turbo-frame>`,
+    body: `${LINKS}${FORM}${SIGN_OUT}<a id="part" href="/rooms" data-turbo-frame="target">Part</a><turbo-frame id="target"></turbo-frame>`,
   },
   htmx: {
     head: '<script src="/htmx.js"></script>',
-    body: `<div hx-boost="true">${LINKS}${FORM}</div><button id="part" hx-get="/rooms" hx-target="#target">Part</button><div id="target"></div>`,
+    body: `<div hx-boost="true">${LINKS}${FORM}${SIGN_OUT}</div><button id="part" hx-get="/rooms" hx-target="#target">Part</button><div id="target"></div>`,
   },
 };
 
@@ -26,7 +28,7 @@ const routes = {
 
 /** Follows a link or sends a form within the same document. */
 async function swap(tab, selector, title) {
-  await tab.eval(() => (window.before = document.querySelector('offline-mode-provider')));
+  await tab.eval(() => void (window.before = document.querySelector('offline-mode-provider')));
   await tab.click(selector);
   await tab.until(
     (title) =>
@@ -107,6 +109,33 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
       expect(await tab.value('[name=client]')).to.equal('Ann');
       await swap(tab, '#save', 'Page /booked');
       expect((await site.log()).filter((line) => line.startsWith('POST'))).to.deep.equal(['POST /book']);
+    });
+
+    it('the page that a form leads to replaces its older copy', async () => {
+      const { site, tab } = await journey({ ...markup, routes, visit: ['/booked', '/today'] });
+      await site.route('/booked', { page: { title: 'Edited' } });
+      await swap(tab, '#save', 'Edited');
+      await site.fail(502);
+      await tab.goto('/booked');
+      expect(await tab.text('h1')).to.equal('Edited');
+    });
+
+    it('a sign-out that finds no server takes the page away, and says what is left to do', async () => {
+      await engine.needs("a response's status");
+      const { site, tab } = await browsed();
+      await site.fail('refuse');
+      await tab.click('#leave');
+      await tab.untilText('Sign out again when the site is back');
+    });
+
+    it('the first full load after signing out and in again gets its copy', async () => {
+      const { site, visitor, tab } = await browsed();
+      await site.route('/welcome', { page: {} });
+      await swap(tab, '#leave', 'Page /welcome');
+      await visitor.setUser('alice');
+      await swap(tab, '#staff', 'Page /staff');
+      await site.fail(502);
+      expect(await tab.goto('/staff')).to.equal(200);
     });
 
     it('a page with no copy leads to the fallback page', async () => {

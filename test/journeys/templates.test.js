@@ -80,6 +80,16 @@ describe('a page with no copy', () => {
     });
   }
 
+  it("is read in the encoding that the template's own markup names", async () => {
+    const body = `<meta charset="windows-1252">${TEMPLATE}<h2>Café</h2>`;
+    const { site, tab } = await withTemplate({
+      '/offline/*': { type: 'text/html', body, encoding: 'latin1' },
+    });
+    await site.fail(502);
+    await tab.goto('/day/1');
+    expect([await tab.text('h1'), await tab.text('h2')]).to.deep.equal([TITLE, 'Café']);
+  });
+
   it('gets no template after signing out', async () => {
     const { site, tab } = await withTemplate();
     await tab.follow('#sign-out');

@@ -61,7 +61,7 @@ describe('a refused form', () => {
     await tab.follow('#save');
     expect(await tab.text()).to.include('Proxy error');
     await tab.back();
-    expect(await tab.value('[name=client]')).to.equal('Ann');
+    await tab.until(() => document.querySelector('[name=client]').value === 'Ann');
     expect(await posts(site)).to.have.length(1);
   });
 });
@@ -70,6 +70,7 @@ describe('a write by fetch', () => {
   it('gets a 503 that says when to retry', async () => {
     const { site, tab } = await journey();
     await declare(site, tab);
+    await tab.type('[name=client]', 'Ann');
     for (const method of ['POST', 'PUT', 'PATCH', 'DELETE']) {
       const { status, headers, text } = await tab.fetch('/api/bookings', { method });
       expect(status).to.equal(503);
@@ -91,6 +92,21 @@ describe('a write by fetch', () => {
     expect(await tab.fetch('/api/open/b', post)).to.include({ status: 200 });
     expect(await tab.fetch(`${await site.elsewhere()}/track`, post)).to.include({ status: 200 });
     expect(await (await visitor.open('/welcome')).fetch('/api/c', post)).to.include({ status: 200 });
+  });
+
+  it('that nobody asked for is refused without telling the person that a change was lost', async () => {
+    const head = `<script type="module">const provider = document.querySelector('offline-mode-provider');
+      provider.addEventListener('offline-mode-block', () => setTimeout(() => {
+        fetch('/told?' + document.querySelector('incident-banner').shadowRoot.textContent.includes('not sent'));
+      }));
+      provider.ready.then(() => fetch('/api/heartbeat', { method: 'POST' }));</script>`;
+    const { site, tab } = await journey({ head });
+    await site.route('/today', { status: 500 });
+    // A driver's call in the page counts as a person's act, so the page reports to the server.
+    await tab.goto('/today', { ready: false });
+    expect(await until(async () => (await site.log()).find((line) => line.includes('/told')))).to.equal(
+      'GET /told?false',
+    );
   });
 
   it('from a copy is refused even when the site is healthy', async () => {

@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BreakableServer } from './breakable-server.js';
 import { application, layout } from './application.js';
 import { record } from './recorder.js';
@@ -117,7 +119,7 @@ export class Site {
   async #read(request, url) {
     const { method, headers } = request;
     const body = await text(request);
-    const user = /(?:^|; )user=([^;]*)/.exec(headers.cookie)?.[1] ?? '';
+    const user = /(?:^|; )user=(\w*)/.exec(headers.cookie)?.[1] ?? '';
     const fields = Object.fromEntries([...url.searchParams, ...new URLSearchParams(body.slice(0, 10000))]);
     return {
       at: Date.now(),
@@ -186,6 +188,8 @@ export class Site {
       hold,
       open,
       encoding,
+      stall,
+      megabytes,
     } = reply;
     const options = this.#options;
     const attributes = {
@@ -211,6 +215,8 @@ export class Site {
     // An `open` reply sends its body, and ends only when released.
     response.write(body, encoding);
     if (open) await held();
+    if (stall) await sleep(stall);
+    if (megabytes) await pipeline(Array(megabytes).fill(Buffer.alloc(1024 * 1024)), response, { end: false });
     response.end();
   }
 }

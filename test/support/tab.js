@@ -78,6 +78,13 @@ export class Tab {
     return this.page.click(selector);
   }
 
+  /** For what a browser allows only to a person, such as opening a window. */
+  async clickToRun(action) {
+    await this.page.evaluate(`void document.body.prepend(
+      Object.assign(document.createElement('button'), { id: 'run', textContent: 'Run', onclick: ${action} }))`);
+    await this.click('#run');
+  }
+
   async #navigate(action) {
     await (this.page.navigate?.(action) ?? Promise.all([this.page.waitForNavigation(), action()]));
     await this.ready();
@@ -140,6 +147,17 @@ export class Tab {
   async stopWorker() {
     needs('a stopped worker');
     await engine.stopWorkers(this.page);
+  }
+
+  /** For a test that is worth running either way. */
+  async stopWorkerIfAble() {
+    await engine.stopWorkers?.(this.page);
+  }
+
+  /** Types these credentials whenever the browser asks for them for a path. */
+  async answerPrompts(path, credentials) {
+    needs('a password prompt');
+    await engine.answerPrompts(this.page, this.origin + path, credentials);
   }
 
   async clearHttpCache() {

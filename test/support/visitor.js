@@ -65,8 +65,9 @@ export class Visitor {
   async setUser(user) {
     await this.#context.setCookie({
       name: 'user',
-      value: user,
-      domain: new URL(this.#origin).hostname,
+      // WebKit's driver refuses an empty value.
+      value: user || '-',
+      domain: new URL(this.#origin).hostname.replace(/[[\]]/g, ''),
       path: '/',
     });
   }

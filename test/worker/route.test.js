@@ -20,14 +20,14 @@ const routeOf = ({ url = '/a', headers, ...request }, situation) =>
       headers: new Headers(headers),
       ...request,
     },
-    { settings, source: 'live', signingOut: false, ...situation },
+    { settings, source: 'live', sessionEnding: false, ...situation },
   );
 
 describe('routing', () => {
   // The columns: just woken, normal, incident, recovering.
   for (const [name, request, situation, expected] of [
     ['a page', page, {}, 'wait page page page'],
-    ['a page after signing out', page, { signingOut: true }, 'wait leave page page'],
+    ['a page after signing out', page, { sessionEnding: true }, 'wait leave page page'],
     ['a Turbo visit', { headers: { 'x-turbo-request-id': '1' } }, {}, 'wait page page page'],
     [
       'a Turbo frame',

@@ -53,6 +53,18 @@ export const chromium = {
     await session.send('ServiceWorker.stopAllWorkers');
     await session.detach();
   },
+  /** A headless browser shows no prompt, but hands the challenge to the debugger of whoever asked. */
+  async answerPrompts(page, url, credentials) {
+    const worker = await page.browserContext().waitForTarget((target) => target.type() === 'service_worker');
+    const session = await worker.createCDPSession();
+    const send = (method, parameters) => session.send(method, parameters).catch(() => undefined);
+    const authChallengeResponse = { response: 'ProvideCredentials', ...credentials };
+    session.on('Fetch.requestPaused', ({ requestId }) => send('Fetch.continueRequest', { requestId }));
+    session.on('Fetch.authRequired', ({ requestId }) =>
+      send('Fetch.continueWithAuth', { requestId, authChallengeResponse }),
+    );
+    await session.send('Fetch.enable', { handleAuthRequests: true, patterns: [{ urlPattern: url }] });
+  },
   hardReload: (page) => page.reload({ ignoreCache: true }),
   clearHttpCache: (page) => devtools(page, 'Network.clearBrowserCache'),
   limitQuota: (page, origin, quotaSize) =>

@@ -52,6 +52,19 @@ export const firefox = {
       const registrations = manager.getAllRegistrations().enumerate(Ci.nsIServiceWorkerRegistrationInfo);
       return Promise.all([...registrations].map(({ activeWorker }) => activeWorker?.terminateWorker()));
     }),
+  answerPrompts: (page, _, credentials) =>
+    privileged(
+      page,
+      ({ username, password }) => {
+        Services.obs.addObserver(function answer({ Dialog: { ui } }, topic) {
+          Services.obs.removeObserver(answer, topic);
+          ui.loginTextbox.value = username;
+          ui.password1Textbox.value = password;
+          ui.button0.ownerDocument.querySelector('dialog').acceptDialog();
+        }, 'common-dialog-loaded');
+      },
+      credentials,
+    ),
   hardReload: (page) =>
     Promise.all([page.waitForNavigation(), page.evaluate('void setTimeout(() => location.reload(true))')]),
   clearHttpCache: (page) => privileged(page, () => Services.cache2.clear()),

@@ -88,6 +88,8 @@ export const webkit = {
     'a browser restart': 'the driver keeps no profile',
     'the HTTP cache': 'the driver runs it without one',
     'a small quota': 'the driver cannot set one',
+    'a password prompt': 'the driver cannot answer one',
+    "a response's status": 'it does not tell a page the status of its document or of its requests',
     'a dark theme': 'the driver cannot switch to one',
   },
   hasOneContext: true,
