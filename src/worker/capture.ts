@@ -81,7 +81,7 @@ export async function capture(
 export function watchReader(response: Response, gaveUp: AbortController): Response {
   const { body, headers, redirected } = response;
   if (!body || !isWhole(response) || redirected || headers.has('content-length')) return response;
-  const { readable, writable } = new TransformStream();
+  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
   body.pipeTo(writable, { preventCancel: true }).catch(() => {
     gaveUp.abort();
     discard(response);

@@ -13,6 +13,9 @@ interface RoutingInstallEvent extends ExtendableEvent {
 let instance: Kit | undefined;
 const kit = (): Kit => (instance ??= new Kit(worker.registration.scope, calls));
 
+// A worker that is woken reads its state while its first event is still on the way.
+if ((worker as Partial<ServiceWorkerGlobalScope>).serviceWorker?.state === 'activated') kit();
+
 /** Chromium answers a new registration with the old, retired worker, if a tab still has that. */
 async function reviveFor(message: unknown): Promise<void> {
   const retired = instance;

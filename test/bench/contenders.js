@@ -6,13 +6,15 @@ import { Tab } from '../support/tab.js';
 import { until } from '../support/until.js';
 import { BenchSite, built } from './site.js';
 
+const registering = (page) => `${page}<script>navigator.serviceWorker.register('/worker.js')</script>`;
+
 async function workbox(name) {
   const production = { transform: (code) => code.replaceAll('process.env.NODE_ENV', '"production"') };
   const input = path.join(import.meta.dirname, `workbox/${name}.js`);
   const bundle = await rollup({ input, plugins: [nodeResolve(), production, terser()] });
   return {
     files: { '/worker.js': (await bundle.generate({ format: 'iife' })).output[0].code },
-    layout: (page) => `${page}<script>navigator.serviceWorker.register('/worker.js')</script>`,
+    layout: registering,
   };
 }
 
@@ -28,8 +30,23 @@ export const KIT = {
     <readonly-guard>${page}</readonly-guard></offline-mode-provider>`,
 };
 
+/** The least that any kit must do while the site is healthy: see pages go by, and read along with data. */
+const FLOOR = {
+  files: {
+    '/worker.js': `
+      oninstall = (event) => event.addRoutes({ condition: { requestMode: 'navigate' }, source: 'fetch-event' });
+      onactivate = () => clients.claim();
+      onfetch = (event) => {
+        if (/^(document)?$/.test(event.request.destination))
+          event.respondWith(fetch(event.request).then((response) => (response.clone().blob(), response)));
+      };`,
+  },
+  layout: registering,
+};
+
 export const everyContender = async () => ({
   'no worker': NO_WORKER,
+  floor: FLOOR,
   stock: await workbox('stock'),
   tuned: await workbox('tuned'),
   kit: KIT,

@@ -3,9 +3,10 @@ import { parseArgs } from 'node:util';
 import { chromium } from '../support/engines/chromium.js';
 import { Contender, everyContender } from './contenders.js';
 import { longDay, longTasks } from './page-script.js';
+import { sizes } from './sizes.js';
 import { fetches, healthy, outages } from './views.js';
 
-const PARTS = { healthy, outages, fetches, longTasks, longDay };
+const PARTS = { healthy, outages, fetches, longTasks, longDay, sizes };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -43,12 +43,12 @@ export async function healthy(contenders, options) {
   return rows;
 }
 
-export async function outages(everyone, options) {
-  const contenders = Object.fromEntries(Object.entries(everyone).filter(([, { hasWorker }]) => hasWorker));
+export async function outages({ stock, tuned, kit, 'kit again': again }, options) {
+  const contenders = { stock, tuned, kit, 'kit again': again };
   const rows = {};
   async function measure(title, rounds, viewOf) {
     const ms = await race(each(contenders, viewOf), rounds);
-    const { stock, tuned, kit } = contenders;
+
     rows[title] = {
       ...row(ms),
       'stock ÷ kit': rounded(ms.stock / ms.kit),

@@ -1,0 +1,39 @@
+import { SourceMap } from 'node:module';
+import { gzipSync } from 'node:zlib';
+import { rounded } from './measure.js';
+import { built } from './site.js';
+
+const JOBS = {
+  libraries: /node_modules/,
+  'status formats': /core\/(status|checks)/,
+  incidents: /core\/(monitor|live-monitor|incident|delays)|incident-manager|local-authority/,
+  drafts: /page\/(draft|edits|fields|forms)/,
+  elements: /src\/elements/,
+  preload: /preload|template/,
+  'fallback page': /fallback/,
+  owners: /owner|sign-out|session-signs|announce/,
+  copies:
+    /worker\/(cop|ledger|schema|s[at][^/]*$|capture|[^/]*asset|find|variants)|saver|describe|resource-watch|references/,
+  'the rest': /./,
+};
+
+const kilobytes = (text) => rounded(gzipSync(text, { level: 9 }).length / 1024);
+
+/** What each job's code weighs when it is gzipped alone, in KB. Together they compress a little better. */
+export function sizes() {
+  const rows = {};
+  for (const file of ['offline-mode.js', 'offline-mode-worker.js']) {
+    const map = new SourceMap(JSON.parse(built(`${file}.map`)));
+    const code = {};
+    for (const [line, text] of String(built(file)).split('\n').entries()) {
+      for (let column = 0; column < text.length; column++) {
+        const source = map.findEntry(line, column).originalSource ?? '.';
+        const job = Object.keys(JOBS).find((name) => JOBS[name].test(source));
+        code[job] = (code[job] ?? '') + text[column];
+      }
+    }
+    for (const [job, text] of Object.entries({ ...code, whole: built(file) }))
+      (rows[job] ??= {})[file] = kilobytes(text);
+  }
+  return rows;
+}
