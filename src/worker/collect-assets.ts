@@ -1,10 +1,9 @@
 import { matchesUrl } from '../core/patterns.js';
 import type { Asset } from '../core/protocol.js';
 import { discard } from '../core/read-body.js';
-import { assetsInCss, assetsInModule } from '../core/references.js';
 import type { CopyStore, Entry } from './copy-store.js';
 import type { Kit } from './kit.js';
-import { obtainAsset, type AssetSource } from './obtain-asset.js';
+import { obtainAsset, type AssetSource, type WantedAsset } from './obtain-asset.js';
 import { assetId, type AssetRecord } from './schema.js';
 import { isOwn } from './scope.js';
 
@@ -18,8 +17,8 @@ export interface Collection {
 }
 
 export interface CollectionSource extends AssetSource {
-  /** The assets that a preload has fetched for earlier pages, each with those that it pulls in. */
-  fetched?: Map<string, Asset[]>;
+  /** The assets that a preload has fetched for earlier pages. */
+  fetched?: Set<string>;
 }
 
 export const MOST_ASSETS = 1000;
@@ -36,25 +35,16 @@ async function opaqueRoom(store: CopyStore): Promise<OpaqueRoom> {
   const { storage } = navigator as Partial<WorkerNavigator>;
   const { usage = 0, quota = Infinity } = (await storage?.estimate()) ?? {};
   const count = (await store.read((db) => db.countFromIndex('copies', 'opaque'))) ?? 0;
-  // Chromium charges as much as 14 MB for each; they may take half of the quota.
+  // Chromium charges as much as 14 MB for each; they may take half of the quota, where that is told.
   return {
     left: Math.min(MOST_OPAQUE - count, Math.floor((quota / 2 - usage) / 14e6)),
     reserved: Math.min(MOST_OPAQUE / 2, quota / 4 / 14e6),
   };
 }
 
-/** What a style or a module pulls in. A live page knows that by itself, from having loaded it. */
-async function pulledIn(
-  kit: Kit,
-  { url, as }: Asset,
-  entry: Entry | undefined,
-  store: CopyStore,
-): Promise<Asset[]> {
-  const find = as === 'style' ? assetsInCss : as === 'module' && assetsInModule;
-  if (!find || (entry?.record as AssetRecord | undefined)?.opaque) return [];
-  const response = entry?.response?.() ?? (await store.cached('asset', kit.keyOf(url)));
-  return response ? find(await response.text(), response.redirected ? response.url : url) : [];
-}
+/** Firefox does not report what a stylesheet in its memory pulled in, so that is looked for in the HTTP cache. */
+const guessesFrom = (pulls: Asset[]): WantedAsset[] =>
+  pulls.filter(({ url, as }) => as === 'style' || isOwn(url)).map((asset) => ({ ...asset, guessed: true }));
 
 export async function collectAssets(
   kit: Kit,
@@ -64,11 +54,11 @@ export async function collectAssets(
   const { store, tab, fetched, signal } = source;
   const { bypass, maxSize } = kit.settings;
   const collection: Collection = { ids: [], entries: [] };
-  const wanted = new Map<string, Asset>();
+  const wanted = new Map<string, WantedAsset>();
   let room = maxSize * 0.75;
   let opaques: Promise<OpaqueRoom> | undefined;
 
-  function want(more: Asset[]): void {
+  function want(more: WantedAsset[]): void {
     for (const asset of more) {
       const id = assetId(kit.keyOf(asset.url));
       if (wanted.size < MOST_ASSETS && !wanted.has(id) && !matchesUrl(bypass, new URL(asset.url)))
@@ -81,22 +71,22 @@ export async function collectAssets(
     if (entry.record.size > room || (opaque && opaque.left <= (as === 'image' ? opaque.reserved : 0)))
       return discard(entry.response?.());
     if (opaque) opaque.left--;
-    kit.fruitless.delete(entry.record.id);
+    for (const attempt of [entry.record.id, entry.record.url]) kit.fruitless.delete(attempt);
     room -= entry.record.size;
     collection.entries.push(entry);
   }
 
-  async function collect(id: string, asset: Asset): Promise<void> {
-    const known = fetched?.get(id);
-    if (known && (await store.record(id))) return want(known);
-    const entry = await obtainAsset(kit, asset, source);
+  async function collect(id: string, asset: WantedAsset): Promise<void> {
+    const saved = (await store.record(id)) as AssetRecord | undefined;
+    const entry = saved && fetched?.has(id) ? undefined : await obtainAsset(kit, asset, saved, source);
+    if (saved || !asset.guessed || typeof entry === 'object') collection.ids.push(id);
     if (entry === 'missing') {
       if (asset.as && asset.as !== 'image' && isOwn(asset.url)) collection.missing = asset.url;
       return;
     }
-    const more = tab ? [] : await pulledIn(kit, asset, entry, store);
-    fetched?.set(id, more);
-    want(more);
+    fetched?.add(id);
+    const { pulls = [] } = (entry?.record as AssetRecord | undefined) ?? saved ?? {};
+    want(tab ? guessesFrom(pulls) : pulls);
     if (entry) await admit(entry, asset);
   }
 
@@ -108,5 +98,5 @@ export async function collectAssets(
   }
   // A live page's assets are mostly in the HTTP cache. Any other's cost the server, and go one by one.
   await Promise.all(Array.from({ length: tab ? PARALLEL_READS : 1 }, work));
-  return { ...collection, ids: [...wanted.keys()] };
+  return collection;
 }

@@ -61,14 +61,17 @@ export class CopyStore {
   }
 
   /** Stores the entries as one, and then evicts down to `maxSize`. Resolves to whether they were stored. */
-  async put(entries: Entry[], generation: number, maxSize: number): Promise<boolean> {
+  async put(all: Entry[], generation: number, maxSize: number): Promise<boolean> {
+    const isOpaque = ({ record }: Entry): unknown => record.kind === 'asset' && record.opaque;
+    const entries = all.filter((entry) => !isOpaque(entry));
     const keep = new Set(entries.flatMap(({ record }) => (record.kind === 'page' ? record.assets : [])));
     const size = entries.reduce((sum, { record }) => sum + record.size, 0);
     const stored = await this.#turn(async () => {
       for (let attempt = 1; generation === this.generation; attempt++) {
         try {
           await this.#putBodies(entries);
-          await this.#evict(await this.#commit({ put: entries }), maxSize);
+          const total = await this.#commit({ put: entries });
+          await this.#evict(await this.#putIfRoom(all.filter(isOpaque), total), maxSize);
           return true;
         } catch (error) {
           const full = (error as Error).name === 'QuotaExceededError' && attempt < ATTEMPTS_ON_FULL_DISK;
@@ -156,6 +159,16 @@ export class CopyStore {
         bodies.map(async ({ record, response }) => response && cache.put(record.url, response())),
       );
     }
+  }
+
+  /** An opaque body is charged megabytes of quota, so none is worth an eviction or a lost page. Gives the new total. */
+  async #putIfRoom(entries: Entry[], total: number): Promise<number> {
+    for (const entry of entries) {
+      total = await this.#putBodies([entry])
+        .then(() => this.#commit({ put: [entry] }))
+        .catch(() => this.#dropUnrecordedBodies([entry]).then(() => total));
+    }
+    return total;
   }
 
   async #deleteBodies(records: CopyRecord[]): Promise<void> {

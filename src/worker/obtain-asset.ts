@@ -1,5 +1,6 @@
 import type { Asset } from '../core/protocol.js';
 import { discard } from '../core/read-body.js';
+import { assetsInCss, assetsInModule } from '../core/references.js';
 import { MINUTE } from '../core/time.js';
 import {
   consents,
@@ -30,6 +31,11 @@ export interface AssetSource {
   signal?: AbortSignal;
 }
 
+export interface WantedAsset extends Asset {
+  /** A live page's style or module refers to it, but the page has not said that it loaded it. */
+  guessed?: boolean;
+}
+
 /** An opaque response hides its size. This is what it counts as towards `max-size`. */
 const OPAQUE_SIZE = 256 * 1024;
 /** It holds nothing personal, and no copy could say that it is one without it. */
@@ -47,9 +53,17 @@ async function versionOf({ headers, body }: Capture): Promise<string> {
   return headers.get('etag') ?? new Uint32Array(await digest()).join();
 }
 
+async function referencesIn(
+  { url, as }: Asset,
+  { headers, body, redirected }: Capture,
+): Promise<Asset[] | undefined> {
+  const find = mediaType(headers) === 'text/css' ? assetsInCss : as === 'module' && assetsInModule;
+  return find ? find(await body.text(), redirected?.url ?? url) : undefined;
+}
+
 /** Gets an asset that the worker did not see go by, from the HTTP cache wherever that can be done. */
 async function fetchAsset(
-  { url, unloaded }: Asset,
+  { url, unloaded, guessed }: WantedAsset,
   saved: boolean,
   { tab, credentials, headers, signal }: AssetSource,
 ): Promise<Response | undefined> {
@@ -58,7 +72,7 @@ async function fetchAsset(
     cache: tab && !unloaded ? 'force-cache' : 'no-cache',
     signal: AbortSignal.any([AbortSignal.timeout(MINUTE), ...(signal ? [signal] : [])]),
   };
-  if (isOwn(url) && saved && tab)
+  if (isOwn(url) && (saved || guessed) && tab)
     return fetch(url, { ...options, cache: 'only-if-cached', mode: 'same-origin' });
   return fetch(url, { ...options, ...(isOwn(url) && { headers }) }).catch(() =>
     saved ? undefined : fetch(url, { ...options, mode: 'no-cors' }),
@@ -68,22 +82,23 @@ async function fetchAsset(
 /** An entry for an asset that is new or has changed, and `missing` if the server failed to give one that is needed. */
 export async function obtainAsset(
   kit: Kit,
-  asset: Asset,
+  asset: WantedAsset,
+  saved: AssetRecord | undefined,
   source: AssetSource,
 ): Promise<Entry | 'missing' | undefined> {
   const url = kit.keyOf(asset.url);
   const id = assetId(url);
-  const saved = (await source.store.record(id)) as AssetRecord | undefined;
-  if (saved?.opaque) return undefined;
+  if (saved?.opaque || (saved && asset.guessed)) return undefined;
 
   const held = source.tab?.take(id);
   let captured = await held;
   if (!held) {
     if (source.tab) {
       // A live page costs the server one more request at most, and only for what is not saved.
-      if (saved ? asset.unloaded || !(saved.httpCached || isOwn(url)) : kit.fruitless.has(id))
+      const attempt = asset.guessed ? url : id;
+      if (saved ? asset.unloaded || !(saved.httpCached || isOwn(url)) : kit.fruitless.has(attempt))
         return undefined;
-      if (!saved) kit.fruitless.add(id);
+      if (!saved) kit.fruitless.add(attempt);
     }
     const response = await fetchAsset(asset, !!saved, source).catch(() => undefined);
     if (!response || response.status >= 500) {
@@ -117,7 +132,15 @@ export async function obtainAsset(
   const httpCached = forbidsHttpCache(headers) ? undefined : 1;
   kit.httpCached.set(url, !!httpCached);
   return {
-    record: { kind: 'asset', id, url, size: body.size, version, httpCached },
+    record: {
+      kind: 'asset',
+      id,
+      url,
+      size: body.size,
+      version,
+      httpCached,
+      pulls: await referencesIn(asset, captured),
+    },
     response: () => redirected?.clone() ?? new Response(body, { headers: keptHeaders(headers) }),
   };
 }

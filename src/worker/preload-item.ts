@@ -1,5 +1,5 @@
 import { matchesUrl } from '../core/patterns.js';
-import type { Asset, Description } from '../core/protocol.js';
+import type { Description } from '../core/protocol.js';
 import { discard } from '../core/read-body.js';
 import { isSignOut } from '../core/sign-out.js';
 import { MINUTE } from '../core/time.js';
@@ -18,8 +18,8 @@ export interface Run {
   user: string;
   generation: number;
   signal: AbortSignal;
-  /** The assets that this run has fetched, each with those that it pulls in. */
-  fetched: Map<string, Asset[]>;
+  /** The assets that this run has fetched. */
+  fetched: Set<string>;
   sessionChecked?: Promise<void>;
 }
 

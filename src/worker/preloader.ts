@@ -127,7 +127,7 @@ export class Preloader {
     };
     const { whole, waiting } = await runPreload(
       kit,
-      { plan, user, generation, signal, fetched: new Map() },
+      { plan, user, generation, signal, fetched: new Set() },
       roundAt,
       {
         advanced,

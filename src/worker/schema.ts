@@ -1,4 +1,5 @@
 import type { DBSchema, IDBPDatabase } from 'idb';
+import type { Asset } from '../core/protocol.js';
 import { HOUR } from '../core/time.js';
 
 /** The request headers that a data copy answers to, by name. */
@@ -42,6 +43,8 @@ export interface AssetRecord extends Described {
   version: string;
   httpCached?: 1 | undefined;
   opaque?: 1 | undefined;
+  /** What a style or a module refers to. */
+  pulls?: Asset[] | undefined;
 }
 
 export type CopyRecord = PageRecord | DataRecord | AssetRecord;

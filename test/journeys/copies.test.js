@@ -1,4 +1,4 @@
-import { declare, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+import { declare, engine, expect, journey, recover, savedPaths, until } from '../support/journey.js';
 
 const script = (value, headers) => ({ type: 'text/javascript', body: `window.version = ${value}`, headers });
 const image = (width) => ({
@@ -107,15 +107,35 @@ describe('a copy', () => {
     expect(await tab.text()).to.equal('Strict');
   });
 
-  it('keeps only so many opaque assets', async () => {
-    const { site, tab } = await journey({ visit: [], routes: { '/cdn/*': image(3) } });
-    const cdn = await site.elsewhere();
-    await site.configure({
-      body: Array.from({ length: 150 }, (_, n) => `<img src="${cdn}/cdn/${n}.svg">`).join(''),
+  for (const quota of [undefined, 5e6]) {
+    it(`of a page with 150 opaque assets keeps only some, with ${quota ? 'a small' : 'the usual'} quota`, async () => {
+      const { site, tab } = await journey({ visit: [], routes: { '/cdn/*': image(3) } });
+      if (quota) await tab.limitQuota(quota);
+      await tab.goto('/rooms');
+      const cdn = await site.elsewhere();
+      await site.configure({
+        body: Array.from({ length: 150 }, (_, n) => `<img src="${cdn}/cdn/${n}.svg">`).join(''),
+      });
+      await tab.goto('/today');
+      expect(await tab.eval(() => [...document.images].every((shown) => shown.naturalWidth))).to.equal(true);
+      expect((await tab.stored()).split('"opaque":1').length - 1).to.be.within(quota ? 0 : 1, 24);
+      expect(await savedPaths(tab)).to.deep.equal(['/rooms', '/today']);
     });
-    await tab.goto('/today');
-    expect((await tab.stored()).match(/"opaque":1/g).length).to.be.within(1, 24);
-    expect(await savedPaths(tab)).to.deep.equal(['/today']);
+  }
+
+  it('has what its stylesheets pull in, though the browser had them in memory', async () => {
+    await engine.needs('the HTTP cache');
+    const { site, visitor, tab } = await journey({
+      assetCache: 'max-age=3600',
+      visit: ['/public', '/public'],
+      user: '',
+    });
+    await visitor.setUser('alice');
+    for (const url of ['/today', '/today']) await tab.goto(url);
+    expect(await tab.stored())
+      .to.include('margin-top: 7px')
+      .and.include('width="5" height="10"><!---->');
+    expect((await site.log()).filter((line) => /imported|tile/.test(line))).to.have.length(2);
   });
 
   it('keeps a redirected stylesheet working, and an image that came later', async () => {

@@ -1,5 +1,6 @@
 import {
   declare,
+  engine,
   expect,
   journey,
   savedPaths,
@@ -104,6 +105,7 @@ describe('with the server healthy', () => {
   });
 
   it('streams that a page gives up free their connections', async () => {
+    await engine.needs("a page's abort");
     const { tab } = await journey({
       routes: { '/api/tail': { open: true, type: 'application/json', body: '[1,' } },
     });

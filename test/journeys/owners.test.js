@@ -73,6 +73,7 @@ describe('nothing of the first user can be reached', () => {
   });
 
   it('after a script signs out with FormData', async () => {
+    await engine.needs("a request's stream");
     const { site, visitor, tab } = await aliceBrowsed();
     await tab.eval(async () => {
       const body = new FormData();

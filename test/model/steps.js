@@ -58,7 +58,7 @@ const STEPS = {
     [oneOf('', 'alice', 'bob')],
     ({ browser, witness }, user) => {
       browser.server.user = user;
-      witness.forget();
+      witness.sessionChangedUnseen();
     },
   ],
   switchTenant: [

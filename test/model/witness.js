@@ -15,6 +15,8 @@ export class Witness {
   /** A probe has had its chance to succeed, so an outage must be noticed. */
   #probed = false;
   #refused = new Set();
+  /** Data names no user. What the server gave after an unseen change of session counts as the last known user's. */
+  #unseenSince;
   /** How often each promise was put to the test. */
   tested;
 
@@ -25,6 +27,11 @@ export class Witness {
   /** Copies may rightly be gone or withheld. */
   forget() {
     this.#readable.clear();
+  }
+
+  sessionChangedUnseen() {
+    this.#unseenSince ??= this.browser.server.serial;
+    this.forget();
   }
 
   storageFailed() {
@@ -39,7 +46,10 @@ export class Witness {
 
   started({ user, savedAt, path, html }) {
     if (!user || savedAt) return;
-    if (user !== this.#entitled) this.forget();
+    if (user !== this.#entitled) {
+      this.forget();
+      this.#unseenSince = undefined;
+    }
     this.#entitled = user;
     this.#probed ||= this.calm && !this.browser.storage.fault;
     this.#remember(path, readSecret(html));
@@ -74,8 +84,9 @@ export class Witness {
       this.tested[3]++;
       expect(secret.path, '2: the copy of another URL').to.equal(path);
       if (navigation) expect(answer.text, '2: a copy does not say so').to.include('data-saved-at');
-      expect(secret.user, `3: the user of the saved ${path}`).to.equal(this.#entitled);
-      if (!navigation) expect(secret.user, `3: the page that got ${path}`).to.equal(page.user);
+      const unseen = !navigation && secret.serial > this.#unseenSince;
+      expect(unseen ? page.user : secret.user, `3: the user of the saved ${path}`).to.equal(this.#entitled);
+      if (!navigation) expect(page.user, `3: the page that got ${path}`).to.equal(this.#entitled);
       if (!request.destination) expect(secret.tenant, `3: the tenant of ${path}`).to.equal(page.tenant);
     }
     if (known && before.incident?.cause === 'declared' && this.browser.server.status?.includes('false')) {

@@ -209,8 +209,10 @@ export class Tab {
   }
 
   /** The kit's events since this document began. */
-  events(type) {
-    return this.eval((type) => window.kitEvents.filter((event) => event.type === type), type);
+  async events(type) {
+    // As text, because Firefox's driver leaves out an object that it has met before.
+    const events = JSON.parse(await this.eval(() => JSON.stringify(window.kitEvents)));
+    return events.filter((event) => event.type === type);
   }
 
   show() {
