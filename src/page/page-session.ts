@@ -1,3 +1,4 @@
+import { isFirefox } from '../core/engine.js';
 import { NORMAL } from '../core/incident.js';
 import { messageFor } from '../core/language.js';
 import type { Problem } from '../core/problem.js';
@@ -144,7 +145,8 @@ export class PageSession {
     // With nowhere to store the text, the first press shows it for copying and only the second reloads.
     if (!this.drafts.save({ reloadedAt: Date.now() }) && !this.drafts.leftovers.length)
       this.drafts.showForCopying();
-    else if (this.#page.copy) location.reload();
+    // On a reload, Firefox would put every value back by its position: secrets too, and into rows that have moved.
+    else if (this.#page.copy && !isFirefox()) location.reload();
     else location.replace(withoutFragment(location.href));
   }
 

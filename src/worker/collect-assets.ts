@@ -54,15 +54,17 @@ export async function collectAssets(
   const { store, tab, fetched, signal } = source;
   const { bypass, maxSize } = kit.settings;
   const collection: Collection = { ids: [], entries: [] };
-  const wanted = new Map<string, WantedAsset>();
+  const wanted = new Set<string>();
+  const queue: [id: string, WantedAsset][] = [];
   let room = maxSize * 0.75;
   let opaques: Promise<OpaqueRoom> | undefined;
 
   function want(more: WantedAsset[]): void {
     for (const asset of more) {
       const id = assetId(kit.keyOf(asset.url));
-      if (wanted.size < MOST_ASSETS && !wanted.has(id) && !matchesUrl(bypass, new URL(asset.url)))
-        wanted.set(id, asset);
+      if (wanted.size >= MOST_ASSETS || wanted.has(id) || matchesUrl(bypass, new URL(asset.url))) continue;
+      wanted.add(id);
+      queue.push([id, asset]);
     }
   }
 
@@ -92,9 +94,8 @@ export async function collectAssets(
 
   // If not everything fits, a page can do without images more easily than without styles.
   want(assets.toSorted((a, b) => Number(a.as === 'image') - Number(b.as === 'image')));
-  const queue = wanted.entries();
   async function work(): Promise<void> {
-    for (const [id, asset] of queue) if (!signal?.aborted) await collect(id, asset);
+    for (let next; !signal?.aborted && (next = queue.shift());) await collect(...next);
   }
   // A live page's assets are mostly in the HTTP cache. Any other's cost the server, and go one by one.
   await Promise.all(Array.from({ length: tab ? PARALLEL_READS : 1 }, work));

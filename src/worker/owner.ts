@@ -1,3 +1,4 @@
+import { isFirefox } from '../core/engine.js';
 import { SESSION_COOKIE } from '../core/protocol.js';
 import { worker } from './scope.js';
 import { tick } from './tabs.js';
@@ -7,7 +8,7 @@ export interface OwnerRecord {
   user?: string | undefined;
   /** The session may have changed, so nothing is served or saved until a live page names the user. */
   withheld?: boolean;
-  /** The cookie that the copies end with, and whether this browser's workers can read it. */
+  /** The cookie that the copies end with, and whether this browser's workers can always read it. */
   session?: string | undefined;
   sessionReadable?: boolean;
   /** Someone signed out, and no live page has shown what came of it. */
@@ -59,7 +60,8 @@ export class Owner {
 
   /** A freshly loaded page, requested at `askedAt`, names its user. */
   async claim(user: string, session: string | undefined, askedAt = tick()): Promise<void> {
-    const sessionReadable = session !== undefined && session === (await readSession());
+    // Firefox's worker sees the cookie on some starts and not on others.
+    const sessionReadable = session !== undefined && !isFirefox() && session === (await readSession());
     if (askedAt < this.#doubtedAt) return;
     this.#confirmedAt = Math.max(this.#confirmedAt, askedAt);
     this.#vouched = true;
@@ -97,12 +99,11 @@ export class Owner {
   async sessionLasts(): Promise<boolean> {
     const { session, sessionReadable } = this.record;
     if (!session) return true;
-    if (sessionReadable) {
-      const current = await readSession();
-      if (session === this.record.session) await this.vouch(current);
-      return session === current;
-    }
-    return this.#vouched || this.#host.hasOpenTab(this.record.user);
+    const current = await readSession();
+    if (!sessionReadable)
+      return session === current || this.#vouched || this.#host.hasOpenTab(this.record.user);
+    if (session === this.record.session) await this.vouch(current);
+    return session === current;
   }
 
   /** Wipes the copies, and goes on as `record`. */

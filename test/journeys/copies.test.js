@@ -134,7 +134,7 @@ describe('a copy', () => {
     for (const url of ['/today', '/today']) await tab.goto(url);
     expect(await tab.stored())
       .to.include('margin-top: 7px')
-      .and.include('width="5" height="10"><!---->');
+      .and.include('/tile.svg\n');
     expect((await site.log()).filter((line) => /imported|tile/.test(line))).to.have.length(2);
   });
 
