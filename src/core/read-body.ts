@@ -15,19 +15,20 @@ export async function readBody(response: Response, limit: number, signal?: Abort
     !response.headers.has('content-encoding')
   )
     return response.blob();
-  let size = 0;
-  let failure: unknown;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      size += chunk.length;
-      if (size > limit) output.error((failure = tooLarge));
-      else output.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(counter, { signal })).blob().catch((error: unknown) => {
-    // Chromium reports every stream error as "Failed to fetch".
-    throw failure ?? error;
-  });
+  // Read by hand, because WebKit does not end a pipe while it waits for a silent source.
+  const reader = (response.body as ReadableStream<Uint8Array<ArrayBuffer>> | null)?.getReader();
+  const stop = (): void => void reader?.cancel().catch(() => undefined);
+  signal?.addEventListener('abort', stop);
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  try {
+    for (let size = 0, part; !signal?.aborted && (part = (await reader?.read())?.value); parts.push(part)) {
+      if ((size += part.length) > limit) throw tooLarge;
+    }
+    signal?.throwIfAborted();
+    return new Blob(parts);
+  } finally {
+    stop();
+  }
 }
 
 /** Frees the connection of a response that nobody will read. */

@@ -2,7 +2,7 @@ import { matchesUrl } from '../core/patterns.js';
 import { fieldsSignOut } from '../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../core/time.js';
 import type { Kit } from './kit.js';
-import { worker } from './scope.js';
+import { landing } from './landing.js';
 import { fieldsOf, maySignIn } from './session-signs.js';
 import { tick, type Tab } from './tabs.js';
 
@@ -11,10 +11,10 @@ function signsOut({ signOut }: Kit, { request }: FetchEvent, fields: URLSearchPa
 }
 
 /** The worker does not see the answer to a form. If that is neither a redirect nor a good page, it looks for an outage. */
-async function followForm(kit: Kit, id: string, tab: Tab): Promise<void> {
+async function followForm(kit: Kit, event: FetchEvent, tab: Tab): Promise<void> {
   const sentAt = Date.now();
-  const answered = (): boolean => kit.tabs.get(id) !== tab || !!tab.unsaved;
-  const landed = worker.clients.get(id);
+  const answered = (): boolean => kit.tabs.get(event.resultingClientId) !== tab || !!tab.unsaved;
+  const landed = landing(event);
   if (await within(kit.settings.timeout, landed)) await within(SECOND / 4, tab.announced);
   if (answered() || !(await kit.incidents.investigate())) return;
   kit.noteFailedWrite(sentAt);
@@ -50,7 +50,7 @@ export async function observeWrite(
     signOut.end();
     owner.doubt(askedAt);
   }
-  if (result && source?.facts) await followForm(kit, resultingClientId, result);
+  if (result && source?.facts) await followForm(kit, event, result);
 }
 
 export async function observeSignOut(kit: Kit, event: FetchEvent): Promise<void> {

@@ -33,6 +33,7 @@ describe('with the server healthy', () => {
 
   for (const assetCache of ['no-store', 'no-cache', 'max-age=3600']) {
     it(`its log is the same as without the kit, with assets that are ${assetCache}`, async () => {
+      if (assetCache !== 'no-store') await engine.needs('the HTTP cache');
       const without = await browse({ assetCache, kit: false });
       const { firstVisit, later } = await browse({ assetCache, kit: true });
       expect(later).to.deep.equal(without.later);
@@ -135,6 +136,7 @@ describe('with the server healthy', () => {
   });
 
   it('a page whose assets are saved is saved with no further request, and writes none of them again', async () => {
+    await engine.needs('the HTTP cache');
     const routes = workerWith(`const put = Cache.prototype.put;
       Cache.prototype.put = function (url, response) {
         new BroadcastChannel('puts').postMessage(new URL(url).pathname);

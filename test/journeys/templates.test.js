@@ -1,4 +1,4 @@
-import { declare, expect, journey, savedPaths } from '../support/journey.js';
+import { declare, expect, journey, savedPaths, until } from '../support/journey.js';
 
 const TEMPLATE = `<!doctype html><html lang="{{ language }}"><link rel="icon" href="data:,"><link rel="stylesheet" href="/day.css">
   <script src="/offline-mode/offline-mode.js" defer></script><offline-mode-provider><incident-banner></incident-banner></offline-mode-provider>
@@ -93,6 +93,8 @@ describe('a page with no copy', () => {
   it('gets no template after signing out', async () => {
     const { site, tab } = await withTemplate();
     await tab.follow('#sign-out');
+    // The worker forgets her page once it has seen the sign-out land, and answers again from then on.
+    await until(async () => !(await tab.stored()).includes('alice'));
     await site.fail(502);
     expect(await tab.goto('/day/tomorrow')).to.equal(503);
   });

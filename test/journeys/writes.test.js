@@ -308,7 +308,7 @@ describe('a draft', () => {
     await other.close();
     await visitor.setUser('alice');
     await recover(site, tab);
-    await tab.reload();
+    for (const url of ['/rooms', '/today']) await tab.goto(url);
     expect(await tab.value('[name=client]')).to.equal('');
   });
 

@@ -33,7 +33,8 @@ describe('the worker, through random sequences of events,', () => {
     const tested = { 1: 0, 2: 0, 3: 0, 4: 0, 5: 0 };
     await fc.assert(
       fc.asyncProperty(anySite, fc.integer({ min: 1, max: 1e9 }), anySteps, (...given) =>
-        play(...given, tested),
+        // Some engines leave the message out of a stack, which is all that the report shows.
+        play(...given, tested).catch((error) => Promise.reject(String(error))),
       ),
       { seed: Number(MODEL_SEED), numRuns: Number(MODEL_RUNS), includeErrorInReport: true },
     );

@@ -103,7 +103,7 @@ export class Witness {
   /** After every step. */
   checkAll() {
     const { server, faults } = this.browser;
-    expect(faults.map(String), 'errors in the worker').to.deep.equal([]);
+    if (faults.length) throw new Error(`The worker let out ${faults.join(', ')}`);
     const writes = server.log.flatMap(({ write }) => write ?? []);
     expect(writes, '4: a write was replayed').to.deep.equal([...new Set(writes)]);
     expect(

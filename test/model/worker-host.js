@@ -41,7 +41,7 @@ export function startWorker(browser) {
     },
     Client,
     location: new URL(ORIGIN),
-    navigator: { onLine: true },
+    navigator: { onLine: true, userAgent: '' },
     fetch: (input, options) =>
       whileAlive(server.fetch(options || !input.url ? new Request(input, options) : input)),
     setTimeout,
