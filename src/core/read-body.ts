@@ -16,7 +16,7 @@ export async function readBody(response: Response, limit: number, signal?: Abort
   )
     return response.blob();
   // Read by hand, because WebKit does not end a pipe while it waits for a silent source.
-  const reader = (response.body as ReadableStream<Uint8Array<ArrayBuffer>> | null)?.getReader();
+  const reader = response.body?.getReader();
   const stop = (): void => void reader?.cancel().catch(() => undefined);
   signal?.addEventListener('abort', stop);
   const parts: Uint8Array<ArrayBuffer>[] = [];

@@ -2,7 +2,7 @@ import { matchesUrl } from '../core/patterns.js';
 import { fieldsSignOut } from '../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../core/time.js';
 import type { Kit } from './kit.js';
-import { landing } from './landing.js';
+import { lands } from './landing.js';
 import { fieldsOf, maySignIn } from './session-signs.js';
 import { tick, type Tab } from './tabs.js';
 
@@ -14,7 +14,7 @@ function signsOut({ signOut }: Kit, { request }: FetchEvent, fields: URLSearchPa
 async function followForm(kit: Kit, event: FetchEvent, tab: Tab): Promise<void> {
   const sentAt = Date.now();
   const answered = (): boolean => kit.tabs.get(event.resultingClientId) !== tab || !!tab.unsaved;
-  const landed = landing(event);
+  const landed = lands(event);
   if (await within(kit.settings.timeout, landed)) await within(SECOND / 4, tab.announced);
   if (answered() || !(await kit.incidents.investigate())) return;
   kit.noteFailedWrite(sentAt);

@@ -1,7 +1,7 @@
 import { MINUTE, SECOND, within } from '../core/time.js';
 import { wipeStorage } from '../core/wipe-storage.js';
 import type { Kit } from './kit.js';
-import { landing } from './landing.js';
+import { lands } from './landing.js';
 import { worker } from './scope.js';
 
 /** A sign-out, from its request until the page that it lands on. The worker answers none of that way. */
@@ -43,11 +43,11 @@ export class SignOut {
   /** Follows a navigation that was left alone. If it does not land, the backend may be down. */
   async follow(event: FetchEvent): Promise<void> {
     this.announced = false;
-    const landed = landing(event).then(async (client) => {
-      if (client) this.end();
+    const landed = lands(event).then(async (arrived) => {
+      if (arrived) this.end();
       // This forgets the page that was left, with its user and its address.
       await this.#kit.tabs.present();
-      return client;
+      return arrived;
     });
     if (!(await within(SECOND, landed)) && !this.#kit.dormant) await this.#kit.incidents.investigate();
   }

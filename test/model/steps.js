@@ -118,10 +118,13 @@ const STEPS = {
   storage: [
     3,
     [oneOf('full', 'denied', 'hung', 'evicted', undefined, undefined, undefined)],
-    async ({ browser: { storage }, witness }, fault) => {
+    async ({ browser: { storage, clock }, witness }, fault) => {
+      const hung = storage.fault === 'hung';
       if (fault) witness.storageFailed();
       if (fault === 'evicted') await storage.evict();
       else storage.fault = fault;
+      // A write that hung holds up the next ones for that long.
+      if (hung) await clock.run(MINUTE);
     },
   ],
 };

@@ -100,8 +100,9 @@ export class Tab {
     await this.follow('incident-banner >>> [part~=reload]');
   }
 
-  back() {
-    return this.#navigate(() => this.eval(() => void setTimeout(() => history.back())));
+  async back() {
+    if (this.page.navigate) return this.page.goBack().then(() => this.ready());
+    await this.#navigate(() => this.eval(() => void setTimeout(() => history.back())));
   }
 
   async reload() {

@@ -55,8 +55,9 @@ export class WebDriverPage {
     const mark = Math.random();
     await this.evaluate(`window.leaving = ${mark}`);
     await action();
-    const arrived = `window.leaving !== ${mark} && document.readyState === 'complete'`;
-    await until(() => this.evaluate(arrived).catch(() => false), 'the next document', 30_000);
+    const script = `return window.leaving !== ${mark} && document.readyState === 'complete'`;
+    const arrived = () => this.#send('POST', '/execute/sync', { script, args: [] }).catch(() => false);
+    await until(arrived, 'the next document', 30_000);
   }
 
   /** WebKit does not tell a document's status, so the site repeats it in a header. The fallback page has none. */
@@ -65,6 +66,10 @@ export class WebDriverPage {
     const status = await this.evaluate(`location.protocol === 'http:' &&
       Number(performance.getEntriesByType('navigation')[0]?.serverTiming[0]?.description ?? 503)`);
     return status ? { status: () => status } : undefined;
+  }
+
+  goBack() {
+    return this.navigate(() => this.#send('POST', '/back', {}));
   }
 
   reload() {

@@ -23,7 +23,8 @@ export class WebDriver {
   }
 
   async #request(method, path, body) {
-    const signal = AbortSignal.timeout(20_000);
+    // A script answers at once, or never: its page may have gone into the back/forward cache.
+    const signal = AbortSignal.timeout(path.startsWith('/execute') ? 6000 : 20_000);
     const response = await fetch(this.#url + path, { method, body: JSON.stringify(body), signal });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${method} ${path}: ${value.error} ${value.message}`);
