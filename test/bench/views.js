@@ -106,7 +106,7 @@ export async function fetches(contenders, options) {
           }, part);
         // The pause lets a copy be written, so that it does not count against the next contender.
         const ms = await race(
-          each(contenders, (contender) => time(contender).finally(() => sleep(10 + bytes / 1e5))),
+          each(contenders, (contender) => time(contender).finally(() => sleep(30 + bytes / 2e4))),
           options.rounds,
         );
         rows[`${size}, ${condition.latency} ms, ${part}`] = {
