@@ -68,7 +68,7 @@ async function heapOf(session) {
   return Math.round((await session.send('Runtime.getHeapUsage')).usedSize / 1024);
 }
 
-/** 1,000 Turbo visits to 50 URLs, and 200 incidents, in one document. The debugger keeps the worker running throughout. */
+/** 3,000 Turbo visits to 50 URLs, and 600 incidents, in one document. The debugger keeps the worker running throughout. */
 export async function longDay({ kit }) {
   const { site, tab } = kit;
   const turbo = readFileSync(
@@ -84,7 +84,7 @@ export async function longDay({ kit }) {
     .waitForTarget((target) => target.url() === `${site.origin}/offline-mode-worker.js`);
   const sessions = await Promise.all([tab.page.createCDPSession(), worker.createCDPSession()]);
   const rows = {};
-  for (let view = 1; view <= 1000; view++) {
+  for (let view = 1; view <= 3000; view++) {
     if (view % 5 === 3 || view % 5 === 0) {
       site.available = view % 5 === 0;
       await tab.provider('check');
@@ -99,7 +99,7 @@ export async function longDay({ kit }) {
       },
       `/day${view % 50}`,
     );
-    if (view % 200) continue;
+    if (view % 500) continue;
     rows[`${view} views, ${view / 5} incidents`] = {
       'page heap KB': await heapOf(sessions[0]),
       'worker heap KB': await heapOf(sessions[1]),
