@@ -42,12 +42,18 @@ export class StateStore<Records extends object> {
   save<Name extends keyof Records & string>(name: Name, value: Records[Name]): void {
     this.#records.set(name, value);
     this.#unsaved.add(name);
+    this.flush();
+  }
+
+  /** Writes whatever storage lacks, which is everything after an eviction. */
+  flush(): void {
     let names: string[] = [];
-    this.written = this.#database((db) => {
+    this.written = this.#database(async (db) => {
+      if (!this.#unsaved.size) return;
       const { store, done } = db.transaction('state', 'readwrite');
       names = [...this.#unsaved];
       this.#unsaved.clear();
-      return Promise.all([done, ...names.map(async (each) => store.put(this.#records.get(each), each))]);
+      await Promise.all([done, ...names.map(async (each) => store.put(this.#records.get(each), each))]);
     }).catch(() => names.forEach((each) => this.#unsaved.add(each)));
   }
 }

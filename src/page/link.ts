@@ -158,7 +158,7 @@ export class Link {
     // `register` queues behind the browser's check of the worker file, which hangs when the server does.
     this.#news.registered = !registration;
     if (!registration || scriptOf(registration) !== workerUrl) registration = await register(settings);
-    else await untilActive(registration);
+    else if (!registration.active) await untilActive(registration);
     if (this.#off) return;
     this.#worker = () => registration.active;
     // WebKit drops the farewell of a safety worker that this page has only just registered.

@@ -61,6 +61,8 @@ export async function saveData(
     variant,
     headers: keptHeaders(headers),
   };
+  // A copy is of no use to a later worker that does not know whose it is.
+  kit.store.flush();
   return (
     kit.owner.is(user) &&
     kit.looksAfter(record) &&

@@ -22,12 +22,8 @@ async function release(site, tabs, build) {
     // Asked only afterwards: a message would keep the old worker from going idle.
     await tab.until(async () => {
       const { installing, waiting, active } = await navigator.serviceWorker.getRegistration();
-      return (
-        !installing &&
-        !waiting &&
-        active.state === 'activated' &&
-        active === navigator.serviceWorker.controller
-      );
+      // Not by its state, which WebKit sometimes leaves at "activating" for good.
+      return !installing && !waiting && active === navigator.serviceWorker.controller;
     });
     expect(await buildOf(tab)).to.equal(build);
   }
@@ -59,9 +55,8 @@ describe('a release', () => {
     const browsing = await visitor.newTab({ window: true });
     const days = [1, 2, 3, 4, 5, 6].map((day) => `/day/${day}`);
     for (const url of days) {
-      await browsing.eval(
-        () => void navigator.serviceWorker?.getRegistration().then((registration) => registration.update()),
-      );
+      // Browsers put their own check off, so it is asked for. The page then loads while the other build takes over.
+      await tab.eval(async () => void (await (await navigator.serviceWorker.getRegistration()).update()));
       await browsing.goto(url);
     }
     expect(await site.workerRequests()).to.be.at.least(3);

@@ -16,6 +16,7 @@ export class Storage {
     for (const name of ['arrayBuffer', 'text']) this.#wrap(Blob.prototype, name, tracked);
     for (const name of ['arrayBuffer', 'blob', 'json', 'text']) this.#wrap(Response.prototype, name, tracked);
     this.#wrap(Request.prototype, 'text', tracked);
+    this.#wrap(ReadableStreamDefaultReader.prototype, 'read', tracked);
     this.#wrap(SubtleCrypto.prototype, 'digest', tracked);
 
     const fallible = (writes) => (call) =>
