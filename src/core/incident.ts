@@ -31,6 +31,8 @@ export interface Moment {
   late: boolean;
 }
 
+const LONG_AGO = 1;
+
 export const NORMAL: Incident = { phase: 'normal' };
 
 export const isDeclared = ({ phase, cause }: Incident): boolean =>
@@ -83,10 +85,10 @@ export function afterProbe(incident: Incident, answered: boolean, online: boolea
   return crowded ? recover(incident, moment) : ended(incident);
 }
 
-/** Keeps every remaining wait as long as it was when the clock is set back by `ms`. */
+/** After the clock is set back by `ms`, the return is as far off as it was. Nobody knows how old the last check is. */
 export function rewound(incident: Incident, ms: number): Incident {
   const moved = { ...incident };
-  for (const field of ['since', 'confirmedAt', 'until', 'probeAt'] as const)
-    moved[field] &&= moved[field] - ms;
+  for (const field of ['since', 'until'] as const) moved[field] &&= moved[field] - ms;
+  for (const field of ['confirmedAt', 'probeAt'] as const) moved[field] &&= LONG_AGO;
   return moved;
 }

@@ -57,12 +57,13 @@ export async function observeSignOut(kit: Kit, event: FetchEvent): Promise<void>
   const navigation = event.request.mode === 'navigate';
   // Asking for this URL again, to save the page that it gave, would sign out again.
   if (navigation) kit.tabs.open(event.resultingClientId).response = 'unrepeatable';
-  await Promise.all([kit.signOut.begin(), navigation && kit.signOut.follow(event)]);
-  // Turbo shows the answer in the same document.
+  const done = Promise.all([kit.signOut.begin(), navigation && kit.signOut.follow(event)]);
+  await kit.loaded;
+  // Turbo shows the answer in the same document, which may be sooner than the wipe ends.
   const source = !navigation && kit.tabs.get(event.clientId);
-  if (!source) return;
-  Object.assign(source, { askedAt: tick(), swapStatus: undefined, signOutUrl: event.request.url });
-  await kit.publish();
+  if (source)
+    Object.assign(source, { askedAt: tick(), swapStatus: undefined, signOutUrl: event.request.url });
+  await done;
 }
 
 export async function refuseWrite(kit: Kit, event: FetchEvent): Promise<Response> {

@@ -137,6 +137,16 @@ describe('the monitor', () => {
     expect(monitor.wakeAt - world.now).to.equal(30_000);
   });
 
+  it('checks an incident again when the clock is set back, since it may be long over', async () => {
+    const { world, monitor } = await watching();
+    world.up = false;
+    await monitor.trouble();
+    Object.assign(world, { up: true, now: world.now - 3_600_000 });
+    expect(monitor.stale).to.equal(true);
+    await monitor.reconfirm();
+    expect(monitor.incident.phase).to.equal('normal');
+  });
+
   it('believes the newest probe, not the slowest', async () => {
     const { world, monitor } = await watching();
     let failLate;
