@@ -49,7 +49,7 @@ export class StateStore<Records extends object> {
   flush(): void {
     let names: string[] = [];
     this.written = this.#database(async (db) => {
-      if (!this.#unsaved.size) return;
+      // Even an empty transaction waits for those before it, which `written` relies on.
       const { store, done } = db.transaction('state', 'readwrite');
       names = [...this.#unsaved];
       this.#unsaved.clear();
