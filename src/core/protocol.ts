@@ -115,6 +115,8 @@ export interface WorkerCalls {
   trouble: () => void;
   check: () => void;
   refresh: () => void;
+  /** The page is about to send a form to this URL. */
+  submitting: (url: string) => void;
   signOut: () => void;
   clear: () => void;
   retire: () => void;
@@ -127,7 +129,9 @@ export interface WorkerCalls {
 export interface PageCalls {
   snapshot: (snapshot: Snapshot) => void;
   retired: (retirement: Retirement) => void;
-  blocked: (write: { byScript: boolean } | undefined) => void;
+  blocked: (write: { byScript: boolean; url?: string } | undefined) => void;
+  /** A script of this page has sent a write to this URL. */
+  passed: (url: string) => void;
   progress: (progress: { done: number; total: number }) => void;
   problem: (problem: Problem) => void;
   /** For the console. */

@@ -1,10 +1,10 @@
 import type { Asset } from './protocol.js';
-import { withoutFragment } from './url-key.js';
+import { resolveUrl, withoutFragment } from './url-key.js';
 
 export function assetAt(reference: string | null | undefined, base: string, as?: Asset['as']): Asset[] {
-  if (!reference?.trim() || reference.startsWith('#') || !URL.canParse(reference, base)) return [];
-  const { href, protocol } = new URL(reference, base);
-  return protocol.startsWith('http') ? [{ url: withoutFragment(href), as }] : [];
+  if (!reference?.trim() || reference.startsWith('#')) return [];
+  const url = resolveUrl(reference, base);
+  return url?.protocol.startsWith('http') ? [{ url: withoutFragment(url.href), as }] : [];
 }
 
 const CSS_REFERENCE =

@@ -1,5 +1,6 @@
 import { causeOf, quote, type Problem } from './problem.js';
 import { HOUR, SECOND } from './time.js';
+import { resolveUrl } from './url-key.js';
 
 /** The provider's attributes, checked. Times are milliseconds, sizes bytes and URLs absolute. */
 export interface Settings {
@@ -80,7 +81,7 @@ export function readSettings(
       .flatMap((item) => attempt(attribute, item.trim(), parse) ?? []);
 
   function anyUrl(text: string): string {
-    const url = URL.canParse(text, baseUrl) ? new URL(text, baseUrl) : undefined;
+    const url = resolveUrl(text, baseUrl);
     if (!url?.protocol.startsWith('http')) throw new Error('expected an http or https URL');
     url.hash = '';
     return url.href;

@@ -1,12 +1,10 @@
 import { matchesUrl } from './patterns.js';
+import { lastSegment } from './url-key.js';
 
 // Only the extensions of pages, for `logout.svg` is an icon; and no `sign-off`, which is an approval.
 const SIGN_OUT =
   /^_?(?:(?:customer|user|do)[-_]?)?(?:log[-_ ]?o(?:ut|ff)|sign[-_ ]?out)(?:\.(?:php|aspx?|ashx|jsp|cfm|cgi|do|action|html?|json))?$/i;
-const SIGN_IN = /^(?:wp-)?(?:log|sign)[-_]?(?:in|on)(?:[-_]check|\.\w+)?$/i;
 const ACTION_PARAMETER = /^_?(?:action|act|do|op|cmd|task|mode|route|handler|method)$/i;
-
-const lastSegment = (url: URL): string => url.pathname.split('/').findLast(Boolean) ?? '';
 
 /** Rails signs out by deleting the session. */
 const deletesSession = (method: unknown, url: URL): boolean =>
@@ -32,5 +30,3 @@ export function isSignOut(url: URL, patterns: readonly string[], method?: string
     matchesUrl(patterns, url)
   );
 }
-
-export const isSignIn = (url: URL): boolean => SIGN_IN.test(lastSegment(url));

@@ -37,3 +37,8 @@ export function urlKey(href: string, ignoreParams: readonly string[]): string {
 }
 
 export const withoutFragment = (href: string): string => href.split('#', 1)[0] ?? href;
+
+export const lastSegment = (url: URL): string => url.pathname.split('/').findLast(Boolean) ?? '';
+
+export const resolveUrl = (reference: string, base: string): URL | undefined =>
+  URL.canParse(reference, base) ? new URL(reference, base) : undefined;

@@ -1,24 +1,14 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
-import { keyed } from 'lit/directives/keyed.js';
-import { builtInLanguage, formatMoment, messageFor } from '../core/language.js';
+import { builtInLanguage } from '../core/language.js';
 import { SECOND } from '../core/time.js';
 import { languageOf } from '../page/language.js';
-import { INITIAL_STATE, type OfflineModeState } from '../page/state.js';
+import { INITIAL_STATE } from '../page/state.js';
 import { consume, offlineModeContext, sessionContext } from './context.js';
 import { setStates } from './custom-states.js';
 import { Dock } from './dock.js';
+import { bannerContent, newsOf } from './incident-banner.content.js';
 import { bannerStyles } from './incident-banner.styles.js';
-import { TEXTS, type TextName } from './texts.js';
 import { theme } from './theme.styles.js';
-
-const HEADLINES = ['down', 'offline', 'recovering', 'back', 'unreachable'] as const;
-
-function headlineOf({ phase, cause, savedAt }: OfflineModeState, back: boolean): TextName | undefined {
-  if (phase === 'incident') return cause === 'offline' ? 'offline' : 'down';
-  if (phase === 'recovering') return phase;
-  if (back) return 'back';
-  return savedAt === undefined ? undefined : 'unreachable';
-}
 
 /**
  * Says what happened, in plain words, and takes no room when there is nothing to say.
@@ -34,6 +24,7 @@ function headlineOf({ phase, cause, savedAt }: OfflineModeState, back: boolean):
  * @slot eta - The words before the operator's estimate.
  * @slot countdown - The words before the countdown.
  * @slot blocked - A change was not sent.
+ * @slot restored - Earlier changes were put back, on a visit that Reload did not start.
  * @slot leftovers - The words above text that has no field to return to.
  * @slot stopped - A socket has given up.
  * @slot reconnect - The label of the button that starts it again.
@@ -113,95 +104,33 @@ export class IncidentBanner extends LitElement {
   }
 
   protected override render(): TemplateResult {
+    const state = this.#state.value ?? INITIAL_STATE;
     const session = this.#session.value;
-    const current = this.#state.value ?? INITIAL_STATE;
-    const tag = languageOf(this);
-    const texts = TEXTS[builtInLanguage(tag)];
-    const { refusals = 0, back = false } = session ?? {};
-    const leftovers = session?.drafts.leftovers ?? [];
-    const sockets = [...(session?.stoppedSockets ?? [])];
-
-    const news = [
-      headlineOf(current, back),
-      current.message,
-      current.eta,
-      refusals,
-      leftovers.length,
-      sockets.length,
-    ];
-    this.#news = news.some(Boolean) ? news.join() : '';
+    const news = newsOf(state, session);
+    this.#news = Object.values(news).some(Boolean) ? JSON.stringify(news) : '';
     if (this.#news !== this.#dismissed) this.#dismissed = '';
-    const shown = this.#news !== this.#dismissed;
-    const state = shown ? current : INITIAL_STATE;
-    const headline = shown ? headlineOf(state, back) : undefined;
-    const message = state.message && (messageFor(session?.snapshot.incident.message, tag) ?? state.message);
-    const offers = {
-      retry: state.phase === 'incident' && state.cause !== 'declared',
-      reload: headline === 'back' || headline === 'unreachable',
-      reconnect: shown && sockets.length > 0 && state.phase === 'normal',
-      dismiss: shown && this.dismissible,
-      discard: shown && leftovers.length > 0,
-    };
+    const tag = languageOf(this);
+    const content =
+      this.#news === this.#dismissed
+        ? undefined
+        : bannerContent(news, {
+            tag,
+            state,
+            session,
+            countdown: state.until ? this.#countdown(state.until) : undefined,
+            checking: this.#checking,
+            retry: () => this.#retry(),
+            dismiss: this.dismissible ? () => this.#dismiss() : undefined,
+          });
 
-    const slot = (name: TextName, on: unknown): TemplateResult =>
-      html`<slot name=${name}>${on ? texts[name] : nothing}</slot>`;
-    const line = (name: TextName, on: unknown, strong = false, time?: number): TemplateResult =>
-      html`<p part="text" class=${strong ? 'strong' : ''} ?hidden=${!on}>
-        <bdi
-          >${slot(name, on)}${
-            time
-              ? html` <time datetime=${new Date(time).toISOString()}>${formatMoment(time, tag)}</time>.`
-              : nothing
-          }</bdi
-        >
-      </p>`;
-    const button = (name: keyof typeof offers, action: () => unknown, busy = false): TemplateResult =>
-      html`<button
-        part="button ${name}"
-        ?hidden=${!offers[name]}
-        aria-disabled=${busy ? 'true' : nothing}
-        @click=${action}
-      >
-        ${slot(name, offers[name])}
-      </button>`;
-
+    // The live region is there before it has anything to say, or a screen reader would miss the first change.
     return html`<div
-      part=${shown ? 'banner' : nothing}
+      part=${content ? 'banner' : nothing}
       lang=${builtInLanguage(tag)}
-      class="${shown ? 'box' : ''} ${/back|recovering/.test(headline ?? '') ? 'good' : ''}"
+      class=${content ? `box ${/back|recovering/.test(news.headline ?? '') ? 'good' : ''}` : nothing}
     >
-      <div role="status" aria-atomic="false">
-        ${HEADLINES.map((name) => line(name, name === headline, true))}
-        ${line('saved', state.savedAt, false, state.savedAt)}
-        ${message ? html`<p part="text message"><bdi>${message}</bdi></p>` : nothing}
-        ${line('eta', state.eta, false, state.eta)}
-        ${keyed(refusals, line('blocked', shown && refusals, true))}
-        ${line('stopped', offers.reconnect, true)} ${line('leftovers', offers.discard, true)}
-      </div>
-      <div
-        class="actions"
-        ?hidden=${!state.until && !offers.retry && !offers.reload && !offers.reconnect && !offers.dismiss}
-      >
-        <bdi role="timer" part="countdown" ?hidden=${!state.until}
-          >${slot('countdown', state.until)} ${state.until ? this.#countdown(state.until) : nothing}</bdi
-        >
-        ${button('retry', () => this.#retry(), this.#checking)} ${button('reload', () => session?.reload())}
-        ${button('reconnect', () => sockets.forEach((socket) => socket.reconnect()))}
-        ${button('dismiss', () => this.#dismiss())}
-      </div>
-      <div class="leftovers" part="leftovers" ?hidden=${!offers.discard}>
-        ${(offers.discard ? leftovers : []).map(
-          ({ label, value }) =>
-            html`<label
-              >${label}<textarea
-                readonly
-                aria-label=${label || texts.leftovers}
-                .value=${String(value)}
-              ></textarea>
-            </label>`,
-        )}
-        ${button('discard', () => session?.drafts.dismissLeftovers())}
-      </div>
+      <div role="status" aria-atomic="false">${content?.lines}</div>
+      ${content?.controls}
     </div>`;
   }
 

@@ -80,10 +80,10 @@ export class ReadonlyGuard extends LitElement {
     const { phase, cause } = this.#state.value ?? {};
     const language = builtInLanguage(languageOf(this));
     const text = phase === 'normal' ? 'guardCopy' : cause === 'offline' ? 'guardOffline' : 'guardDown';
-    return html`<p part="notice" role="note" class="box" lang=${language} ?hidden=${!this.locked}>
-        <bdi><slot name="notice">${this.locked ? TEXTS[language][text] : nothing}</slot></bdi>
-      </p>
-      <slot></slot>`;
+    const notice = html`<p part="notice" role="note" class="box" lang=${language}>
+      <bdi><slot name="notice">${TEXTS[language][text]}</slot></bdi>
+    </p>`;
+    return html`${this.locked ? notice : nothing}<slot></slot>`;
   }
 
   protected override updated(changed: Map<PropertyKey, unknown>): void {

@@ -44,7 +44,4 @@ export const theme = css`
   bdi {
     unicode-bidi: plaintext;
   }
-  [hidden] {
-    display: none !important;
-  }
 `;

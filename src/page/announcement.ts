@@ -40,9 +40,9 @@ export function arrivalOf(provider: Element): Announcement['arrival'] {
 
 function sessionCookie(create: boolean): string | undefined {
   try {
-    if (create && !sessionIn(document.cookie)) {
-      document.cookie = `${SESSION_COOKIE}=${randomId()}; Path=/; SameSite=Lax${location.protocol === 'https:' ? '; Secure' : ''}`;
-    }
+    const session = sessionIn(document.cookie);
+    if (session ?? !create) return session;
+    document.cookie = `${SESSION_COOKIE}=${randomId()}; Path=/; SameSite=Lax${location.protocol === 'https:' ? '; Secure' : ''}`;
     return sessionIn(document.cookie);
   } catch {
     // A sandboxed frame has no cookies.

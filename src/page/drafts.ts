@@ -10,7 +10,8 @@ interface DraftHost {
   ignoreParams(): string[];
   /** Whether the page holds text that it could not send. */
   atRisk(): boolean;
-  leftoversChanged(): void;
+  /** There is something new for the banner to show. */
+  changed(): void;
 }
 
 /** Whether two moments, noted by a page and by what followed it, are one event. */
@@ -20,6 +21,8 @@ const coincide = (one = NaN, other = NaN): boolean => Math.abs(one - other) < 2 
 export class Drafts {
   /** Text that found no field to return to. */
   leftovers: DraftField[] = [];
+  /** Earlier changes came back on an ordinary visit, where the person may not expect them. */
+  putBack = false;
   readonly #host: DraftHost;
   readonly #edits: Edits;
   #leaving: Pick<Draft, 'sentAt' | 'reloadedAt'> = {};
@@ -48,8 +51,14 @@ export class Drafts {
   /** Returns false if there was text to store and it could not be stored. */
   save(leaving: Pick<Draft, 'sentAt' | 'reloadedAt'> = {}): boolean {
     this.#leaving = leaving;
+    if (leaving.sentAt) this.putBack = false;
     const fields = this.#edits.editedAt > this.#signedOutAt ? this.#edits.changed() : [];
     return (!fields.length && !this.#restored) || this.#store(fields);
+  }
+
+  /** The form that was sent last did not arrive. */
+  unsent(): void {
+    if (this.#leaving.sentAt) this.save();
   }
 
   /** Stores the page's text if it is at risk, and otherwise only what is left over. */
@@ -64,7 +73,7 @@ export class Drafts {
     const afterFailure = copy || arrival === 'history';
     const rendered = !afterFailure && status < 400;
     const redirected = arrival === 'load' && !!navigationTiming()?.redirectCount;
-    const returning: DraftField[] = [];
+    const returning: Draft[] = [];
     this.#restored = true;
 
     for (const draft of readDrafts()) {
@@ -75,14 +84,16 @@ export class Drafts {
       const here =
         draft.url === url || (arrival === 'load' && coincide(draft.reloadedAt, performance.timeOrigin));
       const returns = mine && here && (!sent || afterFailure);
-      if (returns) returning.push(...draft.fields);
+      if (returns) returning.push(draft);
       // A rendered page shows that the last form arrived, and whether another user has come.
       if (returns || (rendered && (sent || (user && draft.user && !mine)))) removeDraft(draft);
       else if (draft.sentAt && !sent) writeDraft({ ...draft, sentAt: undefined });
       else if (mine && here) this.#restored = false;
     }
     if (!returning.length) return;
-    this.#setLeftovers(this.#edits.apply(returning));
+    const leftovers = this.#edits.apply(returning.flatMap(({ fields }) => fields));
+    this.putBack = !afterFailure && this.hasEdits && returning.some(({ reloadedAt }) => !reloadedAt);
+    this.#setLeftovers(leftovers);
     this.settle();
   }
 
@@ -129,6 +140,6 @@ export class Drafts {
 
   #setLeftovers(leftovers: DraftField[]): void {
     this.leftovers = leftovers;
-    this.#host.leftoversChanged();
+    this.#host.changed();
   }
 }

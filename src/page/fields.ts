@@ -1,4 +1,4 @@
-import { urlKey } from '../core/url-key.js';
+import { resolveUrl, urlKey } from '../core/url-key.js';
 import { attributeOf, hiddenFieldsOf } from './forms.js';
 
 export type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -66,7 +66,8 @@ const wordsOf = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|[^a-
 
 function isCardNumber(text: string): boolean {
   const digits = text.replace(/[\s-]/g, '');
-  if (!/^[2-6]\d{13,18}$/.test(digits)) return false;
+  // Only Diners Club and American Express are shorter than 16 digits. A phone's IMEI has 15, and the same check digit.
+  if (!/^(3[0689]\d{12}|3[47]\d{13}|[2-6]\d{15,18})$/.test(digits)) return false;
   const luhn = Array.from(digits, Number)
     .reverse()
     .reduce((sum, digit, place) => sum + (place % 2 ? ((digit * 2) % 10) + Number(digit > 4) : digit), 0);
@@ -87,10 +88,7 @@ export function addressFields(ignoreParams: string[]): Map<Field, string> {
     const ids = hiddenFieldsOf(form).filter(([name]) =>
       /^(?!.*(form|csrf|token|session|request))(.*[_\-[])?(id|pk)\]?$/i.test(name),
     );
-    const action = attributeOf(form, 'action') ?? '';
-    const target = URL.canParse(action, document.baseURI)
-      ? new URL(action, document.baseURI).href
-      : location.href;
+    const target = resolveUrl(attributeOf(form, 'action') ?? '', document.baseURI)?.href ?? location.href;
     return JSON.stringify([
       attributeOf(form, 'id'),
       urlKey(target, [...ignoreParams, ...ONE_TIME_PARAMS]),

@@ -1,6 +1,7 @@
 import { matchesUrl } from '../core/patterns.js';
 import type { Settings } from '../core/settings.js';
 import { fieldsSignOut, isSignOut } from '../core/sign-out.js';
+import { resolveUrl } from '../core/url-key.js';
 
 /** `elsewhere` is a write to another origin, which the outage does not affect. */
 export type Intent = 'read' | 'write' | 'elsewhere' | 'sign-out';
@@ -15,6 +16,13 @@ export const hiddenFieldsOf = (form: HTMLFormElement): [name: string, value: str
     field.getAttribute('value') ?? '',
   ]);
 
+const settingOf = (form: HTMLFormElement, button: Element | null, name: string): string =>
+  button?.getAttribute(`form${name}`) ?? attributeOf(form, name) ?? '';
+
+/** Where a form goes when it is sent with this button. */
+export const targetOf = (form: HTMLFormElement, button: Element | null): URL | undefined =>
+  resolveUrl(settingOf(form, button, 'action') || location.href, document.baseURI);
+
 /** What a form does when it is sent with this button. */
 export function intentOf(
   form: HTMLFormElement,
@@ -22,12 +30,9 @@ export function intentOf(
   settings: Pick<Settings, 'bypass' | 'logout'>,
   hidden = hiddenFieldsOf(form),
 ): Intent {
-  const setting = (name: string): string =>
-    button?.getAttribute(`form${name}`) ?? attributeOf(form, name) ?? '';
-  const method = setting('method').toLowerCase();
-  const action = setting('action');
-  if (method === 'dialog' || !URL.canParse(action, document.baseURI)) return 'read';
-  const url = new URL(action || location.href, document.baseURI);
+  const method = settingOf(form, button, 'method').toLowerCase();
+  const url = targetOf(form, button);
+  if (method === 'dialog' || !url) return 'read';
   const own = url.origin === location.origin;
   const pressed: [string, unknown] = [button?.getAttribute('name') ?? '', button?.getAttribute('value')];
   if (isSignOut(url, own ? settings.logout : []) || fieldsSignOut([pressed, ...hidden], url))

@@ -26,6 +26,8 @@ export interface SessionListener {
 /** Hands the last snapshot from a provider that Turbo replaces to the next, so that the banner does not blink. */
 let handedOver: Snapshot | undefined;
 
+const pathOf = (url: string | undefined): string | undefined => url && new URL(url).pathname;
+
 const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
 
 /** One provider's time on a page, from its arrival to its removal. */
@@ -48,6 +50,8 @@ export class PageSession {
   readonly #waker: Waker;
   readonly #saver: Saver;
   readonly #reported = new Set<string>();
+  /** The paths of the refused writes that have not been sent since. One that the page stopped itself has none. */
+  readonly #unsent = new Set<string | undefined>();
   #page: Announcement;
   #announcing = 0;
   /** The latest requests of this page that failed. */
@@ -70,8 +74,9 @@ export class PageSession {
           // A heartbeat or a token refresh is no change that the person made.
           if (write?.byScript && !navigator.userActivation.isActive && !this.drafts.hasEdits)
             listener.refused();
-          else this.refuse();
+          else this.refuse(write?.url);
         },
+        passed: (url) => this.#retried(url),
         progress: listener.progress,
         problem: (problem) => this.#report(problem),
         advice: advise,
@@ -87,7 +92,7 @@ export class PageSession {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
         ignoreParams: () => this.settings.ignoreParams,
         atRisk: () => manager.state.readonly || this.refusals > 0,
-        leftoversChanged: () => listener.noticed(),
+        changed: () => listener.noticed(),
       },
       signal,
     );
@@ -97,6 +102,9 @@ export class PageSession {
         readonly: () => manager.state.readonly,
         refused: () => this.refuse(),
         sending: () => this.#sending(),
+        gathering: (url) => void this.link.call('submitting', url),
+        failed: () => this.drafts.unsent(),
+        writing: () => this.#retried(),
         signingOut: () => {
           this.drafts.signedOut(Date.now());
           void this.link.call('signOut', undefined);
@@ -134,8 +142,9 @@ export class PageSession {
     if (isNew && !this.#isStopped()) markSaved();
   }
 
-  refuse(): void {
+  refuse(url?: string): void {
     this.refusals++;
+    this.#unsent.add(pathOf(url));
     this.drafts.save();
     this.#listener.refused();
   }
@@ -181,7 +190,12 @@ export class PageSession {
     return this.#stopped.signal.aborted;
   }
 
+  #retried(url?: string): void {
+    if (this.#unsent.delete(pathOf(url)) && !this.#unsent.size) this.#sending();
+  }
+
   #sending(): void {
+    this.#unsent.clear();
     this.drafts.save({ sentAt: Date.now() });
     this.refusals = 0;
     this.back = false;

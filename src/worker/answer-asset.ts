@@ -7,7 +7,7 @@ import type { Kit } from './kit.js';
 import { assetId } from './schema.js';
 import { isOwn } from './scope.js';
 import { send } from './send.js';
-import { heedAnswer } from './session-signs.js';
+import { heedAnswer } from './heed-answer.js';
 import { tick, type Tab } from './tabs.js';
 
 /** Answers a request for a script, style, font or image, or leaves it to the browser. */

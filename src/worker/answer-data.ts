@@ -1,12 +1,13 @@
 import { MINUTE, SECOND, sleep, within } from '../core/time.js';
 import { capture, isHtml, watchReader } from './capture.js';
 import { findData, findPage, type Copy } from './find-copy.js';
+import { fullLoadByHtmx } from './full-load.js';
 import { hasFailed } from './incident-manager.js';
 import type { Kit } from './kit.js';
 import { saveData } from './save-data.js';
 import { worker } from './scope.js';
 import { send } from './send.js';
-import { heedAnswer } from './session-signs.js';
+import { heedAnswer } from './heed-answer.js';
 import { tick, type Tab } from './tabs.js';
 import { acceptOf, isExpectedType, takesWholePage } from './variants.js';
 
@@ -27,6 +28,9 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
     const data = await findData(kit, request, user, tenant);
     if (data || !takesWholePage(request.headers)) return data;
     const page = await findPage(kit, request.url, user);
+    // A whole page would be nested inside the link's target.
+    if (page && boosted && request.headers.has('hx-target'))
+      return { ...page, response: fullLoadByHtmx(request.url) };
     return !tenant || page?.record.tenant === tenant || boosted ? page : undefined;
   }
 
@@ -89,5 +93,5 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
   response ??= await within(kit.settings.timeout, attempt.response);
   if (response && !hasFailed(response)) return giveLive(response);
   attempt.abandon();
-  return new Response(null, { status: 503, headers: { 'hx-redirect': request.url } });
+  return fullLoadByHtmx(request.url);
 }

@@ -4,10 +4,12 @@ import { capture, isHtml } from './capture.js';
 import { fallbackPage } from './fallback-page.js';
 import { findPage, listPages, type Copy } from './find-copy.js';
 import { findTemplate } from './find-template.js';
+import { fullLoadByTurbo } from './full-load.js';
+import { heedAnswer } from './heed-answer.js';
 import { hasFailed } from './incident-manager.js';
 import { STORAGE_PATIENCE, type Kit } from './kit.js';
 import { send } from './send.js';
-import { heedAnswer, linkMaySignIn } from './session-signs.js';
+import { linkMaySignIn } from './sign-in.js';
 import { tick, type Tab } from './tabs.js';
 
 /** The name under which a tab holds the response that made it. */
@@ -93,10 +95,9 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
     if (!hasFailed(response) || !incidents.down) return giveLive(response);
   }
   attempt.abandon();
-  const home = await findHome();
+  const home = !down && (await findHome());
   if (home) return home;
   const assembled = await find(findTemplate).catch(() => undefined);
   if (assembled) return giveCopy(assembled);
-  // A network error makes Turbo load the URL in full, and the fallback page needs a document of its own.
-  return navigation ? fallbackPage(kit, tab, request.url) : Response.error();
+  return navigation ? fallbackPage(kit, tab, request.url) : fullLoadByTurbo();
 }

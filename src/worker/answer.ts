@@ -1,11 +1,13 @@
 import { answerAsset } from './answer-asset.js';
 import { answerData } from './answer-data.js';
 import { answerPage } from './answer-page.js';
-import { observeSignOut, observeWrite, refuseWrite } from './answer-write.js';
+
 import { handBack, wasHandedBack } from './hand-back.js';
 import type { Kit } from './kit.js';
+import { observeSignOut, observeWrite } from './observe-write.js';
+import { refuseWrite } from './refuse-write.js';
 import { route, type Route } from './route.js';
-import { endsSession } from './session-signs.js';
+import { endsSession } from './sign-in.js';
 import type { Tab } from './tabs.js';
 
 /** Does what the browser would have done. A page may send `Clear-Site-Data`, and an image may redirect to another host. */
@@ -65,8 +67,6 @@ export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Res
 function noteUnanswered({ tabs, signOut }: Kit, event: FetchEvent): void {
   if (!signOut.underWay && !tabs.get(event.resultingClientId)) return;
   // What the worker saw of an earlier hop says nothing of the page that comes now.
-  const tab = tabs.open(event.resultingClientId);
-  // Fetching a sign-in page again could replace its token.
-  if (tab.redirectedFrom) tab.response = 'unrepeatable';
+  tabs.open(event.resultingClientId);
   if (signOut.underWay) event.waitUntil(signOut.follow(event));
 }

@@ -48,6 +48,7 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
       const facts = tabs.get(id)?.facts;
       if (facts && owner.is(facts.user)) await kit.preloader.refresh(facts.tenant);
     },
+    submitting: (url, { id }) => tabs.get(id)?.expectForm(url),
     signOut() {
       kit.signOut.announced = true;
       return kit.signOut.begin();

@@ -52,9 +52,12 @@ export const isWhole = ({ status, headers }: Response): boolean =>
   !/^\s*attachment/i.test(headers.get('content-disposition') ?? '') &&
   !NEVER_SAVED.test(mediaType(headers));
 
+/** A cache refuses such a response. */
+const variesByAll = (headers: Headers): boolean => !!headers.get('vary')?.includes('*');
+
 /** Reads a response that nobody else needs. Rejects if it is too large, or never ends. */
 export async function read(response: Response, { maxSize }: Settings, abort?: AbortSignal): Promise<Capture> {
-  const redirected = response.redirected ? response.clone() : undefined;
+  const redirected = response.redirected && !variesByAll(response.headers) ? response.clone() : undefined;
   const signal = AbortSignal.any([AbortSignal.timeout(2 * MINUTE), ...(abort ? [abort] : [])]);
   try {
     return { headers: response.headers, body: await readBody(response, maxSize / 4, signal), redirected };
@@ -89,10 +92,10 @@ export function watchReader(response: Response, gaveUp: AbortController): Respon
   return new Response(readable, response);
 }
 
-/** A copy keeps its headers, but for those that describe the transfer or act once. A cache refuses `Vary: *`. */
+/** A copy keeps its headers, but for those that describe the transfer or act once. */
 export const keptHeaders = (headers: Headers): [string, string][] =>
   [...headers].filter(
-    ([name, value]) =>
+    ([name]) =>
       !/^(content-(length|encoding)|transfer-encoding|clear-site-data)$/.test(name) &&
-      !(name === 'vary' && value.includes('*')),
+      !(name === 'vary' && variesByAll(headers)),
   );

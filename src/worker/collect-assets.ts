@@ -73,7 +73,7 @@ export async function collectAssets(
     if (entry.record.size > room || (opaque && opaque.left <= (as === 'image' ? opaque.reserved : 0)))
       return discard(entry.response?.());
     if (opaque) opaque.left--;
-    for (const attempt of [entry.record.id, entry.record.url]) kit.fruitless.delete(attempt);
+    kit.fruitless.delete(entry.record.id);
     room -= entry.record.size;
     collection.entries.push(entry);
   }

@@ -37,7 +37,8 @@ export const STORAGE_PATIENCE = SECOND / 2;
 export class Kit {
   configuration: Configuration | undefined;
   retirement: Promise<void> | undefined;
-  #failedWriteAt: number | undefined;
+  /** When the last form was sent that met an outage. */
+  failedWriteAt: number | undefined;
   /** False until the stored state has been read, or has proved unreadable. */
   isLoaded = false;
   readonly loaded: Promise<void>;
@@ -49,8 +50,8 @@ export class Kit {
   /** The site's fallback page, fetched without credentials, which belongs to nobody. */
   readonly commons: CopyStore;
   readonly httpCached: HttpCachedAssets;
-  /** Assets that were fetched for a live page and could not be saved. Trying again would only cost requests. */
-  readonly fruitless = new Set<string>();
+  /** How each asset was sought for a live page, in vain. Trying the same again would only cost requests. */
+  readonly fruitless = new Map<string, 'in the HTTP cache' | 'on the server'>();
   readonly incidents: IncidentManager;
   readonly owner: Owner;
   readonly plans = new Plans((name, value) => this.store.save(name, value as StoredState[typeof name]));
@@ -148,7 +149,7 @@ export class Kit {
   }
 
   noteFailedWrite(sentAt: number | undefined): void {
-    this.store.save('failedWriteAt', (this.#failedWriteAt = sentAt));
+    this.store.save('failedWriteAt', (this.failedWriteAt = sentAt));
   }
 
   inform(client: Client): void {
@@ -183,7 +184,7 @@ export class Kit {
       orphaned: !!facts?.user && facts.user !== user,
       signedOutAt,
       signOutUrl: tab?.signOutUrl,
-      failedWriteAt: this.#failedWriteAt,
+      failedWriteAt: this.failedWriteAt,
     };
   }
 
@@ -194,7 +195,7 @@ export class Kit {
       settings: { ...this.#defaults, ...configuration.settings },
     };
     if (monitor) this.incidents.monitor.record = monitor;
-    this.#failedWriteAt = failedWriteAt;
+    this.failedWriteAt = failedWriteAt;
     this.plans.restore(plans);
     this.owner.restore(owner ?? {});
     this.tabs.restore(tabs ?? {});

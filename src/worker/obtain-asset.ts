@@ -95,16 +95,16 @@ export async function obtainAsset(
   if (!held) {
     if (source.tab) {
       // A live page costs the server one more request at most, and only for what is not saved.
-      const attempt = asset.guessed ? url : id;
-      if (saved ? asset.unloaded || !(saved.httpCached || isOwn(url)) : kit.fruitless.has(attempt))
-        return undefined;
-      if (!saved) kit.fruitless.add(attempt);
+      const sought = kit.fruitless.get(id);
+      const inVain = asset.guessed ? !!sought : sought === 'on the server';
+      if (saved ? asset.unloaded || !(saved.httpCached || isOwn(url)) : inVain) return undefined;
+      if (!saved) kit.fruitless.set(id, asset.guessed ? 'in the HTTP cache' : 'on the server');
     }
     const response = await fetchAsset(asset, !!saved, source).catch(() => undefined);
     if (!response || response.status >= 500) {
       discard(response);
       if (!saved) {
-        kit.fruitless.delete(id);
+        if (!asset.guessed) kit.fruitless.delete(id);
         return 'missing';
       }
       // Not in the HTTP cache after all, so next time the worker has to see it go by.

@@ -14,6 +14,8 @@ export interface OwnerRecord {
   /** Someone signed out, and no live page has shown what came of it. */
   signedOut?: boolean;
   signedOutAt?: number | undefined;
+  /** The URL and field names of the owner's form that met an outage. A live page ends it. */
+  failedForm?: string;
   /** A wipe has begun. If the worker dies first, the next one finishes it. */
   wiping?: boolean | undefined;
 }
@@ -77,6 +79,10 @@ export class Owner {
     this.#doubtedAt = Math.max(this.#doubtedAt, askedAt);
     if (this.#confirmedAt < askedAt && this.is(this.record.user))
       this.#write({ ...this.record, withheld: true });
+  }
+
+  noteFailedForm(failedForm: string): void {
+    if (this.is(this.record.user)) this.#write({ ...this.record, failedForm });
   }
 
   signOut(): Promise<void> {

@@ -25,11 +25,12 @@ const ASSETS = /^(script|style|font|image|manifest|worker|sharedworker|json|xslt
 
 export const isDownload = ({ pathname }: URL): boolean => DOWNLOADS.test(pathname);
 
-/** Turbo Drive replaces the whole page with what it fetches. */
-export const isTurboVisit = ({ headers }: Pick<Request, 'headers'>): boolean =>
+/** Turbo Drive replaces the whole page with what it fetches. A script's `Turbo.fetch` carries its id too. */
+const isTurboVisit = ({ headers }: Pick<Request, 'headers'>): boolean =>
   headers.has('x-turbo-request-id') &&
   !headers.has('turbo-frame') &&
-  !headers.get('accept')?.includes('turbo-stream');
+  !headers.has('x-requested-with') &&
+  !!headers.get('accept')?.startsWith('text/html');
 
 export function route(request: RequestFacts, { settings, phase, source, sessionEnding }: Situation): Route {
   const { method, headers, destination } = request;

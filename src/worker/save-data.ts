@@ -18,11 +18,10 @@ const carriesTheTime = (url: string): boolean =>
 
 /** If the session holds the branch, an old tab gets the latest tenant's data, unless its request names its own. */
 function isTenantsOwn({ plans }: Kit, { url, headers }: Request, tenant: string): boolean {
+  if (!tenant || tenant === plans.latest?.tenant) return true;
   const { pathname, searchParams } = new URL(url);
   const named = [...pathname.split('/'), ...searchParams.values(), ...headers.values()];
   return (
-    !tenant ||
-    tenant === plans.latest?.tenant ||
     named.some((part) => part === tenant || part === encodeURIComponent(tenant)) ||
     (!!plans.of(tenant)?.preload.includes(url) && plans.answersFor(tenant, url))
   );

@@ -26,6 +26,8 @@ export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Descript
   const fetchable = async (): Promise<boolean> =>
     !url.search &&
     !kit.incidents.down &&
+    // Fetching a sign-in page again could replace its token.
+    !(tab.redirectedFrom && !user) &&
     (swapped ? !tab.swapStatus || !(await kit.copies.record(pageId(kit.keyOf(href)))) : !tab.response);
   const captured = await (held ??
     ((await fetchable()) ? fetchPage(kit, href).catch(() => undefined) : undefined));

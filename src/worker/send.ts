@@ -20,7 +20,9 @@ export function send(request: Request, down: boolean, unwanted?: AbortSignal): A
   const abort = new AbortController();
   const signal = AbortSignal.any([abort.signal, request.signal, unwanted ?? abort.signal]);
   let options: RequestInit | undefined;
-  if (stuck.has(url)) options = { referrer, referrerPolicy, signal, cache: 'no-store' };
+  // A link from another site would rather wait than arrive with this site's strict cookies.
+  if (stuck.has(url) && (!referrer || isOwn(referrer)))
+    options = { referrer, referrerPolicy, signal, cache: 'no-store' };
   else if ((down || unwanted) && isOwn(referrer)) options = { referrer, referrerPolicy, signal };
 
   const response = fetch(request, options).catch(() => Response.error());

@@ -55,6 +55,8 @@ export class Tab {
 
   readonly #served = new Map<string, { count: number; at: number }>();
 
+  #form: { url: string; at: number } | undefined;
+
   constructor() {
     this.announced = new Promise((resolve) => (this.#hasSpoken = resolve));
     this.saved = new Promise((resolve) => (this.markSaved = resolve));
@@ -74,6 +76,14 @@ export class Tab {
   serve(facts: Omit<TabFacts, 'copy'>): void {
     this.introduce({ ...facts, copy: true });
     this.servedAt = performance.now();
+  }
+
+  expectForm(url: string): void {
+    this.#form = { url: withoutFragment(url), at: performance.now() };
+  }
+
+  isSending(url: string): boolean {
+    return this.#form?.url === withoutFragment(url) && performance.now() - this.#form.at < 5 * SECOND;
   }
 
   /** Whether it asks for one copy over and over, as a long poll does once it is answered at once. */
@@ -141,9 +151,11 @@ export class Tabs {
     return redirects ? (redirectedFrom ?? response.url) : undefined;
   }
 
-  /** The page that made a request. Only Chromium names it for a navigation; elsewhere the referrer has to. */
+  /** The page that made a request. Only Chromium names it for a navigation; elsewhere the page's word or the referrer has to. */
   sourceOf({ clientId, request }: FetchEvent): Tab | undefined {
     if (clientId) return this.get(clientId);
+    const sending = this.all.find((tab) => tab.isSending(request.url));
+    if (sending) return sending;
     const candidates = this.all.filter(
       ({ facts }) => facts && withoutFragment(facts.url) === request.referrer,
     );
@@ -154,16 +166,18 @@ export class Tabs {
   async present(): Promise<[Client, Tab][]> {
     const introduced = [...this.#byId].filter(([, { facts }]) => facts);
     const clients = await worker.clients.matchAll({ includeUncontrolled: true });
-    return introduced.flatMap<[Client, Tab]>(([id, tab]) => {
+    const { size } = this.#byId;
+    const present = introduced.flatMap<[Client, Tab]>(([id, tab]) => {
       const client = clients.find((candidate) => candidate.id === id);
       if (client) return [[client, tab]];
       if (performance.now() - tab.servedAt > MINUTE) {
         this.#byId.delete(id);
         tab.closed.abort();
-        this.save();
       }
       return [];
     });
+    if (this.#byId.size < size) this.save();
+    return present;
   }
 
   /** Waits, briefly, for the documents that are on their way to say whose they are. */

@@ -11,7 +11,7 @@ const JOBS = {
   elements: /src\/elements/,
   preload: /preload|template/,
   'fallback page': /fallback/,
-  owners: /owner|sign-out|session-signs|announce/,
+  owners: /owner|sign-out|sign-in|heed|announce/,
   copies:
     /worker\/(cop|ledger|schema|s[at][^/]*$|capture|[^/]*asset|find|variants)|saver|describe|resource-watch|references/,
   'the rest': /./,

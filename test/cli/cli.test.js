@@ -57,7 +57,7 @@ describe('the command line', () => {
       assert.ok(existsSync(path.join(folder, 'public', file)), file);
     }
     assert.equal(readFileSync(path.join(folder, 'public/index.html'), 'utf8'), 'mine');
-    await expectRun(['init', 'public/index.html'], 1, /Cannot write to/);
+    assert.doesNotMatch(await expectRun(['init', 'public/index.html'], 1, /Cannot write to/), /Wrote/);
   });
 });
 
@@ -77,6 +77,10 @@ describe('check, on a file', () => {
     );
     const hurried = `\ufeff${clean.replace('false', '"False"').replace('90}', '"90",},\r\n').replace('T10:00:00Z', ' 13:00 +03')}`;
     assert.equal(await checkFile(hurried, 0, /./), output);
+  });
+
+  it('points out an ETA that has passed', async () => {
+    await checkFile('{"available": false, "eta": "2020-01-01T10:00:00Z"}', 0, /ETA: .*in the past/);
   });
 
   it('names the cause of each failure', async () => {

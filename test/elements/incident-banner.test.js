@@ -26,6 +26,7 @@ const STATES = {
   back: [{ ...COPY, back: true }, /is back.*saved copy from 09:12.*Reload/, /снова работает.*Обновить/],
   'one page failed': [COPY, /could not be loaded.*Reload/, /Не удалось загрузить/],
   blocked: [{ ...DOWN, refusals: 1 }, /That change was not sent/, /Изменение не отправлено/],
+  'put back': [{ putBack: true }, /was put back/, /возвращены в форму/],
   'live updates stopped': [
     { stopped: true },
     /Live updates have stopped.*Reconnect/,
@@ -92,6 +93,35 @@ describe('<incident-banner>', () => {
     expect(text()).to.equal('');
     await set(DOWN);
     expect(text()).to.equal('Till is down');
+  });
+
+  it('is restyled by its parts and variables', async () => {
+    const style = `<style>incident-banner { --offline-mode-background: rgb(1, 2, 3) }
+      incident-banner::part(dismiss) { color: rgb(4, 5, 6) }</style>`;
+    const banner = (await under(style + BANNER, DOWN)).find('incident-banner');
+    expect(getComputedStyle(part(banner, 'banner')).backgroundColor).to.equal('rgb(1, 2, 3)');
+    expect(getComputedStyle(part(banner, 'dismiss')).color).to.equal('rgb(4, 5, 6)');
+  });
+
+  it('is mirrored in a right-to-left page', async () => {
+    const banner = (await under(`<div dir="rtl">${BANNER}</div>`, DOWN)).find('incident-banner');
+    const left = (name) => part(banner, name).getBoundingClientRect().left;
+    expect(left('dismiss')).to.be.below(left('text'));
+    expect(getComputedStyle(part(banner, 'banner')).borderRightWidth).to.equal('4px');
+  });
+
+  it('has its live region before it speaks, and keeps the focus and the old lines when one is added', async () => {
+    const { find, set } = await under(BANNER);
+    const banner = find('incident-banner');
+    const region = banner.shadowRoot.querySelector('[role=status]');
+    await set(DOWN);
+    const [headline, dismiss] = [part(banner, 'text'), part(banner, 'dismiss')];
+    dismiss.focus();
+    await set({ ...DOWN, ...COPY, cause: 'detected' });
+    expect([region.contains(headline), banner.shadowRoot.activeElement === dismiss]).to.deep.equal([
+      true,
+      true,
+    ]);
   });
 
   it('counts down without touching its live region', async () => {

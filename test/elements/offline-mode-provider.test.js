@@ -1,5 +1,5 @@
 import { ContextConsumer } from '@lit/context';
-import { expect, fixture, nextFrame } from '@open-wc/testing';
+import { expect, fixture, nextFrame, oneEvent } from '@open-wc/testing';
 import { LitElement } from 'lit';
 import '../../src/define.ts';
 import { offlineModeContext } from '../../src/index.ts';
@@ -42,6 +42,13 @@ describe('<offline-mode-provider>', () => {
     );
     const provider = await fixture(COPY.replace('><', '><own-element></own-element><'));
     expect(provider.firstElementChild.consumer.value).to.equal(provider.state);
+  });
+
+  it('sends its events out of a shadow root', async () => {
+    const host = await fixture('<div></div>');
+    const heard = oneEvent(document, 'offline-mode-error');
+    host.attachShadow({ mode: 'open' }).innerHTML = COPY.replace(' user', ' timeout="soon" user');
+    expect(await heard).to.include({ attribute: 'timeout' });
   });
 
   it('is ready even if it is removed at once', async () => {

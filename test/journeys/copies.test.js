@@ -156,6 +156,17 @@ describe('a copy', () => {
     expect(await tab.image('/late.svg')).to.equal(6);
   });
 
+  it('is saved though an asset redirects to a response that a cache refuses', async () => {
+    const routes = {
+      '/logo.svg': { status: 302, headers: { location: '/v2/logo.svg' } },
+      '/v2/logo.svg': { ...image(9), headers: { vary: '*' } },
+    };
+    const { site, tab } = await journey({ routes });
+    await site.fail(502);
+    await tab.goto('/today');
+    expect(await tab.image('/logo.svg')).to.equal(9);
+  });
+
   it('is found whatever the order of the query, and its ignored parameters', async () => {
     const { site, tab } = await journey({
       visit: ['/today', '/rows?b=2&a=x+y&_filters=1'],

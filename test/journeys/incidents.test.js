@@ -240,6 +240,18 @@ describe('a detected incident', () => {
       expect([method, headers.cookie]).to.deep.equal(['HEAD', undefined]);
   });
 
+  it("begins on a CDN's 52x, and not on the backend's own 500", async () => {
+    const { site, tab } = await journey({ attributes: { 'status-url': null } });
+    for (const [status, phase] of [
+      [500, 'normal'],
+      [522, 'incident'],
+    ]) {
+      await site.fail(status);
+      await tab.provider('check');
+      expect(await tab.provider('state')).to.include({ phase });
+    }
+  });
+
   it('is noticed through a failed write, which the worker never sees', async () => {
     await engine.needs("a response's status");
     const { site, tab } = await journey();

@@ -494,6 +494,12 @@ describe('signing out', () => {
     expect(await tab.text()).to.equal('Expired');
   });
 
+  it('is not what a redirect to a page of expired contracts means: that page is saved', async () => {
+    const routes = { '/contracts': { status: 302, headers: { location: '/contracts/expired' } } };
+    const { tab } = await journey({ routes, visit: ['/today', '/contracts'] });
+    expect(await savedPaths(tab)).to.deep.equal(['/contracts/expired', '/today']);
+  });
+
   it('is followed by a sign-in that saves pages as before, each fetched once', async () => {
     const { site, tab } = await journey();
     await tab.follow('#sign-out');

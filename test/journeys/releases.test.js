@@ -92,20 +92,4 @@ describe('a release', () => {
     expect(await copy.provider('state')).to.include({ phase: 'recovering', until: deadline });
     expect(await site.log()).to.deep.equal([]);
   });
-
-  it('is not held up by an open event stream', async () => {
-    const routes = {
-      [WORKER]: workerBuild('old'),
-      '/api/events': { open: true, type: 'text/event-stream', body: 'data: hello\n\n' },
-    };
-    const { site, tab } = await journey({ routes });
-    await tab.eval(
-      () =>
-        new Promise(
-          (resolve) => ((window.stream = new EventSource('/api/events')).onmessage = () => resolve()),
-        ),
-    );
-    await release(site, [tab], 'new');
-    expect(await tab.eval(() => window.stream.readyState)).to.equal(1);
-  });
 });

@@ -166,3 +166,56 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
     });
   });
 }
+
+describe("Turbo's other requests", () => {
+  it('by Turbo.fetch are data, apart from the page at the same URL', async () => {
+    const orders = ({ headers }) =>
+      headers.accept.includes('json') ? { type: 'application/json', body: '[7]' } : { page: {} };
+    const { site, tab } = await journey({
+      ...LIBRARIES.Turbo,
+      routes: { '/orders': orders },
+      visit: ['/today', '/orders'],
+    });
+    const get = () =>
+      tab.eval(async () =>
+        (await window.Turbo.fetch('/orders', { headers: { accept: 'application/json' } })).text(),
+      );
+    await get();
+    await until(async () => (await tab.stored()).includes('[7]'));
+    await declare(site, tab);
+    await site.fail(502);
+    expect(await get()).to.equal('[7]');
+  });
+
+  it('by a search form lead to the fallback page in an outage', async () => {
+    const body = '<form action="/search"><input name="q" value="ann"><button id="find">Find</button></form>';
+    const { site, tab } = await journey({ ...LIBRARIES.Turbo, body });
+    await site.fail(502);
+    await tab.click('#find');
+    await tab.untilText('Pages you can still read');
+    expect(await tab.eval(() => location.search)).to.equal('?q=ann');
+  });
+
+  it('that prefetch a broken page leave the live page its fresh assets', async () => {
+    const { site, tab } = await journey({ ...LIBRARIES.Turbo, visit: ['/rooms', '/today'] });
+    await site.route('/rooms', { status: 500 });
+    await site.route('/logo.svg', { status: 404 });
+    const headers = { accept: 'text/html', 'x-turbo-request-id': '1', 'x-sec-purpose': 'prefetch' };
+    expect(await tab.fetch('/rooms', { headers })).to.include({ status: 200 });
+    expect(await tab.image('/logo.svg?utm_x')).to.equal(0);
+  });
+});
+
+describe('a boosted link with a target', () => {
+  it('loads the saved page in full, when only that is saved', async () => {
+    const body =
+      '<a id="rooms" href="/rooms" hx-boost="true" hx-target="#target">Rooms</a><div id="target"></div>';
+    const { site, tab } = await journey({ ...LIBRARIES.htmx, body, routes, visit: ['/rooms', '/today'] });
+    await declare(site, tab);
+    await site.forget();
+    await tab.click('#rooms');
+    await tab.untilText('Page /rooms');
+    expect(await tab.eval(() => document.querySelectorAll('h1').length)).to.equal(1);
+    expect(await site.log()).to.deep.equal([]);
+  });
+});

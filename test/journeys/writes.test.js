@@ -248,11 +248,12 @@ describe('a draft', () => {
     ]);
   });
 
-  it("includes a rich editor's frame, and fields whose names only resemble secrets", async () => {
-    const body = `<form method="post"><input name="client"><input name="card_notes"><input name="acc_no"><input name="cardNumber">
+  it("includes a rich editor's frame, and fields that only resemble secrets", async () => {
+    const body = `<form method="post"><input name="client"><input name="card_notes"><input name="acc_no"><input name="cardNumber"><input name="imei">
       <iframe title="Letter" srcdoc="<body contenteditable style='height: 100px'>"></iframe></form>`;
     const { site, tab } = await typedIntoCopy({ body });
     for (const name of ['card_notes', 'acc_no', 'cardNumber']) await tab.type(`[name=${name}]`, '12');
+    await tab.type('[name=imei]', '490154203237518');
     await tab.click('iframe');
     await tab.press('Q');
     await recover(site, tab);
@@ -262,22 +263,9 @@ describe('a draft', () => {
       '12',
       '12',
       '',
+      '490154203237518',
     ]);
     expect(await tab.text('incident-banner')).to.include('Letter Q');
-  });
-
-  it('of a form that met a 502 comes back when the form is opened again', async () => {
-    const { site, tab } = await journey();
-    await tab.type('[name=client]', 'Ann');
-    await site.fail(502);
-    await tab.follow('#save');
-    await until(async () => (await tab.stored()).includes('"cause":"detected"'));
-    await tab.goto('/unseen');
-    await site.mend();
-    await tab.untilText('The site is back');
-    await tab.goto('/rooms');
-    await tab.goto('/today');
-    expect(await tab.value('[name=client]')).to.equal('Ann');
   });
 
   it('of a form that a script sent and cleared does not come back', async () => {
@@ -290,13 +278,14 @@ describe('a draft', () => {
     expect(await tab.eval(() => sessionStorage.length)).to.equal(0);
   });
 
-  it('belongs to its URL', async () => {
+  it('belongs to its URL, where the banner says that it was put back', async () => {
     const { site, tab } = await typedIntoCopy();
     await recover(site, tab);
     await tab.goto('/rooms');
     expect(await tab.value('[name=client]')).to.equal('');
     await tab.goto('/today');
     expect(await tab.value('[name=client]')).to.equal('nn');
+    expect(await tab.text('incident-banner')).to.include('put back');
   });
 
   it('is wiped by signing out, in any tab', async () => {

@@ -14,12 +14,19 @@ export async function under(markup, initial) {
   const state = new ContextProvider(root, { context: offlineModeContext, initialValue: INITIAL_STATE });
   const session = new ContextProvider(root, { context: sessionContext });
   const calls = [];
-  async function set({ refusals = 0, back = false, leftovers = [], stopped = false, ...changes } = {}) {
+  async function set({
+    refusals = 0,
+    back = false,
+    leftovers = [],
+    putBack = false,
+    stopped = false,
+    ...changes
+  } = {}) {
     state.setValue({ ...INITIAL_STATE, ...changes });
     session.setValue({
       refusals,
       back,
-      drafts: { leftovers },
+      drafts: { leftovers, putBack },
       stoppedSockets: new Set(stopped ? [{}] : []),
       snapshot: { incident: {} },
       settings: { bypass: ['/open'], logout: [] },

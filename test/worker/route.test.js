@@ -9,6 +9,7 @@ const settings = {
 };
 const page = { mode: 'navigate', destination: 'document' };
 const post = { method: 'POST' };
+const turbo = { accept: 'text/html, application/xhtml+xml', 'x-turbo-request-id': '1' };
 
 const routeOf = ({ url = '/a', headers, ...request }, situation) =>
   route(
@@ -28,13 +29,14 @@ describe('routing', () => {
   for (const [name, request, situation, expected] of [
     ['a page', page, {}, 'wait page page page'],
     ['a page after signing out', page, { sessionEnding: true }, 'wait leave page page'],
-    ['a Turbo visit', { headers: { 'x-turbo-request-id': '1' } }, {}, 'wait page page page'],
+    ['a Turbo visit', { headers: turbo }, {}, 'wait page page page'],
     [
-      'a Turbo frame',
-      { headers: { 'x-turbo-request-id': '1', 'turbo-frame': 'a' } },
+      "a script's request through Turbo",
+      { headers: { ...turbo, 'x-requested-with': 'XMLHttpRequest' } },
       {},
       'wait data data data',
     ],
+    ['a Turbo frame', { headers: { ...turbo, 'turbo-frame': 'a' } }, {}, 'wait data data data'],
     ['data for an unknown page', {}, { source: undefined }, 'wait leave leave leave'],
     ["a CDN's script", { url: '//cdn.test/a.js', destination: 'script' }, {}, 'leave leave asset asset'],
     [

@@ -1,23 +1,34 @@
 import { matchesUrl } from '../core/patterns.js';
 import { fieldsSignOut } from '../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../core/time.js';
+import { fieldsOf } from './form-fields.js';
 import type { Kit } from './kit.js';
 import { lands } from './landing.js';
-import { fieldsOf, maySignIn } from './session-signs.js';
+import { worker } from './scope.js';
+import { maySignIn } from './sign-in.js';
 import { tick, type Tab } from './tabs.js';
 
-function signsOut({ signOut }: Kit, { request }: FetchEvent, fields: URLSearchParams): boolean {
+export function signsOut({ signOut }: Kit, { request }: FetchEvent, fields: URLSearchParams): boolean {
   return (request.mode === 'navigate' && signOut.announced) || fieldsSignOut(fields, new URL(request.url));
 }
 
 /** The worker does not see the answer to a form. If that is neither a redirect nor a good page, it looks for an outage. */
-async function followForm(kit: Kit, event: FetchEvent, tab: Tab): Promise<void> {
-  const sentAt = Date.now();
+async function followForm(
+  kit: Kit,
+  event: FetchEvent,
+  tab: Tab,
+  form: string,
+  resent: boolean,
+): Promise<void> {
+  // Its draft goes by the time of the first sending.
+  const sentAt = resent ? kit.failedWriteAt : Date.now();
+  if (resent) kit.noteFailedWrite(undefined);
   const answered = (): boolean => kit.tabs.get(event.resultingClientId) !== tab || !!tab.unsaved;
   const landed = lands(event);
   if (await within(kit.settings.timeout, landed)) await within(SECOND / 4, tab.announced);
   if (answered() || !(await kit.incidents.investigate())) return;
   kit.noteFailedWrite(sentAt);
+  kit.owner.noteFailedForm(form);
   // A server that was only stalled may yet apply it.
   await within(MINUTE, landed);
   if (answered()) kit.noteFailedWrite(undefined);
@@ -44,13 +55,21 @@ export async function observeWrite(
   if (matchesUrl(kit.settings.logout, new URL(request.url))) return observeSignOut(kit, event);
   if (!event.clientId) await tabs.present();
   const source = tabs.sourceOf(event);
-  if (source && !result) Object.assign(source, { askedAt, swapStatus: undefined });
+  if (source && !result) {
+    Object.assign(source, { askedAt, swapStatus: undefined });
+    void worker.clients
+      .get(event.clientId)
+      .then((client) => client && kit.channel.tell(client, 'passed', request.url));
+  }
   const user = source?.facts?.user;
-  if (maySignIn(request, fields, user !== undefined && user === owner.record.user)) {
+  const form = JSON.stringify([request.url, ...fields.keys()]);
+  // A reload of the error page sends the owner's form again, from a page that is nobody's.
+  const resent = !source?.facts && form === owner.record.failedForm;
+  if (maySignIn(request, fields, resent || (user !== undefined && user === owner.record.user))) {
     signOut.end();
     owner.doubt(askedAt);
   }
-  if (result && source?.facts) await followForm(kit, event, result);
+  if (result && (resent || source?.facts)) await followForm(kit, event, result, form, resent);
 }
 
 export async function observeSignOut(kit: Kit, event: FetchEvent): Promise<void> {
@@ -64,40 +83,4 @@ export async function observeSignOut(kit: Kit, event: FetchEvent): Promise<void>
   if (source)
     Object.assign(source, { askedAt: tick(), swapStatus: undefined, signOutUrl: event.request.url });
   await done;
-}
-
-export async function refuseWrite(kit: Kit, event: FetchEvent): Promise<Response> {
-  const { request } = event;
-  const navigation = request.mode === 'navigate';
-  const read = fieldsOf(request);
-  if (signsOut(kit, event, await read)) {
-    event.waitUntil(observeSignOut(kit, event));
-    return fetch(request);
-  }
-  const source = kit.tabs.sourceOf(event);
-  // A hidden tab asks for no checks, so its incident may be long over.
-  if (source?.source !== 'copy' && !(await kit.incidents.stillDown())) {
-    event.waitUntil(observeWrite(kit, event, read));
-    return fetch(request);
-  }
-  for (const [client, tab] of await kit.tabs.present()) {
-    if (tab === source) kit.channel.tell(client, 'blocked', { byScript: !navigation });
-  }
-  // A 204 leaves the form on screen with its text.
-  if (navigation) return new Response(null, { status: 204 });
-
-  const { until, eta } = kit.incidents.monitor.incident;
-  const wait = (until ?? eta ?? 0) - Date.now();
-  const problem = {
-    title: 'Service Unavailable',
-    status: 503,
-    detail: 'This page is read-only. The change was not sent.',
-  };
-  return Response.json(problem, {
-    status: 503,
-    headers: {
-      'content-type': 'application/problem+json',
-      'retry-after': String(Math.ceil((wait > 0 ? wait : kit.settings.pollInterval) / SECOND)),
-    },
-  });
 }
