@@ -37,7 +37,7 @@ export const newsOf = (state: OfflineModeState, session: SessionView | undefined
   headline: headlineOf(state, session?.back),
   message: state.message,
   eta: state.eta,
-  refusals: session?.refusals,
+  refusals: session?.refusals.count,
   putBack: session?.drafts.putBack,
   leftovers: session?.drafts.leftovers.length,
   stoppedSockets: session?.stoppedSockets.size,

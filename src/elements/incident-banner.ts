@@ -137,7 +137,7 @@ export class IncidentBanner extends LitElement {
   protected override updated(): void {
     const shown = this.#news !== this.#dismissed && this.isConnected;
     setStates(this.#internals, { shown });
-    const refusals = this.#session.value?.refusals ?? 0;
+    const refusals = this.#session.value?.refusals.count ?? 0;
     if (!shown) {
       this.#outOfSight = false;
     } else if (refusals > this.#refusals) {

@@ -2,11 +2,11 @@ import { ContextProvider } from '@lit/context';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { SAVED_AT_ATTRIBUTE, type SavedPage } from '../core/protocol.js';
 import { MINUTE } from '../core/time.js';
-import { ANNOUNCED_ATTRIBUTE, arrivalOf } from '../page/announcement.js';
+import { ANNOUNCED_ATTRIBUTE, arrivalOf } from '../page/arrival.js';
 import { IncidentManager } from '../page/incident-manager.js';
 import { PageSession } from '../page/page-session.js';
-import { whenParsed } from '../page/when-parsed.js';
 import { INITIAL_STATE, type OfflineModeState } from '../page/state.js';
+import { whenParsed } from '../page/when-parsed.js';
 import { offlineModeContext, sessionContext } from './context.js';
 import { setStates } from './custom-states.js';
 import {

@@ -1,7 +1,7 @@
 import type { Announcement } from '../core/protocol.js';
 import { SECOND } from '../core/time.js';
 import { urlKey } from '../core/url-key.js';
-import { navigationTiming } from './announcement.js';
+import { navigationTiming } from './arrival.js';
 import { readDrafts, removeDraft, writeDraft, type Draft, type DraftField } from './draft-store.js';
 import { Edits } from './edits.js';
 

@@ -5,9 +5,9 @@ import { causeOf } from '../core/problem.js';
 import type { Announcement, PageCalls, Snapshot, WorkerCalls } from '../core/protocol.js';
 import { SECOND, within } from '../core/time.js';
 import { wipeStorage } from '../core/wipe-storage.js';
-import { endSession, sessionFor } from './announcement.js';
 import { isOurs, register, registrationOn, scriptOf, untilActive } from './find-worker.js';
 import { LocalAuthority } from './local-authority.js';
+import { endSession, sessionFor } from './session-cookie.js';
 
 interface LinkHost extends Omit<PageCalls, 'retired'> {
   page(): Announcement;

@@ -5,11 +5,13 @@ import type { Problem } from '../core/problem.js';
 import { PROVIDER_TAG, type Announcement, type PageCalls, type Snapshot } from '../core/protocol.js';
 import type { Settings } from '../core/settings.js';
 import { withoutFragment } from '../core/url-key.js';
-import { arrivalOf, markSaved, readPage, savedAtOf } from './announcement.js';
+import { readPage, savedAtOf } from './announcement.js';
+import { arrivalOf, markSaved } from './arrival.js';
 import { describeMarkup } from './describe.js';
 import { Drafts } from './drafts.js';
 import type { IncidentManager } from './incident-manager.js';
 import { Link } from './link.js';
+import { Refusals } from './refusals.js';
 import { Saver } from './saver.js';
 import { Waker } from './waker.js';
 import { stoppedSockets, watchSockets } from './watch-sockets.js';
@@ -26,21 +28,18 @@ export interface SessionListener {
 /** Hands the last snapshot from a provider that Turbo replaces to the next, so that the banner does not blink. */
 let handedOver: Snapshot | undefined;
 
-const pathOf = (url: string | undefined): string | undefined => url && new URL(url).pathname;
-
 const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
 
 /** One provider's time on a page, from its arrival to its removal. */
 export class PageSession {
   readonly link: Link;
   readonly drafts: Drafts;
+  readonly refusals = new Refusals();
   readonly stoppedSockets = stoppedSockets;
   readonly ready: Promise<void>;
   /** Settles once the worker knows what the page last said. */
   announced: Promise<unknown> | undefined;
   snapshot: Snapshot = handedOver ?? { incident: NORMAL, wakeAt: Infinity };
-  /** How many writes were refused since the last that went through. */
-  refusals = 0;
   /** The incident is over, and this page shows or holds something that a reload would put right. */
   back = false;
   readonly #provider: Element;
@@ -50,8 +49,6 @@ export class PageSession {
   readonly #waker: Waker;
   readonly #saver: Saver;
   readonly #reported = new Set<string>();
-  /** The paths of the refused writes that have not been sent since. One that the page stopped itself has none. */
-  readonly #unsent = new Set<string | undefined>();
   #page: Announcement;
   #announcing = 0;
   /** The latest requests of this page that failed. */
@@ -76,7 +73,7 @@ export class PageSession {
             listener.refused();
           else this.refuse(write?.url);
         },
-        passed: (url) => this.#retried(url),
+        passed: (url) => (this.refusals.retry(url) ? this.#sending() : undefined),
         progress: listener.progress,
         problem: (problem) => this.#report(problem),
         advice: advise,
@@ -91,7 +88,7 @@ export class PageSession {
       {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
         ignoreParams: () => this.settings.ignoreParams,
-        atRisk: () => manager.state.readonly || this.refusals > 0,
+        atRisk: () => manager.state.readonly || this.refusals.count > 0,
         changed: () => listener.noticed(),
       },
       signal,
@@ -104,7 +101,7 @@ export class PageSession {
         sending: () => this.#sending(),
         gathering: (url) => void this.link.call('submitting', url),
         failed: () => this.drafts.unsent(),
-        writing: () => this.#retried(),
+        writing: () => this.refusals.retry() && this.#sending(),
         signingOut: () => {
           this.drafts.signedOut(Date.now());
           void this.link.call('signOut', undefined);
@@ -143,8 +140,7 @@ export class PageSession {
   }
 
   refuse(url?: string): void {
-    this.refusals++;
-    this.#unsent.add(pathOf(url));
+    this.refusals.add(url);
     this.drafts.save();
     this.#listener.refused();
   }
@@ -190,14 +186,9 @@ export class PageSession {
     return this.#stopped.signal.aborted;
   }
 
-  #retried(url?: string): void {
-    if (this.#unsent.delete(pathOf(url)) && !this.#unsent.size) this.#sending();
-  }
-
   #sending(): void {
-    this.#unsent.clear();
     this.drafts.save({ sentAt: Date.now() });
-    this.refusals = 0;
+    this.refusals.clear();
     this.back = false;
     this.#listener.noticed();
   }
@@ -216,11 +207,11 @@ export class PageSession {
     if (snapshot.signedOutAt) this.drafts.signedOut(snapshot.signedOutAt);
     if (snapshot.problem && snapshot.problem.message !== known) this.#report(snapshot.problem);
     if (snapshot.incident.phase !== 'normal') this.back = false;
-    else if (before.phase !== 'normal') this.back = before.savedAt !== undefined || this.refusals > 0;
+    else if (before.phase !== 'normal') this.back = before.savedAt !== undefined || this.refusals.count > 0;
     this.#mirror();
 
     const { readonly } = this.#manager.state;
-    if (before.readonly && !readonly && !this.refusals) this.drafts.settle();
+    if (before.readonly && !readonly && !this.refusals.count) this.drafts.settle();
     this.#listener.noticed();
     this.#waker.plan(snapshot, readonly, this.settings.pollInterval);
     // Turbo shows nothing for a sign-out that fails. The fallback page says what came of it.

@@ -1,9 +1,10 @@
 import type { Announcement } from '../core/protocol.js';
 import { within } from '../core/time.js';
-import { forbidsHttpCache } from './capture.js';
 import { STORAGE_PATIENCE, type Kit } from './kit.js';
+import { forbidsHttpCache } from './response-kinds.js';
 import { worker } from './scope.js';
-import { tick, type Tab } from './tabs.js';
+import type { Tab } from './tab.js';
+import { tick } from './tick.js';
 
 /** Whether the server has just rendered this page, and so it shows who is signed in now. */
 async function isCurrent(kit: Kit, tab: Tab, page: Announcement): Promise<boolean> {

@@ -1,14 +1,15 @@
 import { SECOND, within } from '../core/time.js';
-import { capture, forbidsHttpCache, isPrivate } from './capture.js';
+import { capture } from './capture.js';
 import { findData } from './find-copy.js';
 import { handBack } from './hand-back.js';
-import { hasFailed } from './incident-manager.js';
+import { heedAnswer } from './heed-answer.js';
 import type { Kit } from './kit.js';
+import { forbidsHttpCache, hasFailed, isPrivate } from './response-kinds.js';
 import { assetId } from './schema.js';
 import { isOwn } from './scope.js';
 import { send } from './send.js';
-import { heedAnswer } from './heed-answer.js';
-import { tick, type Tab } from './tabs.js';
+import type { Tab } from './tab.js';
+import { tick } from './tick.js';
 
 /** Answers a request for a script, style, font or image, or leaves it to the browser. */
 export function answerAsset(kit: Kit, event: FetchEvent, tab: Tab): Promise<Response> | undefined {

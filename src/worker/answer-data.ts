@@ -1,14 +1,15 @@
 import { MINUTE, SECOND, sleep, within } from '../core/time.js';
-import { capture, isHtml, watchReader } from './capture.js';
+import { capture, watchReader } from './capture.js';
 import { findData, findPage, type Copy } from './find-copy.js';
 import { fullLoadByHtmx } from './full-load.js';
-import { hasFailed } from './incident-manager.js';
+import { heedAnswer } from './heed-answer.js';
 import type { Kit } from './kit.js';
+import { hasFailed, isHtml } from './response-kinds.js';
 import { saveData } from './save-data.js';
 import { worker } from './scope.js';
 import { send } from './send.js';
-import { heedAnswer } from './heed-answer.js';
-import { tick, type Tab } from './tabs.js';
+import type { Tab } from './tab.js';
+import { tick } from './tick.js';
 import { acceptOf, isExpectedType, takesWholePage } from './variants.js';
 
 /** Answers a GET by `fetch` or XHR. */

@@ -1,19 +1,17 @@
 import { isDetected } from '../core/incident.js';
 import { SECOND, within } from '../core/time.js';
-import { capture, isHtml } from './capture.js';
+import { capture } from './capture.js';
 import { fallbackPage } from './fallback-page.js';
 import { findPage, listPages, type Copy } from './find-copy.js';
 import { findTemplate } from './find-template.js';
 import { fullLoadByTurbo } from './full-load.js';
 import { heedAnswer } from './heed-answer.js';
-import { hasFailed } from './incident-manager.js';
 import { STORAGE_PATIENCE, type Kit } from './kit.js';
+import { hasFailed, isHtml } from './response-kinds.js';
 import { send } from './send.js';
 import { linkMaySignIn } from './sign-in.js';
-import { tick, type Tab } from './tabs.js';
-
-/** The name under which a tab holds the response that made it. */
-export const OWN_DOCUMENT = 'document';
+import { OWN_DOCUMENT, type Tab } from './tab.js';
+import { tick } from './tick.js';
 
 /** Answers a navigation or a Turbo Drive visit. */
 export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise<Response> {

@@ -1,14 +1,13 @@
 import { answerAsset } from './answer-asset.js';
 import { answerData } from './answer-data.js';
 import { answerPage } from './answer-page.js';
-
 import { handBack, wasHandedBack } from './hand-back.js';
 import type { Kit } from './kit.js';
 import { observeSignOut, observeWrite } from './observe-write.js';
 import { refuseWrite } from './refuse-write.js';
 import { route, type Route } from './route.js';
 import { endsSession } from './sign-in.js';
-import type { Tab } from './tabs.js';
+import type { Tab } from './tab.js';
 
 /** Does what the browser would have done. A page may send `Clear-Site-Data`, and an image may redirect to another host. */
 async function passOn(request: Request): Promise<Response> {

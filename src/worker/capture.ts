@@ -1,6 +1,7 @@
 import { discard, readBody } from '../core/read-body.js';
 import type { Settings } from '../core/settings.js';
 import { MINUTE } from '../core/time.js';
+import { isWhole, variesByAll } from './response-kinds.js';
 
 /** A whole 200 response, read into a form that can wait to be saved. */
 export interface Capture {
@@ -10,50 +11,8 @@ export interface Capture {
   redirected?: Response | undefined;
 }
 
-const NEVER_SAVED = /^(audio|video|multipart)\/|event-stream|nd-?json|json-?(seq|l)|stream\+json|grpc/;
-
-export const mediaType = (headers: Headers): string =>
-  (headers.get('content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
-
-export const isHtml = (headers: Headers): boolean =>
-  /^(text\/html|application\/xhtml\+xml)$/.test(mediaType(headers));
-
-/** A page's encoding, from its header or else from its first kilobyte, where a browser looks for `<meta>`. */
-export const charsetOf = (headers: Headers, html: ArrayBuffer): string | undefined =>
-  /charset=["']?([\w-]+)/i.exec(
-    `${headers.get('content-type') ?? ''} ${new TextDecoder().decode(html.slice(0, 1024))}`,
-  )?.[1];
-
 export const isDocument = async ({ body }: Capture): Promise<boolean> =>
   /<(!doctype|html|head)[\s>]/i.test(await body.slice(0, 4096).text());
-
-/** The server says that this user may not have it, or that nobody may. */
-export const isRefusal = ({ status }: Response): boolean =>
-  status === 401 || status === 403 || status === 410;
-
-/** htmx's way to redirect or reload, which comes with a 200. */
-export const redirectsByScript = (headers: Headers): boolean =>
-  ['hx-redirect', 'hx-location'].some((name) => headers.has(name)) || headers.get('hx-refresh') === 'true';
-
-export const forbidsHttpCache = (headers: Headers): boolean =>
-  /no-store/i.test(headers.get('cache-control') ?? '');
-
-export const isPrivate = (headers: Headers): boolean =>
-  /no-store|private/i.test(headers.get('cache-control') ?? '');
-
-/** Naming a user is the site's consent to save anything. An empty name may be a typo, so it is not. */
-export const consents = (user: string | undefined, headers: Headers): boolean =>
-  !!user || !isPrivate(headers);
-
-/** Whether a response is a complete document, as opposed to an error, a part, a download or a stream. */
-export const isWhole = ({ status, headers }: Response): boolean =>
-  status === 200 &&
-  !redirectsByScript(headers) &&
-  !/^\s*attachment/i.test(headers.get('content-disposition') ?? '') &&
-  !NEVER_SAVED.test(mediaType(headers));
-
-/** A cache refuses such a response. */
-const variesByAll = (headers: Headers): boolean => !!headers.get('vary')?.includes('*');
 
 /** Reads a response that nobody else needs. Rejects if it is too large, or never ends. */
 export async function read(response: Response, { maxSize }: Settings, abort?: AbortSignal): Promise<Capture> {
@@ -91,11 +50,3 @@ export function watchReader(response: Response, gaveUp: AbortController): Respon
   });
   return new Response(readable, response);
 }
-
-/** A copy keeps its headers, but for those that describe the transfer or act once. */
-export const keptHeaders = (headers: Headers): [string, string][] =>
-  [...headers].filter(
-    ([name]) =>
-      !/^(content-(length|encoding)|transfer-encoding|clear-site-data)$/.test(name) &&
-      !(name === 'vary' && variesByAll(headers)),
-  );

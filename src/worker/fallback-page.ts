@@ -4,7 +4,7 @@ import { builtInFallback } from './built-in-fallback.js';
 import { listPages } from './find-copy.js';
 import type { Kit } from './kit.js';
 import { describe, fetchPage, storePage } from './store-page.js';
-import type { Tab } from './tabs.js';
+import type { Tab } from './tab.js';
 
 /** The page for when nothing else can be shown. It answers 503, so that nothing takes it for the real one. */
 export async function fallbackPage(kit: Kit, tab: Tab, url: string): Promise<Response> {

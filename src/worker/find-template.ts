@@ -1,8 +1,8 @@
 import { matchesUrl } from '../core/patterns.js';
-import { charsetOf } from './capture.js';
 import { fillTemplate } from './fill-template.js';
 import { findData, findPage, type Copy } from './find-copy.js';
 import type { Kit } from './kit.js';
+import { charsetOf } from './response-kinds.js';
 import { apart } from './schema.js';
 
 /** Assembles a page that has no copy from a template and the translations, if every part is there. */

@@ -1,5 +1,5 @@
 import { readBody } from '../core/read-body.js';
-import { mediaType } from './capture.js';
+import { mediaType } from './response-kinds.js';
 
 const LARGEST_FORM_DATA = 4096;
 

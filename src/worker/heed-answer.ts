@@ -1,5 +1,5 @@
-import { isRefusal, redirectsByScript } from './capture.js';
 import type { Kit } from './kit.js';
+import { isRefusal, redirectsByScript } from './response-kinds.js';
 
 /** Learns from an answer: a refusal drops that URL's copies, and a new redirect or 401 withholds them all. */
 export async function heedAnswer(kit: Kit, url: string, response: Response, askedAt: number): Promise<void> {

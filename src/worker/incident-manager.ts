@@ -4,9 +4,6 @@ import type { Monitor, MonitorRecord } from '../core/monitor.js';
 import type { Settings } from '../core/settings.js';
 import { SECOND, within } from '../core/time.js';
 
-/** A network error is `Response.error()`, whose status is 0 like that of an opaque response. */
-export const hasFailed = (response: Response): boolean => response.type === 'error' || response.status >= 500;
-
 /** The one authority on incidents. It turns what happens to requests into evidence for the monitor. */
 export class IncidentManager extends TypedEventTarget<{ change: Event }> {
   readonly monitor: Monitor;

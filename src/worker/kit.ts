@@ -3,7 +3,7 @@ import { sealDatabases, storageName } from '../core/database.js';
 import { NORMAL } from '../core/incident.js';
 import type { MonitorRecord } from '../core/monitor.js';
 import type { PageCalls, Snapshot, WorkerCalls } from '../core/protocol.js';
-import { readSettings, type Settings } from '../core/settings.js';
+import { defaultSettings, type Settings } from '../core/settings.js';
 import { StateStore } from '../core/state-store.js';
 import { HOUR, SECOND, within } from '../core/time.js';
 import { urlKey } from '../core/url-key.js';
@@ -15,7 +15,8 @@ import { Plans, type StoredPlans } from './preload-plans.js';
 import { Preloader } from './preloader.js';
 import { retire } from './retire.js';
 import { SignOut } from './sign-out.js';
-import { Tabs, type Tab, type TabFacts } from './tabs.js';
+import type { Tab, TabFacts } from './tab.js';
+import { Tabs } from './tabs.js';
 
 interface Configuration {
   settings: Settings;
@@ -62,11 +63,7 @@ export class Kit {
   readonly #defaults: Settings;
 
   constructor(scope: string, handlers: (kit: Kit) => Handlers<WorkerCalls, Client>) {
-    this.#defaults = readSettings(
-      (name) => (name === 'scope' ? scope : null),
-      scope,
-      new URL(scope).origin,
-    ).settings;
+    this.#defaults = defaultSettings(location.href, scope);
     this.store = new StateStore(scope);
     this.copies = new CopyStore(`${storageName(scope)}:copies`);
     this.commons = new CopyStore(`${storageName(scope)}:commons`);

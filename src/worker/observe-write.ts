@@ -6,7 +6,8 @@ import type { Kit } from './kit.js';
 import { lands } from './landing.js';
 import { worker } from './scope.js';
 import { maySignIn } from './sign-in.js';
-import { tick, type Tab } from './tabs.js';
+import type { Tab } from './tab.js';
+import { tick } from './tick.js';
 
 export function signsOut({ signOut }: Kit, { request }: FetchEvent, fields: URLSearchParams): boolean {
   return (request.mode === 'navigate' && signOut.announced) || fieldsSignOut(fields, new URL(request.url));

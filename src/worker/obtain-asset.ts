@@ -2,6 +2,9 @@ import type { Asset } from '../core/protocol.js';
 import { discard } from '../core/read-body.js';
 import { assetsInCss, assetsInModule } from '../core/references.js';
 import { MINUTE } from '../core/time.js';
+import { read, type Capture } from './capture.js';
+import type { CopyStore, Entry } from './copy-store.js';
+import type { Kit } from './kit.js';
 import {
   consents,
   forbidsHttpCache,
@@ -10,14 +13,10 @@ import {
   isWhole,
   keptHeaders,
   mediaType,
-  read,
-  type Capture,
-} from './capture.js';
-import type { CopyStore, Entry } from './copy-store.js';
-import type { Kit } from './kit.js';
+} from './response-kinds.js';
 import { assetId, type AssetRecord } from './schema.js';
 import { isOwn } from './scope.js';
-import type { Tab } from './tabs.js';
+import type { Tab } from './tab.js';
 
 /** Where a page's assets come from and go to. */
 export interface AssetSource {

@@ -1,7 +1,7 @@
 import { isFirefox } from '../core/engine.js';
 import { SESSION_COOKIE } from '../core/protocol.js';
 import { worker } from './scope.js';
-import { tick } from './tabs.js';
+import { tick } from './tick.js';
 
 export interface OwnerRecord {
   /** Whose copies are stored. Empty for a signed-out visitor; absent when there are none. */

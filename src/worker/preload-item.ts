@@ -3,14 +3,14 @@ import type { Description } from '../core/protocol.js';
 import { discard } from '../core/read-body.js';
 import { isSignOut } from '../core/sign-out.js';
 import { MINUTE } from '../core/time.js';
-import { consents, isHtml, isRefusal, isWhole, mediaType, read, type Capture } from './capture.js';
-import { hasFailed } from './incident-manager.js';
+import { read, type Capture } from './capture.js';
 import type { Kit } from './kit.js';
 import type { Item, Plan } from './preload-plans.js';
+import { consents, hasFailed, isHtml, isRefusal, isWhole, mediaType } from './response-kinds.js';
 import { saveData } from './save-data.js';
-import { describe, fetchPage, storePage } from './store-page.js';
 import { apart } from './schema.js';
-import { tick } from './tabs.js';
+import { describe, fetchPage, storePage } from './store-page.js';
+import { tick } from './tick.js';
 
 /** What the items of one run share. */
 export interface Run {

@@ -1,9 +1,10 @@
 import { MINUTE } from '../core/time.js';
-import { consents, isHtml, keptHeaders, type Capture } from './capture.js';
+import type { Capture } from './capture.js';
 import type { Kit } from './kit.js';
+import { consents, isHtml, keptHeaders } from './response-kinds.js';
 import { ageOf, type DataRecord } from './schema.js';
 import { stamp } from './stamp.js';
-import type { TabFacts } from './tabs.js';
+import type { TabFacts } from './tab.js';
 import { acceptOf, variantOf } from './variants.js';
 
 /** A larger body is stored as a blob, which goes from the disk to the page without passing through the worker. */

@@ -1,13 +1,13 @@
 import { matchesUrl } from '../core/patterns.js';
 import type { Asset, Description } from '../core/protocol.js';
-import { OWN_DOCUMENT } from './answer-page.js';
-import { consents, isDocument } from './capture.js';
+import { isDocument } from './capture.js';
 import { collectAssets, MOST_ASSETS } from './collect-assets.js';
 import type { Kit } from './kit.js';
+import { consents } from './response-kinds.js';
 import { isDownload } from './route.js';
 import { pageId } from './schema.js';
 import { describe, fetchPage, storePage } from './store-page.js';
-import type { Tab } from './tabs.js';
+import { OWN_DOCUMENT, type Tab } from './tab.js';
 
 /** Saves the page that a tab shows, if it is new, the owner's, and one that may be saved. */
 export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Description): Promise<void> {

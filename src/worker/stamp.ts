@@ -1,5 +1,6 @@
 import { PROVIDER_TAG, SAVED_AT_ATTRIBUTE } from '../core/protocol.js';
-import { mediaType, type Capture } from './capture.js';
+import type { Capture } from './capture.js';
+import { mediaType } from './response-kinds.js';
 
 /**
  * Writes the time into each provider tag, or gives `undefined` if there is none. It works on bytes,

@@ -2,9 +2,10 @@ import type { Description } from '../core/protocol.js';
 import { discard } from '../core/read-body.js';
 import { MINUTE, SECOND } from '../core/time.js';
 import { withoutFragment } from '../core/url-key.js';
-import { charsetOf, isHtml, isWhole, keptHeaders, mediaType, read, type Capture } from './capture.js';
+import { read, type Capture } from './capture.js';
 import { collectAssets, type CollectionSource } from './collect-assets.js';
 import type { Kit } from './kit.js';
+import { charsetOf, isHtml, isWhole, keptHeaders, mediaType } from './response-kinds.js';
 import { ageOf, pageId, type PageRecord } from './schema.js';
 import { stamp } from './stamp.js';
 

@@ -1,4 +1,4 @@
-import { isHtml, mediaType } from './capture.js';
+import { isHtml, mediaType } from './response-kinds.js';
 import type { DataRecord, Variant } from './schema.js';
 
 /** Headers by which libraries ask for a part or another form of a page. Servers rarely list them in `Vary`. */

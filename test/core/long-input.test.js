@@ -1,7 +1,7 @@
 import { expect } from '@open-wc/testing';
 import { matchesUrl } from '../../src/core/patterns.ts';
 import { assetsInCss, assetsInModule } from '../../src/core/references.ts';
-import { readSettings } from '../../src/core/settings.ts';
+import { readSettings } from '../../src/page/read-settings.ts';
 import { isSignOut } from '../../src/core/sign-out.ts';
 import { parseStatus } from '../../src/core/status/parse-status.ts';
 import { urlKey } from '../../src/core/url-key.ts';

@@ -1,5 +1,5 @@
 import { KIT } from '../../src/core/channel.ts';
-import { readSettings } from '../../src/core/settings.ts';
+import { readSettings } from '../../src/page/read-settings.ts';
 import { ORIGIN, STATUS_URL } from './server.js';
 import { Client } from './worker-host.js';
 

@@ -24,7 +24,7 @@ export async function under(markup, initial) {
   } = {}) {
     state.setValue({ ...INITIAL_STATE, ...changes });
     session.setValue({
-      refusals,
+      refusals: { count: refusals },
       back,
       drafts: { leftovers, putBack },
       stoppedSockets: new Set(stopped ? [{}] : []),
