@@ -30,7 +30,7 @@ export const KIT = {
     <readonly-guard>${page}</readonly-guard></offline-mode-provider>`,
 };
 
-/** The least that any kit must do while the site is healthy: see pages go by, and read along with data. */
+/** The least that any kit must do while the site is healthy: load a script, see pages go by, and read along. */
 const FLOOR = {
   files: {
     '/worker.js': `
@@ -40,12 +40,20 @@ const FLOOR = {
         if (/^(document)?$/.test(event.request.destination))
           event.respondWith(fetch(event.request).then((response) => (response.clone().blob(), response)));
       };`,
+    '/empty.js': ';',
   },
-  layout: registering,
+  layout: (page) => `<script src="/empty.js" defer></script>${registering(page)}`,
+};
+
+/** Saves nothing: it only clones each answer, without which a worker cannot keep one. */
+const CLONE_ONLY = {
+  ...FLOOR,
+  files: { ...FLOOR.files, '/worker.js': FLOOR.files['/worker.js'].replace('.blob()', '') },
 };
 
 export const everyContender = async () => ({
   'no worker': NO_WORKER,
+  'clone only': CLONE_ONLY,
   floor: FLOOR,
   stock: await workbox('stock'),
   tuned: await workbox('tuned'),
@@ -69,7 +77,8 @@ export class Contender {
   /** Milliseconds to the load event, or NaN if the page is not whole. What follows it is waited out, untimed. */
   async view(page) {
     this.site.requests = [];
-    await this.tab.goto(`/${page}`);
+    await this.tab.goto(`/${page}`, { ready: false });
+    await this.tab.ready();
     this.site.hangUp();
     await until(() => this.site.idle);
     return this.tab

@@ -1,7 +1,7 @@
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Runs the contenders in turn, in a rotating order, and gives each one's median. The first round is a warm-up. */
-export async function race(contenders, rounds) {
+/** Runs the contenders in turn, in a rotating order, and gives each one's results. The first round is a warm-up. */
+export async function laps(contenders, rounds) {
   const names = Object.keys(contenders);
   const results = Object.fromEntries(names.map((name) => [name, []]));
   for (let round = 0; round <= rounds; round++) {
@@ -10,7 +10,12 @@ export async function race(contenders, rounds) {
       if (round) results[name].push(result);
     }
   }
-  return Object.fromEntries(names.map((name) => [name, median(results[name])]));
+  return results;
 }
+
+export const medians = (results, pick = (result) => result) =>
+  Object.fromEntries(Object.entries(results).map(([name, values]) => [name, median(values.map(pick))]));
+
+export const race = async (contenders, rounds) => medians(await laps(contenders, rounds));
 
 export const rounded = (value) => Number(value.toPrecision(3));

@@ -20,7 +20,8 @@ const options = { pages: values.page, latencies: values.latency?.map(Number), ro
 const parts = positionals.length ? positionals : Object.keys(PARTS);
 if (!parts.every((part) => part in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 
-const browser = await chromium.launch();
+// The debugger's network log would copy every response, which no visitor's browser does.
+const browser = await chromium.launch({ networkEnabled: false });
 const contenders = {};
 try {
   for (const [name, setUp] of Object.entries(await everyContender()))

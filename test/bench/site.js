@@ -30,6 +30,19 @@ const ASSETS = {
   svg: ['image/svg+xml', 'max-age=3600', '<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"/>'],
 };
 
+/** Sends no faster than a real link would. */
+async function sendPaced(response, body, bitsPerSecond) {
+  response.setHeader('content-length', body.length);
+  const started = performance.now();
+  for (let sent = 0; sent < body.length;) {
+    await sleep(1);
+    const due = Math.ceil(((performance.now() - started) / 1000) * (bitsPerSecond / 8));
+    response.write(body.subarray(sent, due));
+    sent = due;
+  }
+  response.end();
+}
+
 /** One contender's server, with latency, faults and a status document that is hosted apart. */
 export class BenchSite {
   latency = 0;
@@ -88,7 +101,7 @@ export class BenchSite {
     this.#busy--;
     if (this.fault && !isWorker) return response.writeHead(this.fault).end('Down');
     const page = this.pages.get(pathname);
-    const [type, caching, body] = page
+    const [type, caching, body, bitsPerSecond] = page
       ? [
           'text/html',
           'no-store',
@@ -99,6 +112,7 @@ export class BenchSite {
     response.statusCode = unchanged ? 304 : 200;
     response.setHeader('content-type', type).setHeader('cache-control', caching);
     if (caching !== 'no-store') response.setHeader('etag', '"1"');
+    if (bitsPerSecond) return sendPaced(response, body, bitsPerSecond);
     response.end(unchanged ? undefined : body);
   }
 }

@@ -1,5 +1,6 @@
 import { SourceMap } from 'node:module';
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { minify } from 'terser';
 import { rounded } from './measure.js';
 import { built } from './site.js';
 
@@ -13,14 +14,25 @@ const JOBS = {
   'fallback page': /fallback/,
   owners: /owner|sign-out|sign-in|heed|announce/,
   copies:
-    /worker\/(cop|ledger|schema|s[at][^/]*$|capture|[^/]*asset|find|variants)|saver|describe|resource-watch|references/,
+    /worker\/(cop|response-kinds|ledger|schema|s[at][^/]*$|capture|[^/]*asset|find|variants)|saver|describe|resource-watch|references/,
   'the rest': /./,
 };
 
 const kilobytes = (text) => rounded(gzipSync(text, { level: 9 }).length / 1024);
 
+/** A bound for any minifier. It would not run: stored and public names are shortened too. */
+async function crushed(code) {
+  const options = {
+    ecma: 2022,
+    module: true,
+    compress: { passes: 3, unsafe: true },
+    mangle: { properties: true },
+  };
+  return (await minify(code, options)).code;
+}
+
 /** What each job's code weighs when it is gzipped alone, in KB. Together they compress a little better. */
-export function sizes() {
+export async function sizes() {
   const rows = {};
   for (const file of ['offline-mode.js', 'offline-mode-worker.js']) {
     const map = new SourceMap(JSON.parse(built(`${file}.map`)));
@@ -34,6 +46,8 @@ export function sizes() {
     }
     for (const [job, text] of Object.entries({ ...code, whole: built(file) }))
       (rows[job] ??= {})[file] = kilobytes(text);
+    (rows['whole, by Brotli'] ??= {})[file] = rounded(brotliCompressSync(built(file)).length / 1024);
+    (rows['past what works'] ??= {})[file] = kilobytes(await crushed(String(built(file))));
   }
   return rows;
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { race, rounded } from './measure.js';
+import { laps, medians, race, rounded } from './measure.js';
 import { PAGES } from './site.js';
 
 const each = (contenders, measure) =>
   Object.fromEntries(Object.entries(contenders).map(([name, contender]) => [name, () => measure(contender)]));
 
-const row = (medians) => Object.fromEntries(Object.entries(medians).map(([name, ms]) => [name, rounded(ms)]));
+const row = (times) => Object.fromEntries(Object.entries(times).map(([name, ms]) => [name, rounded(ms)]));
 
 async function view(contender, page, worker) {
   if (worker === 'cold' && contender.hasWorker) await contender.tab.stopWorker();
@@ -23,7 +23,10 @@ async function prepare(contenders, { page, latency }) {
   }
 }
 
-export async function healthy(contenders, options) {
+const only = (contenders, ...names) => Object.fromEntries(names.map((name) => [name, contenders[name]]));
+
+export async function healthy(all, options) {
+  const contenders = only(all, 'no worker', 'floor', 'stock', 'tuned', 'kit', 'kit again');
   const rows = {};
   for (const condition of conditions(options)) {
     const { page, latency } = condition;
@@ -36,19 +39,25 @@ export async function healthy(contenders, options) {
       rows[`${page}, ${latency} ms, ${worker}`] = {
         ...row(ms),
         'kit ÷ no worker': rounded(ms.kit / ms['no worker']),
+        'floor ÷ no worker': rounded(ms.floor / ms['no worker']),
         'kit ÷ stock': rounded(ms.kit / ms.stock),
+        'floor ÷ stock': rounded(ms.floor / ms.stock),
       };
     }
   }
   return rows;
 }
 
-export async function outages({ stock, tuned, kit, 'kit again': again }, options) {
-  const contenders = { stock, tuned, kit, 'kit again': again };
+export async function outages(all, options) {
+  const contenders = only(all, 'stock', 'tuned', 'kit', 'kit again');
+  const { stock, tuned, kit } = contenders;
   const rows = {};
-  async function measure(title, rounds, viewOf) {
-    const ms = await race(each(contenders, viewOf), rounds);
-
+  async function measure(title, page, rounds, viewOf) {
+    // The same page from a healthy server with no worker: no copy can be shown much sooner than that.
+    const ms = await race(
+      { ...each(contenders, viewOf), healthy: () => all['no worker'].view(page) },
+      rounds,
+    );
     rows[title] = {
       ...row(ms),
       'stock ÷ kit': rounded(ms.stock / ms.kit),
@@ -63,8 +72,9 @@ export async function outages({ stock, tuned, kit, 'kit again': again }, options
   for (const condition of conditions(options)) {
     const { page, latency } = condition;
     const name = `${page}, ${latency} ms`;
+    await prepare(only(all, 'no worker'), { page, latency: 0 });
     await prepare(contenders, condition);
-    await measure(`${name}, hung, first view`, 3, async (contender) => {
+    await measure(`${name}, hung, first view`, page, 3, async (contender) => {
       await contender.settle(page);
       // Trouble prompts a status check only once in five seconds.
       await sleep(contender.isKit ? Math.max(0, (contender.troubledAt ?? 0) + 5000 - Date.now()) : 0);
@@ -74,42 +84,48 @@ export async function outages({ stock, tuned, kit, 'kit again': again }, options
       return ms;
     });
     for (const worker of ['warm', 'cold'])
-      await measure(`${name}, hung, later, ${worker}`, 3, (contender) => view(contender, page, worker));
+      await measure(`${name}, hung, later, ${worker}`, page, 5, (contender) => view(contender, page, worker));
 
     await prepare(contenders, condition);
     for (const { site } of Object.values(contenders)) site.fault = 503;
-    await measure(`${name}, 503`, options.rounds, (contender) => contender.view(page));
+    await measure(`${name}, 503`, page, options.rounds, (contender) => contender.view(page));
   }
   return rows;
 }
 
-export async function fetches(contenders, options) {
+/** Runs in the page. */
+async function timeFetch() {
+  const started = performance.now();
+  const reader = (await fetch('/data')).body.getReader();
+  await reader.read();
+  const first = performance.now() - started;
+  while (!(await reader.read()).done);
+  return { first, whole: performance.now() - started };
+}
+
+const TRANSFERS = {
+  '10 KB': { bytes: 1e4 },
+  '10 MB': { bytes: 1e7 },
+  '10 MB at 1 Gbit/s': { bytes: 1e7, bitsPerSecond: 1e9 },
+};
+
+export async function fetches(all, options) {
+  const contenders = only(all, 'no worker', 'clone only', 'floor', 'stock', 'kit', 'kit again');
   const rows = {};
   for (const condition of conditions({ ...options, pages: ['tiny'] })) {
     await prepare(contenders, condition);
-    for (const [size, bytes] of [
-      ['10 KB', 1e4],
-      ['10 MB', 1e7],
-    ]) {
-      const file = ['application/json', 'no-store', Buffer.from(JSON.stringify('x'.repeat(bytes)))];
-      for (const { site } of Object.values(contenders)) site.files.set('/data', file);
-      for (const part of ['first byte', 'whole']) {
-        const time = ({ tab }) =>
-          tab.eval(async (part) => {
-            const started = performance.now();
-            const response = await fetch('/data');
-            const reader = response.body.getReader();
-            await reader.read();
-            const first = performance.now();
-            while (!(await reader.read()).done);
-            return (part === 'whole' ? performance.now() : first) - started;
-          }, part);
-        // The pause lets a copy be written, so that it does not count against the next contender.
-        const ms = await race(
-          each(contenders, (contender) => time(contender).finally(() => sleep(30 + bytes / 2e4))),
-          options.rounds,
-        );
-        rows[`${size}, ${condition.latency} ms, ${part}`] = {
+    for (const [name, { bytes, bitsPerSecond }] of Object.entries(TRANSFERS)) {
+      const body = Buffer.from(JSON.stringify('x'.repeat(bytes)));
+      for (const { site } of Object.values(contenders))
+        site.files.set('/data', ['application/json', 'no-store', body, bitsPerSecond]);
+      // The pause lets a copy be written, so that it does not count against the next contender.
+      const times = await laps(
+        each(contenders, ({ tab }) => tab.eval(timeFetch).finally(() => sleep(30 + bytes / 4e4))),
+        options.rounds,
+      );
+      for (const part of ['first', 'whole']) {
+        const ms = medians(times, (time) => time[part]);
+        rows[`${name}, ${condition.latency} ms, ${part}`] = {
           ...row(ms),
           'kit − no worker': rounded(ms.kit - ms['no worker']),
         };
