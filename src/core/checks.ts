@@ -47,7 +47,7 @@ export async function fetchStatus(url: string, { timeout, statusComponent }: Set
 }
 
 /** The statuses by which a proxy or a CDN says that the backend did not answer. */
-const isGatewayFailure = (status: number): boolean =>
+export const isGatewayFailure = (status: number): boolean =>
   (status >= 502 && status <= 504) || (status >= 520 && status <= 529);
 
 /** Whether the backend answers at all. A redirect, a 404 or its own 500 is an answer. */

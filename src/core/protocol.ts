@@ -99,6 +99,12 @@ export interface Presence {
   online: boolean;
 }
 
+export interface ExpectedForm {
+  url: string;
+  /** The page's address now, which a script may have changed. */
+  from: string;
+}
+
 /** What pages ask of the worker. */
 export interface WorkerCalls {
   /** Tells the kit's worker from another. */
@@ -115,8 +121,8 @@ export interface WorkerCalls {
   trouble: () => void;
   check: () => void;
   refresh: () => void;
-  /** The page is about to send a form to this URL. */
-  submitting: (url: string) => void;
+  /** The page has gathered a form's fields, as it does just before sending them. */
+  expectForm: (form: ExpectedForm) => void;
   signOut: () => void;
   clear: () => void;
   retire: () => void;

@@ -7,7 +7,7 @@ import { adopt } from './page-styles.js';
 export interface Lock {
   selector: string | undefined;
   settings: Settings | undefined;
-  refused(): void;
+  refused(control: EventTarget): void;
 }
 
 type Root = Document | ShadowRoot;
@@ -164,7 +164,7 @@ class RootLocks {
       if (!lock) continue;
       event.stopImmediatePropagation();
       if (type !== 'pointerdown' && type !== 'mousedown') event.preventDefault();
-      if (type === 'click' || type === 'keydown') lock.refused();
+      if (type === 'click' || type === 'keydown') lock.refused(node);
       return;
     }
   }

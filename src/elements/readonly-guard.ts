@@ -94,7 +94,7 @@ export class ReadonlyGuard extends LitElement {
     if (!this.#root || wanted.every((value, index) => value === this.#applied[index])) return;
     this.#applied = wanted;
     setStates(this.#internals, { locked });
-    const refused = (): void => this.#session.value?.refuse();
+    const refused = (control: EventTarget): void => this.#session.value?.refuse(control);
     setLock(this.#root, this, locked ? { selector: this.#selector, settings, refused } : undefined);
   }
 

@@ -75,6 +75,7 @@ export class Drafts {
     const redirected = arrival === 'load' && !!navigationTiming()?.redirectCount;
     const returning: Draft[] = [];
     this.#restored = true;
+    this.putBack = false;
 
     for (const draft of readDrafts()) {
       const sent = draft.sentAt && !coincide(draft.sentAt, failedWriteAt);

@@ -11,7 +11,7 @@ import { describeMarkup } from './describe.js';
 import { Drafts } from './drafts.js';
 import type { IncidentManager } from './incident-manager.js';
 import { Link } from './link.js';
-import { Refusals } from './refusals.js';
+import { Refusals, type Write } from './refusals.js';
 import { Saver } from './saver.js';
 import { Waker } from './waker.js';
 import { stoppedSockets, watchSockets } from './watch-sockets.js';
@@ -73,7 +73,7 @@ export class PageSession {
             listener.refused();
           else this.refuse(write?.url);
         },
-        passed: (url) => (this.refusals.retry(url) ? this.#sending() : undefined),
+        passed: (url) => this.#noteSent(url),
         progress: listener.progress,
         problem: (problem) => this.#report(problem),
         advice: advise,
@@ -99,9 +99,9 @@ export class PageSession {
         readonly: () => manager.state.readonly,
         refused: () => this.refuse(),
         sending: () => this.#sending(),
-        gathering: (url) => void this.link.call('submitting', url),
+        expectForm: (url) => void this.link.call('expectForm', { url, from: location.href }),
         failed: () => this.drafts.unsent(),
-        writing: () => this.refusals.retry() && this.#sending(),
+        used: (control) => this.#noteSent(control),
         signingOut: () => {
           this.drafts.signedOut(Date.now());
           void this.link.call('signOut', undefined);
@@ -139,8 +139,8 @@ export class PageSession {
     if (isNew && !this.#isStopped()) markSaved();
   }
 
-  refuse(url?: string): void {
-    this.refusals.add(url);
+  refuse(write?: Write): void {
+    this.refusals.add(write);
     this.drafts.save();
     this.#listener.refused();
   }
@@ -184,6 +184,10 @@ export class PageSession {
 
   #isStopped(): boolean {
     return this.#stopped.signal.aborted;
+  }
+
+  #noteSent(write: Write): void {
+    if (!this.#manager.state.readonly && this.refusals.noteSent(write)) this.#sending();
   }
 
   #sending(): void {

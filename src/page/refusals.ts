@@ -1,18 +1,21 @@
-const pathOf = (url: string | undefined): string | undefined => url && new URL(url).pathname;
+/** A script's URL, or the control that a guard stopped. A form needs no name: sending any form ends them all. */
+export type Write = string | EventTarget | undefined;
 
-/** The writes that were refused since the last that went through. One that the page stopped itself has no URL. */
+/** The writes that were refused since the last that went through. */
 export class Refusals {
   count = 0;
-  readonly #unsent = new Set<string | undefined>();
+  /** For each that is still unsent, whether the person had just acted. */
+  readonly #unsent = new Map<Write, boolean>();
 
-  add(url?: string): void {
+  add(write: Write): void {
     this.count++;
-    this.#unsent.add(pathOf(url));
+    this.#unsent.set(write, this.#unsent.get(write) === true || navigator.userActivation.isActive);
   }
 
-  /** Notes that a write is being sent, and returns whether it was the last of the refused ones. */
-  retry(url?: string): boolean {
-    return this.#unsent.delete(pathOf(url)) && !this.#unsent.size;
+  /** Returns whether it was the last of the refused ones. A heartbeat may share its URL with a person's change. */
+  noteSent(write: Write): boolean {
+    if (this.#unsent.get(write) && !navigator.userActivation.isActive) return false;
+    return this.#unsent.delete(write) && !this.#unsent.size;
   }
 
   clear(): void {

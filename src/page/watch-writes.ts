@@ -1,5 +1,7 @@
+import { isGatewayFailure } from '../core/checks.js';
 import type { Settings } from '../core/settings.js';
 import { isSignOut } from '../core/sign-out.js';
+import { isField } from './fields.js';
 import { attributeOf, intentOf, targetOf, type Intent } from './forms.js';
 
 interface WriteListener {
@@ -8,22 +10,23 @@ interface WriteListener {
   refused(): void;
   sending(): void;
   /** A form's fields are being gathered, which `form.submit()` does too. */
-  gathering(url: string): void;
-  /** Turbo's form has met a server error, or no server. */
+  expectForm(url: string): void;
+  /** Turbo's form has met a gateway's error, or no server. */
   failed(): void;
-  /** A `data-write` control was used, and not refused. */
-  writing(): void;
+  /** A `data-write` control, or a field inside one, was clicked. */
+  used(control: EventTarget): void;
   signingOut(): void;
 }
 
 interface TurboSubmitEnd {
+  formSubmission: { submitter?: HTMLElement | null };
   success?: boolean;
   fetchResponse?: { statusCode: number };
 }
 
 /** Refuses a read-only page's forms, which a worker that has just woken cannot, and notices signing out. */
 export function watchWrites(listener: WriteListener, signal: AbortSignal): void {
-  const intent = ({ target, submitter }: SubmitEvent): Intent | undefined =>
+  const intent = ({ target, submitter }: Pick<SubmitEvent, 'target' | 'submitter'>): Intent | undefined =>
     target instanceof HTMLFormElement ? intentOf(target, submitter, listener.settings()) : undefined;
 
   const first = { capture: true, signal };
@@ -49,7 +52,7 @@ export function watchWrites(listener: WriteListener, signal: AbortSignal): void 
       if (!(target instanceof HTMLFormElement)) return;
       const button = (pressed as HTMLButtonElement | null)?.form === target ? pressed : null;
       const url = intentOf(target, button, listener.settings()) === 'write' && targetOf(target, button);
-      if (url) listener.gathering(url.href);
+      if (url) listener.expectForm(url.href);
     },
     first,
   );
@@ -57,8 +60,10 @@ export function watchWrites(listener: WriteListener, signal: AbortSignal): void 
   addEventListener(
     'turbo:submit-end',
     (event) => {
-      const { success, fetchResponse } = (event as CustomEvent<TurboSubmitEnd>).detail;
-      if (success === false && (fetchResponse?.statusCode ?? 500) >= 500) listener.failed();
+      const { success, fetchResponse, formSubmission } = (event as CustomEvent<TurboSubmitEnd>).detail;
+      const lost = success === false && (!fetchResponse || isGatewayFailure(fetchResponse.statusCode));
+      if (lost && intent({ target: event.target, submitter: formSubmission.submitter ?? null }) === 'write')
+        listener.failed();
     },
     first,
   );
@@ -66,8 +71,9 @@ export function watchWrites(listener: WriteListener, signal: AbortSignal): void 
     'click',
     (event) => {
       const writes = (node: EventTarget): unknown =>
-        node instanceof Element && attributeOf(node, 'data-write') !== null;
-      if (!listener.readonly() && event.composedPath().some(writes)) listener.writing();
+        isField(node) || (node instanceof Element && attributeOf(node, 'data-write') !== null);
+      const control = event.composedPath().find(writes);
+      if (control) listener.used(control);
     },
     first,
   );

@@ -1,4 +1,5 @@
 import { SOCKET_BACKOFF } from '../core/delays.js';
+import { resolveUrl } from '../core/url-key.js';
 
 export interface Heartbeat {
   /** The silence after which `message` is sent. 25 by default. */
@@ -68,9 +69,7 @@ export function readOptions(given: ReconnectingSocketOptions | string | string[]
 
 /** Throws as `WebSocket` does. */
 export function socketUrl(given: string | URL): string {
-  const url = URL.canParse(given, document.baseURI)
-    ? new URL(given, document.baseURI).href.replace(/^http/, 'ws')
-    : '';
+  const url = resolveUrl(String(given), document.baseURI)?.href.replace(/^http/, 'ws') ?? '';
   if (/^wss?:[^#]*$/.test(url)) return url;
   throw new DOMException(`"${String(given)}" is not a WebSocket URL.`, 'SyntaxError');
 }

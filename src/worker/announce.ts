@@ -38,6 +38,8 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
   const current = await isCurrent(kit, tab, page);
   if ((current && page.window !== 'frame' && !page.disabled) || (!copy && !kit.configuration))
     kit.configure({ settings, language });
+  // Before the reply, by which the page sorts out its drafts.
+  if (current && client.id === kit.failedWriteClient) kit.noteFailedWrite(undefined);
   if (page.statusCheck) kit.incidents.monitor.hear(page.statusCheck);
   if (!page.controlled) await worker.clients.claim();
 

@@ -50,7 +50,7 @@ async function findAsset(
     request.destination === 'image' ||
     isPrivate(copy.headers) ||
     /cookie|authorization/i.test(copy.headers.get('vary') ?? '');
-  return personal || !kit.owner.is(kit.owner.record.user) ? undefined : copy;
+  return personal || !kit.owner.trusted ? undefined : copy;
 }
 
 async function copyFirst(kit: Kit, event: FetchEvent, tab: Tab, url: string): Promise<Response> {

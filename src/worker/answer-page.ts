@@ -18,6 +18,7 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   const { request } = event;
   const { incidents } = kit;
   const navigation = request.mode === 'navigate';
+  const prefetch = request.headers.has('x-sec-purpose');
   const askedAt = (tab.askedAt = tick());
   const find = (finder = findPage): Promise<Copy | undefined> =>
     finder(kit, request.url, navigation ? kit.owner.record.user : tab.facts?.user);
@@ -34,7 +35,7 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   function giveCopy({ record, response }: Copy): Response {
     if (navigation) tab.serve({ url: request.url, user: kit.owner.record.user, tenant: record.tenant });
     // Turbo may never show what it prefetches, and in an incident copies come first anyway.
-    else tab.expectsCopy = !incidents.down && !request.headers.has('x-sec-purpose');
+    else tab.expectsCopy = !incidents.down && !prefetch;
     event.waitUntil(kit.copies.touch(record));
     return response;
   }
@@ -97,5 +98,7 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   if (home) return home;
   const assembled = await find(findTemplate).catch(() => undefined);
   if (assembled) return giveCopy(assembled);
-  return navigation ? fallbackPage(kit, tab, request.url) : fullLoadByTurbo();
+  if (navigation) return fallbackPage(kit, tab, request.url);
+  // Turbo would keep a prefetched answer until after the outage.
+  return prefetch ? Response.error() : fullLoadByTurbo();
 }

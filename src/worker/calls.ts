@@ -2,9 +2,9 @@ import type { Handlers } from '../core/channel.js';
 import type { WorkerCalls } from '../core/protocol.js';
 import { sessionIn } from '../core/session-cookie.js';
 import { announce } from './announce.js';
-import { saveFallback } from './fallback-page.js';
 import { findPage, listPages } from './find-copy.js';
 import type { Kit } from './kit.js';
+import { saveFallback } from './save-fallback.js';
 import { addAssets, saveTab } from './save-tab.js';
 
 /** What the worker does when a page calls. */
@@ -48,7 +48,7 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
       const facts = tabs.get(id)?.facts;
       if (facts && owner.is(facts.user)) await kit.preloader.refresh(facts.tenant);
     },
-    submitting: (url, { id }) => tabs.get(id)?.expectForm(url),
+    expectForm: (form, { id }) => tabs.get(id)?.expectForm(form),
     signOut() {
       kit.signOut.announced = true;
       return kit.signOut.begin();

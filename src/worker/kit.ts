@@ -40,6 +40,8 @@ export class Kit {
   retirement: Promise<void> | undefined;
   /** When the last form was sent that met an outage. */
   failedWriteAt: number | undefined;
+  /** The document that its answer would make. */
+  failedWriteClient: string | undefined;
   /** False until the stored state has been read, or has proved unreadable. */
   isLoaded = false;
   readonly loaded: Promise<void>;
@@ -146,6 +148,7 @@ export class Kit {
   }
 
   noteFailedWrite(sentAt: number | undefined): void {
+    this.failedWriteClient = undefined;
     this.store.save('failedWriteAt', (this.failedWriteAt = sentAt));
   }
 

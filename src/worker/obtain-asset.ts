@@ -8,8 +8,8 @@ import type { Kit } from './kit.js';
 import {
   consents,
   forbidsHttpCache,
+  isDenied,
   isHtml,
-  isRefusal,
   isWhole,
   keptHeaders,
   mediaType,
@@ -116,7 +116,7 @@ export async function obtainAsset(
     }
     if (!isWhole(response) || (saved && response.headers.get('etag') === saved.version)) {
       discard(response);
-      if (isRefusal(response)) await source.store.remove([id]);
+      if (isDenied(response)) await source.store.remove([id]);
       return undefined;
     }
     captured = await read(response, kit.settings).catch(() => undefined);

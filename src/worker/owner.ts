@@ -15,7 +15,7 @@ export interface OwnerRecord {
   signedOut?: boolean;
   signedOutAt?: number | undefined;
   /** The URL and field names of the owner's form that met an outage. A live page ends it. */
-  failedForm?: string;
+  failedForm?: string | undefined;
   /** A wipe has begun. If the worker dies first, the next one finishes it. */
   wiping?: boolean | undefined;
 }
@@ -55,6 +55,11 @@ export class Owner {
     return !!this.record.user && !this.record.withheld;
   }
 
+  /** Whether there are copies, and no doubt that they are the present visitor's. */
+  get trusted(): boolean {
+    return this.is(this.record.user);
+  }
+
   /** Whether a page that names this user may read and write copies. */
   is(user: string | undefined): boolean {
     return user !== undefined && user === this.record.user && !this.record.withheld;
@@ -77,12 +82,11 @@ export class Owner {
   /** A request made at `askedAt` gave a sign that the session may have changed. */
   doubt(askedAt: number): void {
     this.#doubtedAt = Math.max(this.#doubtedAt, askedAt);
-    if (this.#confirmedAt < askedAt && this.is(this.record.user))
-      this.#write({ ...this.record, withheld: true });
+    if (this.#confirmedAt < askedAt && this.trusted) this.#write({ ...this.record, withheld: true });
   }
 
-  noteFailedForm(failedForm: string): void {
-    if (this.is(this.record.user)) this.#write({ ...this.record, failedForm });
+  noteFailedForm(failedForm: string | undefined): void {
+    if (this.trusted) this.#write({ ...this.record, failedForm });
   }
 
   signOut(): Promise<void> {

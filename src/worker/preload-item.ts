@@ -6,7 +6,7 @@ import { MINUTE } from '../core/time.js';
 import { read, type Capture } from './capture.js';
 import type { Kit } from './kit.js';
 import type { Item, Plan } from './preload-plans.js';
-import { consents, hasFailed, isHtml, isRefusal, isWhole, mediaType } from './response-kinds.js';
+import { consents, hasFailed, isDenied, isHtml, isWhole, mediaType, syntaxOf } from './response-kinds.js';
 import { saveData } from './save-data.js';
 import { apart } from './schema.js';
 import { describe, fetchPage, storePage } from './store-page.js';
@@ -63,7 +63,7 @@ async function fetchItem(kit: Kit, url: string, run: Run): Promise<Capture> {
   const saved = await kit.copies.recordsOf(kit.keyOf(url));
   if (saved.length && (status === 401 || type === 'opaqueredirect'))
     await (run.sessionChecked ??= checkSession(kit, run));
-  if (isRefusal(response)) await kit.copies.remove(saved.map(({ id }) => id));
+  if (isDenied(response)) await kit.copies.remove(saved.map(({ id }) => id));
   if (type === 'opaqueredirect') throw new Error('it redirects, perhaps to a sign-in page');
   if (status !== 200) throw new Error(status ? `it answered ${status}` : 'the server did not answer');
   throw new Error(
@@ -75,7 +75,7 @@ async function fetchItem(kit: Kit, url: string, run: Run): Promise<Capture> {
 
 /** Rejects if a response is not what its role, its name or its last preload leads one to expect. */
 async function checkType(kit: Kit, { url, role }: Item, { headers, body }: Capture): Promise<void> {
-  const sort = (given: Headers): string => (isHtml(given) ? 'html' : mediaType(given).replace(/.*[/+]/, ''));
+  const sort = (given: Headers): string => (isHtml(given) ? 'html' : syntaxOf(mediaType(given)));
   const records = await kit.copies.recordsOf(kit.keyOf(url));
   const last = records.find((record) => record.kind !== 'asset' && record.preloadedAt && kit.isFresh(record));
   const expected =

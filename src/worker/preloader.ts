@@ -80,7 +80,7 @@ export class Preloader {
   get #allowed(): boolean {
     const { owner, incidents } = this.#kit;
     // A new release takes over once this worker is idle, and resumes the run.
-    return owner.is(owner.record.user) && !incidents.down && !worker.registration.waiting;
+    return owner.trusted && !incidents.down && !worker.registration.waiting;
   }
 
   /** The lists that are due or will be. One repeats while its tenant is the latest, or has a page open. */

@@ -1,7 +1,8 @@
 import { SECOND } from '../core/time.js';
 import { fieldsOf } from './form-fields.js';
 import type { Kit } from './kit.js';
-import { observeSignOut, observeWrite, signsOut } from './observe-write.js';
+import { observeSignOut, signsOut } from './observe-sign-out.js';
+import { observeWrite } from './observe-write.js';
 
 /** Answers a write from a read-only page without sending it, unless it signs out or the incident is over. */
 export async function refuseWrite(kit: Kit, event: FetchEvent): Promise<Response> {

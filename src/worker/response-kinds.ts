@@ -8,6 +8,9 @@ const NEVER_SAVED = /^(audio|video|multipart)\/|event-stream|nd-?json|json-?(seq
 export const mediaType = (headers: Headers): string =>
   (headers.get('content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
 
+/** `json` for `application/json` and `application/vnd.api+json` alike. */
+export const syntaxOf = (type: string): string => type.replace(/.*[/+]/, '');
+
 export const isHtml = (headers: Headers): boolean =>
   /^(text\/html|application\/xhtml\+xml)$/.test(mediaType(headers));
 
@@ -18,8 +21,7 @@ export const charsetOf = (headers: Headers, html: ArrayBuffer): string | undefin
   )?.[1];
 
 /** The server says that this user may not have it, or that nobody may. */
-export const isRefusal = ({ status }: Response): boolean =>
-  status === 401 || status === 403 || status === 410;
+export const isDenied = ({ status }: Response): boolean => status === 401 || status === 403 || status === 410;
 
 /** htmx's way to redirect or reload, which comes with a 200. */
 export const redirectsByScript = (headers: Headers): boolean =>

@@ -6,6 +6,7 @@ import type { Kit } from './kit.js';
 import { consents } from './response-kinds.js';
 import { isDownload } from './route.js';
 import { pageId } from './schema.js';
+import { isSignInStep } from './sign-in.js';
 import { describe, fetchPage, storePage } from './store-page.js';
 import { OWN_DOCUMENT, type Tab } from './tab.js';
 
@@ -27,7 +28,7 @@ export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Descript
     !url.search &&
     !kit.incidents.down &&
     // Fetching a sign-in page again could replace its token.
-    !(tab.redirectedFrom && !user) &&
+    !(tab.redirectedFrom && (!user || isSignInStep(url))) &&
     (swapped ? !tab.swapStatus || !(await kit.copies.record(pageId(kit.keyOf(href)))) : !tab.response);
   const captured = await (held ??
     ((await fetchable()) ? fetchPage(kit, href).catch(() => undefined) : undefined));

@@ -20,7 +20,7 @@ export function send(request: Request, down: boolean, unwanted?: AbortSignal): A
   const abort = new AbortController();
   const signal = AbortSignal.any([abort.signal, request.signal, unwanted ?? abort.signal]);
   let options: RequestInit | undefined;
-  // A link from another site would rather wait than arrive with this site's strict cookies.
+  // Options would give a link from another site this site's strict cookies. No referrer is taken for a typed address.
   if (stuck.has(url) && (!referrer || isOwn(referrer)))
     options = { referrer, referrerPolicy, signal, cache: 'no-store' };
   else if ((down || unwanted) && isOwn(referrer)) options = { referrer, referrerPolicy, signal };

@@ -9,6 +9,8 @@ const SIGN_IN_PATH =
   /(^|[/_.-])(o?auth2?|omniauth|sso|saml2?|oidc|openid|callback|magic|impersonate|become|(log|sign)[-_]?(in|on))($|[/_.-])/i;
 const SIGN_IN_QUERY = /[?&](code|ticket|\w*token|otp|_switch_user)=/i;
 
+export const isSignInStep = ({ pathname }: URL): boolean => SIGN_IN_PATH.test(pathname);
+
 /** Whether a link may have signed someone in: the return from single sign-on, or a link from an e-mail. */
 export function linkMaySignIn(url: string, { type }: Response): boolean {
   const { pathname, search } = new URL(url);

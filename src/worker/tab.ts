@@ -1,4 +1,4 @@
-import type { Announcement } from '../core/protocol.js';
+import type { Announcement, ExpectedForm } from '../core/protocol.js';
 import { MINUTE, SECOND } from '../core/time.js';
 import { withoutFragment } from '../core/url-key.js';
 import type { Capture } from './capture.js';
@@ -52,7 +52,7 @@ export class Tab {
   readonly #held = new Map<string, Promise<Capture | undefined>>();
   readonly #served = new Map<string, { count: number; at: number }>();
 
-  #form: { url: string; at: number } | undefined;
+  #expected: (ExpectedForm & { at: number }) | undefined;
 
   constructor() {
     this.announced = new Promise((resolve) => (this.#hasSpoken = resolve));
@@ -75,12 +75,18 @@ export class Tab {
     this.servedAt = performance.now();
   }
 
-  expectForm(url: string): void {
-    this.#form = { url: withoutFragment(url), at: performance.now() };
+  expectForm({ url, from }: ExpectedForm): void {
+    this.#expected = { url: withoutFragment(url), from: withoutFragment(from), at: performance.now() };
   }
 
-  isSending(url: string): boolean {
-    return this.#form?.url === withoutFragment(url) && performance.now() - this.#form.at < 5 * SECOND;
+  /** Whether it may have started a navigation. A referrer policy may leave only the origin, or nothing. */
+  maySend({ url, referrer }: Request): boolean {
+    const form = this.#expected;
+    const expected =
+      form?.url === withoutFragment(url) &&
+      performance.now() - form.at < 5 * SECOND &&
+      [form.from, `${location.origin}/`, ''].includes(referrer);
+    return !!this.facts && (expected || withoutFragment(this.facts.url) === referrer);
   }
 
   /** Whether it asks for one copy over and over, as a long poll does once it is answered at once. */

@@ -1,5 +1,4 @@
 import { MINUTE, SECOND, sleep } from '../core/time.js';
-import { withoutFragment } from '../core/url-key.js';
 import { worker } from './scope.js';
 import { Tab, type TabFacts } from './tab.js';
 
@@ -47,14 +46,10 @@ export class Tabs {
     return redirects ? (redirectedFrom ?? response.url) : undefined;
   }
 
-  /** The page that made a request. Only Chromium names it for a navigation; elsewhere the page's word or the referrer has to. */
+  /** The page that made a request. Only Chromium names it for a navigation. */
   sourceOf({ clientId, request }: FetchEvent): Tab | undefined {
     if (clientId) return this.get(clientId);
-    const sending = this.all.find((tab) => tab.isSending(request.url));
-    if (sending) return sending;
-    const candidates = this.all.filter(
-      ({ facts }) => facts && withoutFragment(facts.url) === request.referrer,
-    );
+    const candidates = this.all.filter((tab) => tab.maySend(request));
     return candidates.find(({ source }) => source === 'live') ?? candidates[0];
   }
 

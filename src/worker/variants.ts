@@ -1,4 +1,4 @@
-import { isHtml, mediaType } from './response-kinds.js';
+import { isHtml, mediaType, syntaxOf } from './response-kinds.js';
 import type { DataRecord, Variant } from './schema.js';
 
 /** Headers by which libraries ask for a part or another form of a page. Servers rarely list them in `Vary`. */
@@ -45,9 +45,7 @@ export function isExpectedType(accept: string, response: Headers): boolean {
   if (isHtml(response))
     return ranges.includes(type) || ranges.includes('text/html') || /^(\*|text)\/\*$/.test(ranges[0] ?? '');
   const family = type.replace(/\/.*/, '/*');
-  // `application/vnd.api+json` and `application/json` answer for each other.
-  const syntax = (name: string): string => name.replace(/.*[/+]/, '');
-  return ranges.some((range) => range === '*/*' || range === family || syntax(range) === syntax(type));
+  return ranges.some((range) => range === '*/*' || range === family || syntaxOf(range) === syntaxOf(type));
 }
 
 /** The copy that answers a request: one saved for the same kind of request, or a newer one of its type. */

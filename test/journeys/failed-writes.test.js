@@ -62,7 +62,7 @@ describe('a form that meets the start of an outage', () => {
       await tab.type('[name=client]', 'Ann');
       await site.fail(502);
       await tab.follow('#save');
-      await until(async () => (await tab.stored()).includes('failedForm'));
+      await until(async () => (await tab.stored()).includes('"failedForm":"http'));
       await tab.stopWorkerIfAble();
       return { site, tab };
     }
@@ -71,6 +71,17 @@ describe('a form that meets the start of an outage', () => {
       const { tab } = await failed();
       await resend(tab, SAME);
       expect(await tab.goto('/today')).to.equal(200);
+      expect(await tab.value('[name=client]')).to.equal('Ann');
+    });
+
+    it('keeps its text if the server, back again, turns it down', async () => {
+      const { site, tab } = await failed();
+      await site.mend();
+      await resend(tab, { ...SAME, token: 'expired' });
+      await tab.untilText('Old token');
+      await tab.goto('/unseen');
+      await recover(site, tab);
+      await tab.goto('/today');
       expect(await tab.value('[name=client]')).to.equal('Ann');
     });
 
@@ -100,6 +111,22 @@ describe('a refused write', () => {
     await tab.eval(() => document.forms[0].submit());
     await tab.untilText('That change was not sent');
     expect(await posts(site)).to.deep.equal([]);
+  });
+
+  it('stays mentioned through a beacon to its URL, and through a click on another control', async () => {
+    const body = `<readonly-guard><button id="save" data-write>Save</button>
+      <div data-write><input name="client"><button id="other">Other</button></div></readonly-guard>`;
+    const { site, visitor, tab } = await journey({ body });
+    const scripted = await visitor.open('/rooms', { window: true });
+    await declare(site, tab);
+    await tab.click('#save');
+    await scripted.type('[name=client]', 'Ann');
+    await scripted.fetch('/api/save', { method: 'POST' });
+    await scripted.fetch('/api/save', { method: 'POST', keepalive: true });
+    await recover(site, scripted);
+    await tab.untilPhase('normal');
+    for (const selector of ['[name=client]', '#other']) await tab.click(selector);
+    for (const each of [tab, scripted]) expect(await each.text('incident-banner')).to.include('not sent');
   });
 
   const button = (more) =>

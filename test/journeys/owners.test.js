@@ -500,6 +500,12 @@ describe('signing out', () => {
     expect(await savedPaths(tab)).to.deep.equal(['/contracts/expired', '/today']);
   });
 
+  it('is not followed by a second request for a step of signing in, which may send a code', async () => {
+    const routes = { '/billing': { status: 302, headers: { location: '/login/verify' } } };
+    const { site } = await journey({ routes, visit: ['/today', '/billing'] });
+    expect((await site.log()).filter((line) => line.includes('verify'))).to.have.length(1);
+  });
+
   it('is followed by a sign-in that saves pages as before, each fetched once', async () => {
     const { site, tab } = await journey();
     await tab.follow('#sign-out');

@@ -196,6 +196,23 @@ describe("Turbo's other requests", () => {
     expect(await tab.eval(() => location.search)).to.equal('?q=ann');
   });
 
+  it('that fail do not bring back the text of a form that went through', async () => {
+    const body = `${FORM}<form action="/search"><button id="find">Find</button></form>`;
+    const routes = {
+      '/book': { type: 'text/vnd.turbo-stream.html' },
+      '/search': { status: 502, body: 'No search' },
+    };
+    const { tab } = await journey({ ...LIBRARIES.Turbo, body, routes });
+    await tab.type('[name=client]', 'Ann');
+    await tab.eval(() => addEventListener('turbo:submit-end', () => (window.sent = true)));
+    await tab.click('#save');
+    await tab.until(() => window.sent);
+    await tab.click('#find');
+    await tab.untilText('No search');
+    await tab.goto('/today');
+    expect(await tab.value('[name=client]')).to.equal('');
+  });
+
   it('that prefetch a broken page leave the live page its fresh assets', async () => {
     const { site, tab } = await journey({ ...LIBRARIES.Turbo, visit: ['/rooms', '/today'] });
     await site.route('/rooms', { status: 500 });
