@@ -8,6 +8,8 @@ import type { Settings } from './settings.js';
 export const PROVIDER_TAG = 'offline-mode-provider';
 /** The worker writes this into a copy's provider tag, so a copy knows that it is one without asking. */
 export const SAVED_AT_ATTRIBUTE = 'data-saved-at';
+/** Marks the copy of a whole page that answers a boosted link. Only the page knows where htmx will put it. */
+export const WHOLE_PAGE_HEADER = 'x-offline-mode-page';
 export const SESSION_COOKIE = 'offline-mode-session';
 
 /** Whose a document is, by its own markup. */

@@ -14,6 +14,7 @@ import { Link } from './link.js';
 import { Refusals, type Write } from './refusals.js';
 import { Saver } from './saver.js';
 import { Waker } from './waker.js';
+import { watchBoosts } from './watch-boosts.js';
 import { stoppedSockets, watchSockets } from './watch-sockets.js';
 import { watchWrites } from './watch-writes.js';
 
@@ -109,6 +110,7 @@ export class PageSession {
       },
       signal,
     );
+    watchBoosts(signal);
     watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
 

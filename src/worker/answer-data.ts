@@ -1,3 +1,4 @@
+import { WHOLE_PAGE_HEADER } from '../core/protocol.js';
 import { MINUTE, SECOND, sleep, within } from '../core/time.js';
 import { capture, watchReader } from './capture.js';
 import { findData, findPage, type Copy } from './find-copy.js';
@@ -10,7 +11,12 @@ import { worker } from './scope.js';
 import { send } from './send.js';
 import type { Tab } from './tab.js';
 import { tick } from './tick.js';
-import { acceptOf, isExpectedType, takesWholePage } from './variants.js';
+import { acceptOf, isExpectedType, isHtmxVisit, takesWholePage } from './variants.js';
+
+function markedAsWhole({ record, response }: Copy): Copy {
+  const headers = new Headers([...response.headers, [WHOLE_PAGE_HEADER, '1']]);
+  return { record, response: new Response(response.body, { headers }) };
+}
 
 /** Answers a GET by `fetch` or XHR. */
 export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise<Response> {
@@ -27,12 +33,12 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
     if (!tab.facts) return undefined;
     const { user, tenant } = tab.facts;
     const data = await findData(kit, request, user, tenant);
-    if (data || !takesWholePage(request.headers)) return data;
+    // A full load or a preload renews the page, but not what htmx once got at its address.
+    if (!(data ? isHtmxVisit : takesWholePage)(request.headers)) return data;
     const page = await findPage(kit, request.url, user);
-    // A whole page would be nested inside the link's target.
-    if (page && boosted && request.headers.has('hx-target'))
-      return { ...page, response: fullLoadByHtmx(request.url) };
-    return !tenant || page?.record.tenant === tenant || boosted ? page : undefined;
+    if (!page || (data && data.record.savedAt > page.record.savedAt)) return data;
+    if (boosted) return markedAsWhole(page);
+    return !tenant || page.record.tenant === tenant ? page : data;
   }
 
   async function giveCopy({ record, response }: Copy): Promise<Response> {
@@ -84,7 +90,10 @@ export async function answerData(kit: Kit, event: FetchEvent, tab: Tab): Promise
   event.waitUntil(outage);
   if (!tab.facts && (await outage)) await within(SECOND, tab.announced);
   const copy = await find();
-  if (copy && (isCopy || (await outage))) {
+  // A page says that it is a copy, so it may stand in for one that fails alone. Data would pass for live.
+  const asPage = boosted && copy?.record.kind === 'page';
+  if (copy && (isCopy || asPage || (await outage))) {
+    if (asPage) tab.expectsCopy = !incidents.down;
     attempt.abandon();
     return giveCopy(copy);
   }

@@ -31,7 +31,7 @@ export class Tab {
   response: Pick<Response, 'url' | 'status' | 'headers' | 'type'> | 'unrepeatable' | undefined;
   /** How the announced markup arrived, if it is new and so may be saved. */
   unsaved: Announcement['arrival'] | undefined;
-  /** Turbo was handed a copy, whose assets load before it can announce itself. */
+  /** Turbo or htmx was handed a copy, whose assets load before it can announce itself. */
   expectsCopy = false;
   /** The status of the last markup that it fetched, unless it has written since. */
   swapStatus: number | undefined;

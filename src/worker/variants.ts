@@ -23,10 +23,12 @@ const NOT_A_VARIANT = /^(accept|user-agent|sec-.*|.*authorization|.*token|.*key|
 
 export const acceptOf = (request: Headers): string => request.get('accept') ?? '*/*';
 
+export const isHtmxVisit = (request: Headers): boolean =>
+  request.has('hx-boosted') || request.has('hx-history-restore-request');
+
 /** Whether a request would be answered with the same page as a navigation: a boosted link, or a plain `fetch`. */
 export const takesWholePage = (request: Headers): boolean =>
-  request.has('hx-boosted') ||
-  request.has('hx-history-restore-request') ||
+  isHtmxVisit(request) ||
   (/^(\*\/\*|text\/html)/.test(acceptOf(request)) && !FRAGMENT_HEADERS.some((name) => request.has(name)));
 
 export function variantOf(request: Headers, response: Headers): Variant {

@@ -147,6 +147,13 @@ describe('the monitor', () => {
     expect(monitor.incident.phase).to.equal('normal');
   });
 
+  it('lets a URL that keeps failing cause one probe a second', async () => {
+    const { world, monitor } = await watching();
+    const { now, probes } = world;
+    for (let failures = 0; failures < 5; failures++) expect(await monitor.trouble()).to.equal(true);
+    expect([world.probes - probes, world.now - now]).to.deep.equal([5, 4000]);
+  });
+
   it('believes the newest probe, not the slowest', async () => {
     const { world, monitor } = await watching();
     let failLate;

@@ -89,6 +89,19 @@ describe('one page in trouble', () => {
     expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: false });
   });
 
+  it('a slow page is waited for, though a broken URL has just used up the probe', async () => {
+    const { site, tab } = await journey({ visit: ['/today', '/report'], attributes: { timeout: 0.8 } });
+    await site.route('/report', { hold: true, page: { title: 'Fresh report' } });
+    await site.route('/broken', { status: 500 });
+    await site.forget();
+    await tab.fetch('/broken');
+    const opening = tab.goto('/report');
+    await until(async () => (await site.log()).filter((line) => line === 'HEAD /').length > 1);
+    await site.release('/report');
+    await opening;
+    expect(await tab.text('h1')).to.equal('Fresh report');
+  });
+
   for (const status of [401, 403, 410]) {
     it(`a ${status} is shown, and drops that copy`, async () => {
       const { site, tab } = await journey({ visit: ['/today', '/report'] });

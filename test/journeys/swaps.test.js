@@ -138,6 +138,16 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
       expect(await tab.goto('/staff')).to.equal(200);
     });
 
+    it('a page that alone fails gives its copy, and the next page is live', async () => {
+      const { site, tab } = await browsed();
+      await site.route('/rooms', { status: 500 });
+      await swap(tab, '#rooms', 'Page /rooms');
+      expect(await tab.text('incident-banner')).to.include('saved copy from');
+      expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: true });
+      await swap(tab, '#staff', 'Page /staff');
+      expect(await tab.provider('state')).to.include({ readonly: false });
+    });
+
     it('a page with no copy leads to the fallback page', async () => {
       const { site, tab } = await journey({ ...markup, routes });
       await site.fail(502);
@@ -223,16 +233,59 @@ describe("Turbo's other requests", () => {
   });
 });
 
-describe('a boosted link with a target', () => {
-  it('loads the saved page in full, when only that is saved', async () => {
+describe('a boosted link', () => {
+  const targets = {
+    'has an id': 'hx-target="#target"',
+    'has no id': 'hx-target="next section"',
+  };
+  for (const [kind, attribute] of Object.entries(targets)) {
+    it(`loads the saved page in full when its target ${kind}`, async () => {
+      const body = `<a id="rooms" href="/rooms" hx-boost="true" ${attribute}>Rooms</a><section></section><div id="target"></div>`;
+      const { site, tab } = await journey({ ...LIBRARIES.htmx, body, routes, visit: ['/rooms', '/today'] });
+      await declare(site, tab);
+      await site.forget();
+      await tab.click('#rooms');
+      await tab.untilText('Page /rooms');
+      expect(await tab.eval(() => document.querySelectorAll('h1').length)).to.equal(1);
+      expect(await site.log()).to.deep.equal([]);
+    });
+  }
+
+  it('keeps its own fragment, when that is newer than the page', async () => {
     const body =
-      '<a id="rooms" href="/rooms" hx-boost="true" hx-target="#target">Rooms</a><div id="target"></div>';
+      '<a id="rooms" href="/rooms" hx-boost="true" hx-target="#target" hx-push-url="false">Rooms</a><div id="target"></div>';
     const { site, tab } = await journey({ ...LIBRARIES.htmx, body, routes, visit: ['/rooms', '/today'] });
-    await declare(site, tab);
-    await site.forget();
     await tab.click('#rooms');
-    await tab.untilText('Page /rooms');
-    expect(await tab.eval(() => document.querySelectorAll('h1').length)).to.equal(1);
-    expect(await site.log()).to.deep.equal([]);
+    await until(async () => (await tab.stored()).includes('Only the rooms'));
+    await tab.goto('/today');
+    await declare(site, tab);
+    await site.fail(502);
+    await tab.click('#rooms');
+    await tab.untilText('Only the rooms', '#target');
+    expect(await tab.text('h1')).to.equal('Page /today');
+  });
+
+  it("gives htmx's history the newest copy too", async () => {
+    const { site, tab } = await journey({ ...LIBRARIES.htmx });
+    const headers = { 'hx-request': 'true', 'hx-history-restore-request': 'true' };
+    await site.route('/staff', { page: { title: 'Restored once' } });
+    await tab.fetch('/staff', { headers });
+    await until(async () => (await tab.stored()).includes('Restored once'));
+    await site.route('/staff', { page: { title: 'Edited' } });
+    await tab.goto('/staff');
+    await declare(site, tab);
+    await site.fail(502);
+    expect((await tab.fetch('/staff', { headers })).text).to.include('Edited');
+  });
+
+  it('gets the newest copy, though a full load saved it', async () => {
+    const { site, tab } = await journey({ ...LIBRARIES.htmx });
+    await swap(tab, '#staff', 'Page /staff');
+    await site.route('/staff', { page: { title: 'Edited' } });
+    await tab.goto('/staff');
+    await tab.goto('/today');
+    await declare(site, tab);
+    await swap(tab, '#staff', 'Edited');
+    expect(await tab.text('incident-banner')).to.include('saved copy from');
   });
 });
