@@ -10,6 +10,11 @@ const JAVASCRIPT = /^(text|application)\/(x-)?(java|ecma)script\s*(;|$)/i;
 const WORKER_URL = new RegExp(String.raw`<${PROVIDER_TAG}\s[^<>]*?\bworker-url\s*=\s*["']?([^"'\s>]+)`, 'i');
 const PAGE_SCRIPT = /<script\s[^<>]*?\bsrc\s*=\s*["']?([^"'\s>]*offline-mode\.js[^"'\s>]*)/i;
 
+const notServed = (url: string, status: number, otherwise = ''): string =>
+  status >= 500
+    ? `${url} answers ${status}, so the server is failing. Serve the file from the proxy, which outlasts the backend.`
+    : `${url} answers ${status}. Run "offline-mode-kit init" on the public folder${otherwise}.`;
+
 /** Checks the script that a page names, and gives where its provider says that the worker is. */
 export async function checkPage(report: Report, page: Response): Promise<string> {
   const html = await readBody(page, LARGEST_FILE).then(
@@ -22,10 +27,7 @@ export async function checkPage(report: Report, page: Response): Promise<string>
   if (script?.origin === new URL(page.url).origin) {
     const response = await get(script.href, { redirect: 'manual' });
     discard(response);
-    if (response.status >= 400)
-      report.problem(
-        `${script.href} answers ${response.status}. Run "offline-mode-kit init" on the public folder.`,
-      );
+    if (response.status >= 400) report.problem(notServed(script.href, response.status));
   }
   return WORKER_URL.exec(html)?.[1] ?? '/offline-mode-worker.js';
 }
@@ -40,7 +42,7 @@ export async function checkWorker(report: Report, url: string): Promise<string |
     report.problem(
       location
         ? `${url} redirects to ${location}, and browsers follow no redirect for a worker. Serve the file itself there, without sign-in.`
-        : `${url} answers ${status}. Run "offline-mode-kit init" on the public folder, or give --worker-url.`,
+        : notServed(url, status, ', or give --worker-url'),
     );
     return undefined;
   }

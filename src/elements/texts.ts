@@ -3,7 +3,7 @@ import type { Language } from '../core/language.js';
 const en = {
   down: 'The service is down. You can keep reading, but changes cannot be saved.',
   offline: 'You are offline. You can keep reading, but changes cannot be saved.',
-  recovering: 'The service is coming back. You can save changes again in a moment.',
+  recovering: 'The service is coming back. Changes cannot be saved just yet.',
   back: 'The service is back. Reload to see the latest; what you typed will be kept.',
   unreachable: 'This page could not be loaded just now.',
   saved: 'This is a saved copy from',
@@ -28,7 +28,7 @@ export type TextName = keyof typeof en;
 const ru: Record<TextName, string> = {
   down: 'Сервис недоступен. Читать можно, но сохранить изменения не получится.',
   offline: 'Нет подключения к сети. Читать можно, но сохранить изменения не получится.',
-  recovering: 'Сервис возвращается к работе. Скоро снова можно будет сохранять изменения.',
+  recovering: 'Сервис возвращается к работе. Сохранять изменения пока нельзя.',
   back: 'Сервис снова работает. Обновите страницу: введённый текст сохранится.',
   unreachable: 'Не удалось загрузить эту страницу.',
   saved: 'Это сохранённая копия от',

@@ -142,6 +142,7 @@ describe('check, on a URL', () => {
     ['a redirect', { status: 302, headers: { location: '/welcome' } }, /redirects to \/welcome/],
     ['long caching', { file, headers: { 'cache-control': 'max-age=86400' } }, /86400 s.*no-cache/],
     ['a missing file', { status: 404 }, /answers 404.*init/],
+    ['a failing server', { status: 502 }, /answers 502, so the server is failing/],
     ['another worker', { type: 'text/javascript', body: '//' }, /not the kit's worker/],
   ]) {
     it(`finds ${fault}, and says how to fix it`, async (test) => {
