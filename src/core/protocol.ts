@@ -50,6 +50,8 @@ export interface Announcement extends Identity {
    * `change` is an edited attribute, and `repeat` says nothing new.
    */
   arrival: 'load' | 'swap' | 'history' | 'change' | 'repeat';
+  /** With `repeat`: a swap has brought another address, and left the provider as it was. */
+  moved?: boolean | undefined;
   /** The document's HTTP status, in browsers that tell. */
   status: number | undefined;
   window: 'tab' | 'popup' | 'frame';

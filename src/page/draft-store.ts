@@ -16,6 +16,8 @@ export interface Draft {
   sentAt?: number | undefined;
   /** When Reload was pressed, so that it can follow a redirect. */
   reloadedAt?: number | undefined;
+  /** Its page was left while all seemed well. It then matters only if the next page shows an outage. */
+  provisional?: boolean | undefined;
   fields: DraftField[];
 }
 

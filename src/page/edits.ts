@@ -14,6 +14,8 @@ import {
 /** Knows what the person has changed on this page, as opposed to the server or its scripts. */
 export class Edits {
   editedAt = Date.now();
+  /** The address at which the person last acted. Back changes the address before the content. */
+  href = location.href;
   readonly #ignoreParams: () => string[];
   readonly #touched = new Set<HTMLElement>();
   /** Fields that the server rendered with the person's own unsaved text, after a validation error. */
@@ -29,6 +31,7 @@ export class Edits {
       addEventListener(type, listener, { capture: true, signal });
     for (const type of ['pointerdown', 'keydown']) {
       listen(type, () => {
+        this.href = location.href;
         this.#prefilled ??= new WeakMap(allFields().map((field) => [field, String(valueOf(field))]));
       });
     }
@@ -36,6 +39,7 @@ export class Edits {
       const [target] = event.composedPath();
       if (target instanceof HTMLElement) this.#touched.add(target);
       this.editedAt = Date.now();
+      this.href = location.href;
     });
     listen('blur', () => {
       for (const frame of document.querySelectorAll('iframe')) {
@@ -46,6 +50,13 @@ export class Edits {
 
   get any(): boolean {
     return this.#touched.size > 0;
+  }
+
+  /** The content is now another page's. */
+  move(): void {
+    this.href = location.href;
+    this.#prefilled = undefined;
+    for (const element of this.#touched) if (!element.isConnected) this.#touched.delete(element);
   }
 
   changed(): DraftField[] {

@@ -13,9 +13,10 @@ import type { IncidentManager } from './incident-manager.js';
 import { Link } from './link.js';
 import { Refusals, type Write } from './refusals.js';
 import { Saver } from './saver.js';
+import { hasOtherTypist } from './typists.js';
 import { Waker } from './waker.js';
-import { watchBoosts } from './watch-boosts.js';
 import { stoppedSockets, watchSockets } from './watch-sockets.js';
+import { watchSwaps } from './watch-swaps.js';
 import { watchWrites } from './watch-writes.js';
 
 export interface SessionListener {
@@ -28,6 +29,8 @@ export interface SessionListener {
 
 /** Hands the last snapshot from a provider that Turbo replaces to the next, so that the banner does not blink. */
 let handedOver: Snapshot | undefined;
+/** The address that a provider of this document last spoke for. */
+let previousUrl: string | undefined;
 
 const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
 
@@ -110,13 +113,18 @@ export class PageSession {
       },
       signal,
     );
-    watchBoosts(signal);
+    watchSwaps({ leaving: () => this.drafts.leave(), swapped: () => void this.#follow() }, signal);
     watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
 
     if (this.#page.user === undefined && !this.#page.copy && !this.#page.disabled)
       advise('Nothing is saved, because the provider has neither "user" nor "user-selector".');
-    this.ready = this.announce(arrival);
+    // Back is about to fill this user's copy with what another typed. A new visit gets none of that.
+    if (arrival === 'history' && this.#page.copy && hasOtherTypist(this.#page.user)) {
+      this.#stopped.abort();
+      location.replace(withoutFragment(location.href));
+    }
+    this.ready = arrival === 'repeat' ? this.#restore() : this.announce(arrival);
   }
 
   get settings(): Settings {
@@ -136,8 +144,7 @@ export class PageSession {
     if (this.#isStopped()) return;
 
     if (isNew) this.drafts.arrive(page, this.snapshot.failedWriteAt);
-    const save = isNew && !page.copy && this.link.hasWorker && !this.snapshot.disabled && page.savable;
-    await Promise.all([this.#waker.wake(), save && this.#saver.save(this.#provider)]);
+    await Promise.all([this.#waker.wake(), isNew && this.#save(page)]);
     if (isNew && !this.#isStopped()) markSaved();
   }
 
@@ -167,13 +174,31 @@ export class PageSession {
     });
   }
 
-  async #introduce(arrival: Announcement['arrival']): Promise<Announcement> {
+  async #save({ copy, savable }: Announcement): Promise<void> {
+    if (!copy && savable && this.link.hasWorker && !this.snapshot.disabled)
+      await this.#saver.save(this.#provider);
+  }
+
+  /** A swap that keeps the provider may still lead to another address, which has its own draft and copy. */
+  async #follow(): Promise<void> {
+    if (withoutFragment(this.#page.url) === withoutFragment(location.href)) return;
+    const url = location.href;
+    this.#page = { ...this.#page, url };
+    this.drafts.move();
+    const page = await this.#introduce('repeat', true);
+    if (this.#isStopped() || this.#page.url !== url) return;
+    this.drafts.arrive({ ...page, arrival: 'swap' }, this.snapshot.failedWriteAt);
+    await this.#save(page);
+  }
+
+  async #introduce(arrival: Announcement['arrival'], moved?: boolean): Promise<Announcement> {
     const { page, problems } = readPage(this.#provider, arrival, this.#page);
+    previousUrl = page.url;
     // The link decides whether to register by how the markup first arrived.
     this.#page = { ...page, arrival: this.#page.arrival };
     for (const problem of problems) if (!this.#reported.has(problem.message)) this.#report(problem);
     this.#mirror();
-    await this.link.announce(page);
+    await this.link.announce({ ...page, moved });
     return page;
   }
 
@@ -202,7 +227,21 @@ export class PageSession {
   async #resume(): Promise<void> {
     await this.announce('repeat');
     this.drafts.resume();
-    // Back asked for a page, and the browser's memory must not show one whose copies have been wiped.
+    this.#leaveIfOrphaned();
+  }
+
+  /** Starts on a snapshot that Turbo or htmx has put back, or on a provider that a framework has rebuilt. */
+  async #restore(): Promise<void> {
+    const isPreview = document.documentElement.hasAttribute('data-turbo-preview');
+    const isAnotherPage = previousUrl !== this.#page.url;
+    await this.announce('repeat');
+    if (this.#isStopped() || isPreview) return;
+    this.drafts.arrive(this.#page, this.snapshot.failedWriteAt);
+    if (isAnotherPage) this.#leaveIfOrphaned();
+  }
+
+  /** Back asked for a page, and must not show from memory one whose copies have been wiped. */
+  #leaveIfOrphaned(): void {
     if (this.snapshot.orphaned && this.#manager.state.readonly) this.reload();
   }
 

@@ -11,7 +11,7 @@ const indirect = new Map<string, Asset>();
 
 /** Follows what the page loads, which shows the assets that no markup names, and failed requests. */
 export class ResourceWatch {
-  #assets: Asset[] = [...indirect.values()];
+  readonly #assets: Asset[] = [];
   readonly #failed = new Set<string>();
   readonly #observer = new PerformanceObserver((list) => this.#note(list.getEntries()));
   readonly #listener: { assets(): void; failure(url: string): void };
@@ -22,17 +22,17 @@ export class ResourceWatch {
     signal.addEventListener('abort', () => this.#observer.disconnect());
   }
 
-  /** The assets loaded since the last call, after those of `named` that did not fail. */
-  take(named: Asset[] = []): Asset[] {
+  /** The assets loaded since the last call. A new page gets before them those of `named` that did not fail. */
+  take(named?: Asset[]): Asset[] {
     this.#note(this.#observer.takeRecords());
     // An image from elsewhere that the page does not show is a tracker's.
     const shown = new Set(
       [...document.images].flatMap(({ naturalWidth, currentSrc }) => (naturalWidth > 1 ? currentSrc : [])),
     );
-    const loaded = this.#assets
-      .splice(0)
-      .filter(({ url, as }) => !as || url.startsWith(`${location.origin}/`) || shown.has(url));
-    return [...named.filter(({ url }) => !this.#failed.has(url)), ...loaded];
+    const loaded = [...new Set([...(named ? indirect.values() : []), ...this.#assets.splice(0)])].filter(
+      ({ url, as }) => !as || url.startsWith(`${location.origin}/`) || shown.has(url),
+    );
+    return [...(named ?? []).filter(({ url }) => !this.#failed.has(url)), ...loaded];
   }
 
   #note(entries: PerformanceEntry[]): void {

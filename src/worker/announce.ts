@@ -67,11 +67,13 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
   if (current && !page.disabled && page.window !== 'frame' && page.savable && owner.is(user))
     kit.plans.follow(page);
 
+  // The worker knows better than the markup whose copy it served, but not whose Back took from htmx's memory.
+  const served = copy && earlier && !(user && arrival === 'repeat' && url !== earlier.url);
   tab.introduce({
     ...(arrival !== 'swap' && earlier?.url === url && earlier),
+    ...(page.moved && { dataSavedAt: earlier?.dataSavedAt }),
     url,
-    // The worker knows better than the markup whose copy it served.
-    user: copy && earlier ? earlier.user : user,
+    user: served ? earlier.user : user,
     tenant,
     copy,
     fallback: copy && earlier?.fallback,
@@ -80,5 +82,6 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
   if (arrival === 'swap') tab.redirectedFrom = tab.signOutUrl = undefined;
   if (!edited && arrival !== 'repeat') tab.unsaved = current && page.savable ? arrival : undefined;
   else if (user !== earlier?.user) tab.unsaved = undefined;
+  else if (page.moved) tab.unsaved = 'swap';
   tabs.save();
 }

@@ -9,6 +9,7 @@ import { pageId } from './schema.js';
 import { isSignInStep } from './sign-in.js';
 import { describe, fetchPage, storePage } from './store-page.js';
 import { OWN_DOCUMENT, type Tab } from './tab.js';
+import { tick } from './tick.js';
 
 /** Saves the page that a tab shows, if it is new, the owner's, and one that may be saved. */
 export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Description): Promise<void> {
@@ -42,6 +43,8 @@ export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Descript
   let description = live;
   if (swapped || !held) {
     const own = await describe(kit, client, href, captured);
+    // A swap of one part leaves the old provider on screen, whoever the server has answered for.
+    if (swapped && own.user && own.user !== user) kit.owner.doubt(tab.askedAt ?? tick());
     if (own.user !== user || !own.savable) return;
     description = {
       ...own,

@@ -1,4 +1,4 @@
-import { declare, expect, journey, recover, until } from '../support/journey.js';
+import { declare, draftCount, expect, journey, recover, until } from '../support/journey.js';
 
 const posts = async (site) => (await site.requests()).filter(({ method }) => method === 'POST');
 const UNGUARDED = `<form method="post" action="/book"><input name="client"><button id="save">Save</button></form>`;
@@ -203,7 +203,7 @@ describe('a draft', () => {
       await tab.follow('button');
       expect(await tab.text('h1')).to.equal('Page /today');
       expect(await tab.value('[name=client]')).to.equal(expected);
-      expect(await tab.eval(() => sessionStorage.length)).to.equal(0);
+      expect(await draftCount(tab)).to.equal(0);
     });
   }
 
@@ -275,7 +275,7 @@ describe('a draft', () => {
     await tab.type('[name=client]', 'Pay 100');
     await tab.click('#save');
     await tab.goto('/welcome');
-    expect(await tab.eval(() => sessionStorage.length)).to.equal(0);
+    expect(await draftCount(tab)).to.equal(0);
   });
 
   it('belongs to its URL, where the banner says that it was put back', async () => {
@@ -291,9 +291,9 @@ describe('a draft', () => {
   it('is wiped by signing out, in any tab', async () => {
     const { site, visitor, tab } = await typedIntoCopy();
     await tab.click('h1');
-    expect(await tab.eval(() => sessionStorage.length)).to.equal(1);
+    expect(await draftCount(tab)).to.equal(1);
     const other = await visitor.open('/logout');
-    await until(async () => !(await tab.eval(() => sessionStorage.length)));
+    await until(async () => !(await draftCount(tab)));
     await other.close();
     await visitor.setUser('alice');
     await recover(site, tab);

@@ -79,6 +79,9 @@ export async function recover(site, tab, strategy = { type: 'jitter', maxSeconds
 export const savedPaths = async (tab) =>
   (await tab.provider('saved')).map(({ url }) => url.replace(/^.*?\d\//, '/')).sort();
 
+export const draftCount = (tab) =>
+  tab.eval(() => Object.keys(sessionStorage).filter((key) => key.includes(':draft:')).length);
+
 /** The log without the kit's probes. */
 export const withoutProbes = (log) => log.filter((line) => !line.startsWith('HEAD '));
 

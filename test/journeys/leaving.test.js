@@ -1,0 +1,133 @@
+import { declare, draftCount, expect, journey, recover } from '../support/journey.js';
+
+const BODY = `<div hx-boost="true"><a id="today" href="/today">Today</a> <a id="rooms" href="/rooms">Rooms</a>
+  <form method="post" action="/book" autocomplete="off"><input name="client"><input name="note"></form></div>`;
+
+const HTMX = '<script src="/htmx.js"></script>';
+const SITES = {
+  'full loads': {},
+  Turbo: { head: '<script src="/turbo.js"></script><meta name="turbo-prefetch" content="false">' },
+  htmx: { head: HTMX },
+  'htmx that keeps no snapshots': { head: `${HTMX}<meta hx-history="false">` },
+};
+
+async function untilPage(tab, path) {
+  await tab.until(
+    (path) =>
+      document.querySelector('h1').textContent === `Page ${path}` &&
+      !document.querySelector('[data-turbo-preview], [aria-busy], .htmx-settling') &&
+      document.querySelector('offline-mode-provider').ready.then(() => true),
+    path,
+  );
+}
+
+async function visit(tab, name) {
+  await tab.click(`#${name}`);
+  await untilPage(tab, `/${name}`);
+}
+
+async function backTo(tab, path) {
+  await tab.eval(() => void setTimeout(() => history.back()));
+  await untilPage(tab, path);
+}
+
+/** Keeps pages out of the back/forward cache, as a lock or a socket does. */
+const UNFROZEN = `<script>navigator.locks.request(location.href, () => new Promise(() => {})); onunload = () => {}</script>`;
+
+for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
+  describe(`text on a page that is left, with ${kind},`, () => {
+    const start = () => journey({ head, body: BODY, visit: ['/rooms', '/today'] });
+
+    it('comes back when a reload is the first to meet the outage', async () => {
+      const { site, tab } = await start();
+      await tab.type('[name=client]', 'Ann');
+      await site.fail(502);
+      await tab.reload();
+      await tab.untilText('saved copy', 'incident-banner');
+      expect(await tab.value('[name=client]')).to.equal('Ann');
+    });
+
+    it('comes back into the copy when its page alone fails', async () => {
+      const { site, tab } = await start();
+      await tab.type('[name=client]', 'Ann');
+      await site.route('/today', { status: 500 });
+      await tab.reload();
+      expect(await tab.value('[name=client]')).to.equal('Ann');
+    });
+
+    it('comes back when a link meets the outage first, and outlasts further typing and the outage', async () => {
+      const { site, tab } = await start();
+      await tab.type('[name=client]', 'Ann');
+      await site.fail(502);
+      await visit(tab, 'rooms');
+      await backTo(tab, '/today');
+      expect(await tab.value('[name=client]')).to.equal('Ann');
+      await tab.type('[name=note]', 'Short');
+      await tab.goto('/rooms');
+      await recover(site, tab);
+      await tab.goto('/today');
+      expect([await tab.value('[name=client]'), await tab.value('[name=note]')]).to.deep.equal([
+        'Ann',
+        'Short',
+      ]);
+    });
+
+    it('stays with its own page when Back is pressed in the middle of a word', async () => {
+      const { site, tab } = await start();
+      await visit(tab, 'rooms');
+      await declare(site, tab);
+      await tab.type('[name=client]', 'An');
+      await backTo(tab, '/today');
+      expect(await tab.value('[name=client]')).to.equal('');
+      await visit(tab, 'rooms');
+      expect(await tab.value('[name=client]')).to.equal('An');
+    });
+
+    it('is forgotten on a healthy site, as it is without the kit', async () => {
+      const { tab } = await start();
+      await tab.type('[name=client]', 'Ann');
+      await visit(tab, 'rooms');
+      expect(await draftCount(tab)).to.equal(0);
+      await visit(tab, 'today');
+      expect(await tab.value('[name=client]')).to.equal('');
+      await tab.type('[name=client]', 'Jo');
+      await tab.reload();
+      expect([await tab.value('[name=client]'), await draftCount(tab)]).to.deep.equal(['', 0]);
+    });
+  });
+}
+
+describe('Back in an outage, after another user has signed in,', () => {
+  it("does not fill the second user's copy with the first user's text", async () => {
+    const { site, visitor, tab } = await journey({ head: UNFROZEN });
+    await tab.type('[name=client]', 'Of Alice');
+    await tab.goto('/rooms');
+    await visitor.setUser('bob');
+    await tab.goto('/today');
+    await declare(site, tab);
+    await tab.eval(() => void setTimeout(() => history.go(-2)));
+    await tab.until(
+      () =>
+        document.querySelector('offline-mode-provider').state.savedAt &&
+        performance.getEntriesByType('navigation')[0].type !== 'back_forward',
+    );
+    await tab.ready();
+    expect([await tab.text('#who'), await tab.value('[name=client]')]).to.deep.equal(['bob', '']);
+    expect(await tab.eval(() => Object.keys(sessionStorage).join())).not.to.include('/today bob');
+  });
+
+  for (const shown of ['live page', 'copy']) {
+    it(`does not leave htmx's snapshot of the first user's ${shown} on screen`, async () => {
+      const body = `${BODY}<a id="staff" href="/staff" hx-boost="true">Staff</a>`;
+      const { site, visitor, tab } = await journey({ head: HTMX, body, visit: ['/rooms', '/today'] });
+      if (shown === 'copy') await site.route('/rooms', { status: 500 });
+      await visit(tab, 'rooms');
+      await visitor.setUser('bob');
+      await visit(tab, 'staff');
+      await declare(site, tab);
+      await site.fail(502);
+      await tab.eval(() => void setTimeout(() => history.back()));
+      expect(await tab.untilText('Pages you can still read')).not.to.include('alice');
+    });
+  }
+});
