@@ -78,6 +78,8 @@ export interface Snapshot {
   dataSavedAt?: number | undefined;
   /** The page names a user whose copies have been wiped. */
   orphaned?: boolean;
+  /** The session may have changed. */
+  withheld?: boolean | undefined;
   /** When the last form was sent that met an outage. */
   failedWriteAt?: number | undefined;
   /** The request by which a script of this page has signed out. */

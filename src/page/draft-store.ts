@@ -9,6 +9,8 @@ export interface DraftField {
 }
 
 export interface Draft {
+  /** Each page writes under its own, so that none overwrites text that has yet to come back. */
+  id: string;
   url: string;
   user: string | undefined;
   editedAt: number;
@@ -16,7 +18,7 @@ export interface Draft {
   sentAt?: number | undefined;
   /** When Reload was pressed, so that it can follow a redirect. */
   reloadedAt?: number | undefined;
-  /** Its page was left while all seemed well. It then matters only if the next page shows an outage. */
+  /** Its page was left while all seemed well. It then lasts only until the next healthy page. */
   provisional?: boolean | undefined;
   fields: DraftField[];
 }
@@ -25,10 +27,16 @@ export interface Draft {
 // origin, and can be written while a page unloads. It throws where storage is denied or full.
 const PREFIX = `${KIT}:draft:`;
 
+/** Newest first. */
 export function readDrafts(): Draft[] {
   try {
     const keys = Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX));
-    return keys.map((key) => JSON.parse(sessionStorage.getItem(key) ?? '') as Draft);
+    return keys
+      .map((key) => ({
+        ...(JSON.parse(sessionStorage.getItem(key) ?? '') as Draft),
+        id: key.slice(PREFIX.length),
+      }))
+      .sort((a, b) => b.editedAt - a.editedAt);
   } catch {
     return [];
   }
@@ -36,7 +44,7 @@ export function readDrafts(): Draft[] {
 
 /** Returns whether it worked. A draft without fields is removed. */
 export function writeDraft(draft: Draft): boolean {
-  const key = `${PREFIX}${draft.url} ${draft.user ?? ''}`;
+  const key = PREFIX + draft.id;
   try {
     if (draft.fields.length) sessionStorage.setItem(key, JSON.stringify(draft));
     else sessionStorage.removeItem(key);

@@ -1,4 +1,5 @@
 import type { Announcement } from '../core/protocol.js';
+import { randomId } from '../core/session-cookie.js';
 import { SECOND } from '../core/time.js';
 import { urlKey } from '../core/url-key.js';
 import { navigationTiming } from './arrival.js';
@@ -28,11 +29,12 @@ export class Drafts {
   putBack = false;
   readonly #host: DraftHost;
   readonly #edits: Edits;
+  readonly #id = randomId();
   /** Absent unless this page's text has had to be stored. */
   #leaving: Leaving | undefined;
+  #stored: Draft | undefined;
   #signedOutAt = 0;
-  /** A stored draft must not be overwritten before it has had its turn to come back. */
-  #restored = false;
+  #arrived = false;
 
   constructor(host: DraftHost, signal: AbortSignal) {
     this.#host = host;
@@ -52,7 +54,7 @@ export class Drafts {
   save(leaving: Leaving = {}, href?: string): boolean {
     this.#leaving = leaving;
     if (leaving.sentAt) this.putBack = false;
-    return this.#storeEdits(leaving, href);
+    return this.#store(this.#changed(), leaving, href);
   }
 
   /** The page is going, and its successor may be the first to meet an outage. */
@@ -60,16 +62,15 @@ export class Drafts {
     if (!this.#isInUse) return;
     if (this.hasEdits) noteTypist(this.#host.user());
     // A form that was sent by script may have been cleared since.
-    if (this.#host.atRisk() || this.#leaving) this.save(this.#leaving, href);
-    else if (this.hasEdits) this.#storeEdits({ provisional: !this.leftovers.length }, href);
+    if (this.#host.atRisk() || this.#leaving) return void this.save(this.#leaving, href);
+    const provisional = this.hasEdits && !this.leftovers.length;
+    this.#store(provisional ? this.#changed() : [], { provisional }, href);
   }
 
-  /** The content has become another page's, around the same provider. */
+  /** A swap has brought another address. What it took out stays with the old one, and the rest comes along. */
   move(): void {
     this.#edits.move();
-    this.#leaving = undefined;
-    this.#restored = false;
-    this.#setLeftovers([]);
+    this.leave();
   }
 
   /** The form that was sent last did not arrive. */
@@ -81,26 +82,28 @@ export class Drafts {
   settle(): void {
     this.#leaving = undefined;
     if (this.#host.atRisk()) this.save();
-    else if (this.#restored) this.#store([]);
+    else this.#store([]);
   }
 
   /** Sorts out this tab's drafts for a page that has just arrived, and brings back its own. */
   arrive({ copy, arrival, status = 200 }: Announcement, failedWriteAt: number | undefined): void {
     const { url, user } = this.#placeOf();
     const afterFailure = copy || arrival === 'history';
-    const ordinary = !afterFailure && arrival !== 'repeat';
-    const rendered = ordinary && status < 400;
+    const isRepeat = arrival === 'repeat';
+    const rendered = !afterFailure && !isRepeat && status < 400;
     const redirected = arrival === 'load' && !!navigationTiming()?.redirectCount;
+    const troubled = this.#host.atRisk();
     const returning: Draft[] = [];
-    this.#restored = true;
+    this.#arrived = true;
     this.putBack = false;
-    this.#leaving = undefined;
+    if (!isRepeat) this.#leaving = this.#stored = undefined;
 
-    for (const draft of readDrafts().filter(({ provisional }) => provisional)) {
-      if (this.#host.atRisk()) writeDraft({ ...draft, provisional: false });
-      else if (status < 400) removeDraft(draft);
-    }
-    for (const draft of readDrafts().filter(({ provisional }) => !provisional)) {
+    for (const draft of readDrafts()) {
+      if (draft.provisional && !troubled) {
+        if (status < 400) removeDraft(draft);
+        continue;
+      }
+      if (isRepeat && draft.id === this.#id) continue;
       const sent = draft.sentAt && !coincide(draft.sentAt, failedWriteAt);
       const mine = draft.user === user;
       if (mine && sent && !afterFailure && !redirected) this.#edits.recognise(draft.fields);
@@ -112,19 +115,17 @@ export class Drafts {
       // A rendered page shows that the last form arrived, and whether another user has come.
       if (returns || (rendered && (sent || (user && draft.user && !mine)))) removeDraft(draft);
       else if (draft.sentAt && !sent) writeDraft({ ...draft, sentAt: undefined });
-      else if (mine && here) this.#restored = false;
     }
     if (!returning.length) return;
     const leftovers = this.#edits.apply(returning.flatMap(({ fields }) => fields));
-    this.putBack = ordinary && this.hasEdits && returning.some(({ reloadedAt }) => !reloadedAt);
-    this.#setLeftovers(leftovers);
+    this.putBack = !afterFailure && this.hasEdits && returning.some(({ reloadedAt }) => !reloadedAt);
+    this.#setLeftovers(isRepeat ? [...this.leftovers, ...leftovers] : leftovers);
     this.settle();
   }
 
   /** WebKit empties fields with `autocomplete="off"` in a page that it brings back from memory. */
   resume(): void {
-    const { url, user } = this.#placeOf();
-    const draft = readDrafts().find((stored) => stored.url === url && stored.user === user);
+    const draft = readDrafts().find(({ id }) => id === this.#id);
     if (draft && (!draft.provisional || this.#host.atRisk())) this.#edits.refill(draft.fields);
   }
 
@@ -137,7 +138,9 @@ export class Drafts {
     if (at <= this.#signedOutAt) return;
     this.#signedOutAt = at;
     for (const draft of readDrafts()) if (draft.editedAt <= at) removeDraft(draft);
-    if (this.#edits.editedAt <= at) this.#setLeftovers([]);
+    if (this.#edits.editedAt > at) return;
+    this.#stored = undefined;
+    this.#setLeftovers([]);
   }
 
   /** Puts the text where it can be copied, when it cannot be stored. */
@@ -147,7 +150,7 @@ export class Drafts {
 
   /** False for a page that is only passing by, such as Turbo's preview. */
   get #isInUse(): boolean {
-    return this.#restored || this.hasEdits;
+    return this.#arrived || this.hasEdits;
   }
 
   /** What a draft belongs to. */
@@ -155,20 +158,27 @@ export class Drafts {
     return { url: urlKey(href, this.#host.ignoreParams()), user: this.#host.user() };
   }
 
-  #storeEdits(terms: Partial<Draft>, href?: string): boolean {
-    const fields = this.#edits.editedAt > this.#signedOutAt ? this.#edits.changed() : [];
-    return (!fields.length && !this.#restored) || this.#store(fields, { ...terms, ...this.#placeOf(href) });
+  #changed(): DraftField[] {
+    return this.#edits.editedAt > this.#signedOutAt ? this.#edits.changed() : [];
   }
 
-  #store(fields: DraftField[], terms = this.#placeOf()): boolean {
-    const leftovers = this.leftovers.filter(
-      ({ address }) => !address || !fields.some((field) => field.address === address),
-    );
-    return writeDraft({
+  #store(fields: DraftField[], terms?: Partial<Draft>, href?: string): boolean {
+    const addresses = new Set(fields.map(({ address }) => address));
+    const isCurrent = ({ address }: DraftField): boolean => !!address && addresses.has(address);
+    const last = this.#stored;
+    // Unsent text whose field a swap has taken out becomes a draft of its own.
+    if (last && !last.sentAt) {
+      const gone = last.fields.filter((field) => this.#edits.isGone(field) && !isCurrent(field));
+      writeDraft({ ...last, id: randomId(), fields: gone });
+    }
+    this.#stored = {
+      ...this.#placeOf(href),
       ...terms,
+      id: this.#id,
       editedAt: this.#edits.editedAt,
-      fields: [...fields, ...leftovers],
-    });
+      fields: [...fields, ...this.leftovers.filter((field) => !isCurrent(field))],
+    };
+    return writeDraft(this.#stored);
   }
 
   #setLeftovers(leftovers: DraftField[]): void {

@@ -22,6 +22,7 @@ export class Edits {
   readonly #echoed = new Set<Field>();
   /** Rich editors in frames, whose events stay there, with their text when the person first went in. */
   readonly #editors = new Map<HTMLIFrameElement, string | undefined>();
+  readonly #sources = new WeakMap<DraftField, Element>();
   /** What scripts had put into fields before the person did anything. It is the server's, and may be old. */
   #prefilled: WeakMap<Field, string> | undefined;
 
@@ -64,19 +65,27 @@ export class Edits {
     const fields = [...new Set([...addresses.keys(), ...this.#touched])].flatMap<DraftField>((element) => {
       if (!element.isConnected) return [];
       if (!isField(element))
-        return element.isContentEditable ? [{ label: labelOf(element), value: element.innerText }] : [];
+        return element.isContentEditable
+          ? this.#from(element, { label: labelOf(element), value: element.innerText })
+          : [];
       const value = valueOf(element);
       const byPerson = this.#touched.has(element) || this.#prefilled?.get(element) !== String(value);
       const changed = this.#echoed.has(element) || (byPerson && differsFromMarkup(element));
       return changed && !isSecret(element)
-        ? [{ address: addresses.get(element), label: labelOf(element), value }]
+        ? this.#from(element, { address: addresses.get(element), label: labelOf(element), value })
         : [];
     });
     for (const [frame, before] of this.#editors) {
       const value = editorText(frame);
-      if (value && before !== undefined && value !== before) fields.push({ label: frame.title, value });
+      if (value && before !== undefined && value !== before)
+        fields.push(this.#from(frame, { label: frame.title, value }));
     }
     return fields;
+  }
+
+  /** Whether one of the changed fields has since been taken out of the page. */
+  isGone(field: DraftField): boolean {
+    return this.#sources.get(field)?.isConnected === false;
   }
 
   /** Puts fields back, and returns the text that found no place. */
@@ -109,6 +118,11 @@ export class Edits {
     for (const [address, field] of this.#byAddress()) {
       if (texts.has(`${name(address)}${String(valueOf(field)).trim()}`)) this.#echoed.add(field);
     }
+  }
+
+  #from(element: Element, field: DraftField): DraftField {
+    this.#sources.set(field, element);
+    return field;
   }
 
   #byAddress(): Map<string | undefined, Field> {

@@ -187,7 +187,9 @@ export class PageSession {
     this.drafts.move();
     const page = await this.#introduce('repeat', true);
     if (this.#isStopped() || this.#page.url !== url) return;
-    this.drafts.arrive({ ...page, arrival: 'swap' }, this.snapshot.failedWriteAt);
+    // The provider still names the user it came with, whoever the new content is for.
+    if (!this.snapshot.orphaned && !this.snapshot.withheld)
+      this.drafts.arrive(page, this.snapshot.failedWriteAt);
     await this.#save(page);
   }
 

@@ -11,7 +11,7 @@ interface WriteListener {
   sending(): void;
   /** A form's fields are being gathered, which `form.submit()` does too. */
   expectForm(url: string): void;
-  /** Turbo's form has met a gateway's error, or no server. */
+  /** Turbo's or htmx's form has met a gateway's error, or no server. */
   failed(): void;
   /** A `data-write` control, or a field inside one, was clicked. */
   used(control: EventTarget): void;
@@ -31,6 +31,7 @@ export function watchWrites(listener: WriteListener, signal: AbortSignal): void 
 
   const first = { capture: true, signal };
   let pressed: HTMLElement | null = null;
+  let sent: EventTarget | null = null;
 
   // First in line, so that the site's own handlers do not clear the form or show a spinner.
   addEventListener(
@@ -38,6 +39,7 @@ export function watchWrites(listener: WriteListener, signal: AbortSignal): void 
     (event) => {
       pressed = event.submitter;
       if (intent(event) !== 'write') return;
+      sent = event.target;
       if (!listener.readonly()) return listener.sending();
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -67,6 +69,17 @@ export function watchWrites(listener: WriteListener, signal: AbortSignal): void 
     },
     first,
   );
+  for (const type of ['htmx:responseError', 'htmx:sendError']) {
+    addEventListener(
+      type,
+      (event) => {
+        const { xhr } = (event as CustomEvent<{ xhr?: XMLHttpRequest } | null>).detail ?? {};
+        const lost = xhr && (!xhr.status || isGatewayFailure(xhr.status));
+        if (lost && event.target === sent) listener.failed();
+      },
+      first,
+    );
+  }
   addEventListener(
     'click',
     (event) => {

@@ -82,6 +82,6 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
   if (arrival === 'swap') tab.redirectedFrom = tab.signOutUrl = undefined;
   if (!edited && arrival !== 'repeat') tab.unsaved = current && page.savable ? arrival : undefined;
   else if (user !== earlier?.user) tab.unsaved = undefined;
-  else if (page.moved) tab.unsaved = 'swap';
+  else if (page.moved) tab.unsaved = 'part';
   tabs.save();
 }

@@ -162,7 +162,7 @@ export class Kit {
 
   #snapshotFor(tab: Tab | undefined): Snapshot {
     const { monitor, down } = this.incidents;
-    const { user, signedOutAt } = this.owner.record;
+    const { user, withheld, signedOutAt } = this.owner.record;
     const facts = tab?.facts;
     if (facts && !this.looksAfter(facts))
       return { incident: NORMAL, wakeAt: Infinity, disabled: true, signedOutAt };
@@ -182,6 +182,7 @@ export class Kit {
       known: !!facts,
       dataSavedAt: facts?.dataSavedAt,
       orphaned: !!facts?.user && facts.user !== user,
+      withheld,
       signedOutAt,
       signOutUrl: tab?.signOutUrl,
       failedWriteAt: this.failedWriteAt,

@@ -21,12 +21,14 @@ export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Descript
   if (!href.startsWith(kit.settings.scope) || matchesUrl(kit.settings.bypass, url) || isDownload(url)) return;
   const source = { store: kit.copies, generation: kit.copies.generation, user, tab };
 
-  const swapped = unsaved === 'swap';
+  const swapped = unsaved === 'swap' || unsaved === 'part';
   const held = tab.take(swapped ? kit.keyOf(href) : OWN_DOCUMENT);
   // A query may make it a one-time link, and the answer to a write is no page to come back to.
   // The page that a swapped form redirects to is not seen, and its copy is now out of date.
   const fetchable = async (): Promise<boolean> =>
     !url.search &&
+    // The address of a part may be a write's, or no page at all.
+    unsaved !== 'part' &&
     !kit.incidents.down &&
     // Fetching a sign-in page again could replace its token.
     !(tab.redirectedFrom && (!user || isSignInStep(url))) &&
@@ -44,7 +46,7 @@ export async function saveTab(kit: Kit, client: Client, tab: Tab, live: Descript
   if (swapped || !held) {
     const own = await describe(kit, client, href, captured);
     // A swap of one part leaves the old provider on screen, whoever the server has answered for.
-    if (swapped && own.user && own.user !== user) kit.owner.doubt(tab.askedAt ?? tick());
+    if (unsaved === 'part' && own.user && own.user !== user) kit.owner.doubt(tab.askedAt ?? tick());
     if (own.user !== user || !own.savable) return;
     description = {
       ...own,

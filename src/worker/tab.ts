@@ -29,8 +29,8 @@ export class Tab {
   askedAt: number | undefined;
   /** How its document came: through the worker, or by a request that must not be made again. */
   response: Pick<Response, 'url' | 'status' | 'headers' | 'type'> | 'unrepeatable' | undefined;
-  /** How the announced markup arrived, if it is new and so may be saved. */
-  unsaved: Announcement['arrival'] | undefined;
+  /** How the announced markup arrived, if it is new and so may be saved. A `part` came without a provider. */
+  unsaved: Announcement['arrival'] | 'part' | undefined;
   /** Turbo or htmx was handed a copy, whose assets load before it can announce itself. */
   expectsCopy = false;
   /** The status of the last markup that it fetched, unless it has written since. */

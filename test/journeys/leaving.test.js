@@ -97,6 +97,35 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
   });
 }
 
+describe('text that was sent with no submit event', () => {
+  const buttons = {
+    'hx-post': '<button id="save" hx-post="/add">Save</button>',
+    'form.submit()': '<button id="save" type="button" onclick="form.submit()">Save</button>',
+  };
+  const add = ({ headers }) =>
+    headers['hx-request']
+      ? { headers: { 'hx-redirect': '/rooms' } }
+      : { status: 303, headers: { location: '/rooms' } };
+
+  for (const [way, button] of Object.entries(buttons)) {
+    it(`by ${way} does not come back, though the next page fails`, async () => {
+      const body = `<form method="post" action="/add"><input name="client">${button}</form>`;
+      const { site, tab } = await journey({
+        head: HTMX,
+        body,
+        routes: { '/add': add },
+        visit: ['/rooms', '/today'],
+      });
+      await site.route('/rooms', { status: 500 });
+      await tab.type('[name=client]', 'Ann');
+      await tab.follow('#save');
+      await tab.untilText('saved copy', 'incident-banner');
+      await tab.goto('/today');
+      expect([await tab.value('[name=client]'), await draftCount(tab)]).to.deep.equal(['', 0]);
+    });
+  }
+});
+
 describe('Back in an outage, after another user has signed in,', () => {
   it("does not fill the second user's copy with the first user's text", async () => {
     const { site, visitor, tab } = await journey({ head: UNFROZEN });
@@ -113,7 +142,7 @@ describe('Back in an outage, after another user has signed in,', () => {
     );
     await tab.ready();
     expect([await tab.text('#who'), await tab.value('[name=client]')]).to.deep.equal(['bob', '']);
-    expect(await tab.eval(() => Object.keys(sessionStorage).join())).not.to.include('/today bob');
+    expect(await tab.eval(() => Object.values(sessionStorage).join())).not.to.include('bob');
   });
 
   for (const shown of ['live page', 'copy']) {
