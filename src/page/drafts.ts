@@ -34,13 +34,12 @@ export class Drafts {
   #leaving: Leaving | undefined;
   #stored: Draft | undefined;
   #signedOutAt = 0;
-  #arrived = false;
 
   constructor(host: DraftHost, signal: AbortSignal) {
     this.#host = host;
     this.#edits = new Edits(() => host.ignoreParams(), signal);
     const options = { capture: true, signal };
-    const saveChange = (): unknown => !signal.aborted && host.atRisk() && this.#isInUse && this.save();
+    const saveChange = (): unknown => !signal.aborted && host.atRisk() && this.save();
     // Chromium fires it in the middle of a swap that removes the focused field, so that must finish first.
     addEventListener('change', () => queueMicrotask(saveChange), options);
     addEventListener('pagehide', () => this.leave(location.href), options);
@@ -59,11 +58,11 @@ export class Drafts {
 
   /** The page is going, and its successor may be the first to meet an outage. */
   leave(href = this.#edits.href): void {
-    if (!this.#isInUse) return;
-    if (this.hasEdits) noteTypist(this.#host.user());
+    if (this.hasEdits) noteTypist(href, this.#host.user());
     // A form that was sent by script may have been cleared since.
     if (this.#host.atRisk() || this.#leaving) return void this.save(this.#leaving, href);
-    const provisional = this.hasEdits && !this.leftovers.length;
+    const owed = this.leftovers.length || (!this.#stored?.provisional && this.#gone.length);
+    const provisional = this.hasEdits && !owed;
     this.#store(provisional ? this.#changed() : [], { provisional }, href);
   }
 
@@ -90,17 +89,18 @@ export class Drafts {
     const { url, user } = this.#placeOf();
     const afterFailure = copy || arrival === 'history';
     const isRepeat = arrival === 'repeat';
-    const rendered = !afterFailure && !isRepeat && status < 400;
+    // The status is the document's, and says nothing of a swap.
+    const isError = status >= 400 && !isRepeat && arrival !== 'swap';
+    const rendered = !afterFailure && !isRepeat && !isError;
     const redirected = arrival === 'load' && !!navigationTiming()?.redirectCount;
     const troubled = this.#host.atRisk();
     const returning: Draft[] = [];
-    this.#arrived = true;
     this.putBack = false;
     if (!isRepeat) this.#leaving = this.#stored = undefined;
 
     for (const draft of readDrafts()) {
       if (draft.provisional && !troubled) {
-        if (status < 400) removeDraft(draft);
+        if (!isError) removeDraft(draft);
         continue;
       }
       if (isRepeat && draft.id === this.#id) continue;
@@ -126,7 +126,9 @@ export class Drafts {
   /** WebKit empties fields with `autocomplete="off"` in a page that it brings back from memory. */
   resume(): void {
     const draft = readDrafts().find(({ id }) => id === this.#id);
-    if (draft && (!draft.provisional || this.#host.atRisk())) this.#edits.refill(draft.fields);
+    // Another page has taken the draft meanwhile, and may have sent or discarded it.
+    if (!draft) this.#forget();
+    else if (!draft.provisional || this.#host.atRisk()) this.#edits.refill(draft.fields);
   }
 
   dismissLeftovers(): void {
@@ -138,9 +140,7 @@ export class Drafts {
     if (at <= this.#signedOutAt) return;
     this.#signedOutAt = at;
     for (const draft of readDrafts()) if (draft.editedAt <= at) removeDraft(draft);
-    if (this.#edits.editedAt > at) return;
-    this.#stored = undefined;
-    this.#setLeftovers([]);
+    if (this.#edits.editedAt <= at) this.#forget();
   }
 
   /** Puts the text where it can be copied, when it cannot be stored. */
@@ -148,9 +148,10 @@ export class Drafts {
     this.#setLeftovers(this.#edits.changed().filter(({ value }) => typeof value === 'string' && value));
   }
 
-  /** False for a page that is only passing by, such as Turbo's preview. */
-  get #isInUse(): boolean {
-    return this.#arrived || this.hasEdits;
+  /** Stored text that is unsent, and whose field has been taken out of the page. */
+  get #gone(): DraftField[] {
+    const { sentAt, fields = [] } = this.#stored ?? {};
+    return sentAt ? [] : fields.filter((field) => this.#edits.isGone(field));
   }
 
   /** What a draft belongs to. */
@@ -163,22 +164,26 @@ export class Drafts {
   }
 
   #store(fields: DraftField[], terms?: Partial<Draft>, href?: string): boolean {
-    const addresses = new Set(fields.map(({ address }) => address));
-    const isCurrent = ({ address }: DraftField): boolean => !!address && addresses.has(address);
+    const place = this.#placeOf(href);
     const last = this.#stored;
-    // Unsent text whose field a swap has taken out becomes a draft of its own.
-    if (last && !last.sentAt) {
-      const gone = last.fields.filter((field) => this.#edits.isGone(field) && !isCurrent(field));
-      writeDraft({ ...last, id: randomId(), fields: gone });
-    }
+    const gone = terms?.sentAt ? [] : this.#gone;
+    // What a swap took out stays with its address, as a draft of its own.
+    if (last && last.url !== place.url) writeDraft({ ...last, id: randomId(), fields: gone.splice(0) });
+    const addresses = new Set(fields.map(({ address }) => address));
+    const placeless = [...(last?.provisional ? [] : gone), ...this.leftovers];
     this.#stored = {
-      ...this.#placeOf(href),
+      ...place,
       ...terms,
       id: this.#id,
       editedAt: this.#edits.editedAt,
-      fields: [...fields, ...this.leftovers.filter((field) => !isCurrent(field))],
+      fields: [...fields, ...placeless.filter(({ address }) => !address || !addresses.has(address))],
     };
     return writeDraft(this.#stored);
+  }
+
+  #forget(): void {
+    this.#stored = undefined;
+    this.#setLeftovers([]);
   }
 
   #setLeftovers(leftovers: DraftField[]): void {

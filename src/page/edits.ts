@@ -56,7 +56,6 @@ export class Edits {
   /** The content is now another page's. */
   move(): void {
     this.href = location.href;
-    this.#prefilled = undefined;
     for (const element of this.#touched) if (!element.isConnected) this.#touched.delete(element);
   }
 
@@ -69,7 +68,8 @@ export class Edits {
           ? this.#from(element, { label: labelOf(element), value: element.innerText })
           : [];
       const value = valueOf(element);
-      const byPerson = this.#touched.has(element) || this.#prefilled?.get(element) !== String(value);
+      const byPerson =
+        this.#touched.has(element) || (!!this.#prefilled && this.#prefilled.get(element) !== String(value));
       const changed = this.#echoed.has(element) || (byPerson && differsFromMarkup(element));
       return changed && !isSecret(element)
         ? this.#from(element, { address: addresses.get(element), label: labelOf(element), value })

@@ -120,7 +120,7 @@ export class PageSession {
     if (this.#page.user === undefined && !this.#page.copy && !this.#page.disabled)
       advise('Nothing is saved, because the provider has neither "user" nor "user-selector".');
     // Back is about to fill this user's copy with what another typed. A new visit gets none of that.
-    if (arrival === 'history' && this.#page.copy && hasOtherTypist(this.#page.user)) {
+    if (arrival === 'history' && this.#page.copy && hasOtherTypist(location.href, this.#page.user)) {
       this.#stopped.abort();
       location.replace(withoutFragment(location.href));
     }

@@ -1,27 +1,29 @@
 import { KIT } from '../core/channel.js';
+import { withoutFragment } from '../core/url-key.js';
 
 // A browser keeps typed text with each entry of a tab's history, whoever signs in later.
-const PREFIX = `${KIT}:typist:`;
 
-/** A checksum, so that no name outlasts signing out. */
-const keyOf = (user = ''): string =>
-  PREFIX +
-  Array.from(user)
-    .reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 1_000_003, 0)
-    .toString();
+/** So that no name or address outlasts signing out. */
+const checksum = (text = ''): number =>
+  Array.from(text).reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 1_000_003, 0);
 
-/** Notes that a signed-in user has left text in this tab's history. */
-export function noteTypist(user: string | undefined): void {
+const prefixOf = (href: string): string => `${KIT}:typist:${checksum(withoutFragment(href))}:`;
+
+/** Notes that a signed-in user has left text at this address. */
+export function noteTypist(href: string, user: string | undefined): void {
   try {
-    if (user) sessionStorage.setItem(keyOf(user), '');
+    if (user) sessionStorage.setItem(`${prefixOf(href)}${checksum(user)}`, '');
   } catch {
     // Storage is denied or full.
   }
 }
 
-export function hasOtherTypist(user: string | undefined): boolean {
+export function hasOtherTypist(href: string, user: string | undefined): boolean {
+  const prefix = prefixOf(href);
   try {
-    return Object.keys(sessionStorage).some((key) => key.startsWith(PREFIX) && key !== keyOf(user));
+    return Object.keys(sessionStorage).some(
+      (key) => key.startsWith(prefix) && key !== `${prefix}${checksum(user)}`,
+    );
   } catch {
     return false;
   }

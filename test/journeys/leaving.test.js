@@ -1,4 +1,4 @@
-import { declare, draftCount, expect, journey, recover } from '../support/journey.js';
+import { declare, draftCount, engine, expect, journey, recover, until } from '../support/journey.js';
 
 const BODY = `<div hx-boost="true"><a id="today" href="/today">Today</a> <a id="rooms" href="/rooms">Rooms</a>
   <form method="post" action="/book" autocomplete="off"><input name="client"><input name="note"></form></div>`;
@@ -83,6 +83,15 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
       expect(await tab.value('[name=client]')).to.equal('An');
     });
 
+    it('does not include what a script filled in', async () => {
+      const body = `${BODY}<script>document.querySelector('[name=note]').value = 'Monday'</script>`;
+      const { site, tab } = await journey({ head, body, visit: ['/rooms', '/today'] });
+      await visit(tab, 'rooms');
+      await declare(site, tab);
+      await backTo(tab, '/today');
+      expect(await draftCount(tab)).to.equal(0);
+    });
+
     it('is forgotten on a healthy site, as it is without the kit', async () => {
       const { tab } = await start();
       await tab.type('[name=client]', 'Ann');
@@ -96,6 +105,35 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
     });
   });
 }
+
+it('abandoned text is forgotten in a Turbo session that began on an error page', async () => {
+  const routes = { '/gone': { status: 404, page: {} } };
+  const { tab } = await journey({ ...SITES.Turbo, body: BODY, routes, visit: ['/today', '/gone'] });
+  await visit(tab, 'today');
+  await tab.type('[name=client]', 'Ann');
+  await visit(tab, 'rooms');
+  expect(await draftCount(tab)).to.equal(0);
+});
+
+it('discarded text does not return from the back/forward cache', async () => {
+  await engine.needs('the back/forward cache');
+  const { site, tab } = await journey({
+    headers: { 'cache-control': 'no-cache' },
+    visit: ['/rooms', '/today'],
+  });
+  await declare(site, tab);
+  await tab.type('[name=client]', 'Ann');
+  await site.configure({ body: '' });
+  await tab.goto('/rooms');
+  await recover(site, tab);
+  for (const url of ['/today', '/rooms', '/today']) await tab.goto(url);
+  await tab.click('incident-banner >>> [part~=discard]');
+  await backTo(tab, '/rooms');
+  await backTo(tab, '/today');
+  await until(async () => !(await tab.text('incident-banner')));
+  await tab.goto('/staff');
+  expect(await draftCount(tab)).to.equal(0);
+});
 
 describe('text that was sent with no submit event', () => {
   const buttons = {
@@ -143,6 +181,19 @@ describe('Back in an outage, after another user has signed in,', () => {
     await tab.ready();
     expect([await tab.text('#who'), await tab.value('[name=client]')]).to.deep.equal(['bob', '']);
     expect(await tab.eval(() => Object.values(sessionStorage).join())).not.to.include('bob');
+  });
+
+  it("keeps the second user's own text", async () => {
+    const { site, visitor, tab } = await journey({ head: UNFROZEN });
+    await tab.type('[name=client]', 'Of Alice');
+    await visitor.setUser('bob');
+    await tab.goto('/staff');
+    await tab.type('[name=client]', 'Of Bob');
+    await tab.goto('/rooms');
+    await declare(site, tab);
+    await backTo(tab, '/staff');
+    await tab.until(() => document.querySelector('[name=client]').value === 'Of Bob');
+    expect(await tab.text('#who')).to.equal('bob');
   });
 
   for (const shown of ['live page', 'copy']) {

@@ -120,6 +120,19 @@ describe('text in the part that a swap takes out', () => {
     });
   }
 
+  it('ends when the rest of its form is sent', async () => {
+    const row =
+      '<p><input name="extra"><button type="button" id="remove" onclick="parentNode.remove()">Remove</button></p>';
+    const { site, tab } = await journey({ body: BOOKING.replace('</form>', `${row}</form>`) });
+    await declare(site, tab);
+    await tab.type('[name=extra]', 'Wrong');
+    await tab.click('#remove');
+    await tab.type('[name=client]', 'Ann');
+    await recover(site, tab);
+    await tab.follow('#save');
+    expect([await tab.text('h1'), await draftCount(tab)]).to.deep.equal(['Page /booked', 0]);
+  });
+
   it('is kept if its hx-post has met the outage', async () => {
     const body = `${PUSHING}<form method="post" hx-post="/book"><input name="client"><button id="save">Save</button></form>`;
     const { site, tab } = await journey({ head, body });
@@ -156,6 +169,18 @@ describe('what stays on screen through a change of address', () => {
     await recover(site, tab);
     await tab.follow('#save');
     expect([await tab.text('h1'), await draftCount(tab)]).to.deep.equal(['Page /booked', 0]);
+  });
+
+  it("includes a widget's choice", async () => {
+    const widget = `<input name="day"><button id="pick" onclick="previousSibling.value = 'Friday'">Pick</button>`;
+    const { site, tab } = await journey({ head, body: SORT + widget + BOOKING });
+    await tab.click('#pick');
+    await sort(tab);
+    await declare(site, tab);
+    await tab.click('#save');
+    await recover(site, tab);
+    await tab.pressReload();
+    expect(await tab.value('[name=day]')).to.equal('Friday');
   });
 
   it('includes the text that is shown for copying', async () => {
