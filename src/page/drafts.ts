@@ -167,10 +167,11 @@ export class Drafts {
     const place = this.#placeOf(href);
     const last = this.#stored;
     const gone = terms?.sentAt ? [] : this.#gone;
+    const moved = last && last.url !== place.url;
     // What a swap took out stays with its address, as a draft of its own.
-    if (last && last.url !== place.url) writeDraft({ ...last, id: randomId(), fields: gone.splice(0) });
+    if (moved) writeDraft({ ...last, id: randomId(), fields: gone });
     const addresses = new Set(fields.map(({ address }) => address));
-    const placeless = [...(last?.provisional ? [] : gone), ...this.leftovers];
+    const placeless = [...(moved || last?.provisional ? [] : gone), ...this.leftovers];
     this.#stored = {
       ...place,
       ...terms,

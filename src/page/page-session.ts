@@ -34,6 +34,9 @@ let previousUrl: string | undefined;
 
 const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
 
+/** Unlike a reload, it is always a GET and the browser refills no field. */
+const visitAnew = (): void => location.replace(withoutFragment(location.href));
+
 /** One provider's time on a page, from its arrival to its removal. */
 export class PageSession {
   readonly link: Link;
@@ -119,10 +122,10 @@ export class PageSession {
 
     if (this.#page.user === undefined && !this.#page.copy && !this.#page.disabled)
       advise('Nothing is saved, because the provider has neither "user" nor "user-selector".');
-    // Back is about to fill this user's copy with what another typed. A new visit gets none of that.
+    // Back is about to fill this user's copy with what another typed.
     if (arrival === 'history' && this.#page.copy && hasOtherTypist(location.href, this.#page.user)) {
       this.#stopped.abort();
-      location.replace(withoutFragment(location.href));
+      visitAnew();
     }
     this.ready = arrival === 'repeat' ? this.#restore() : this.announce(arrival);
   }
@@ -161,7 +164,7 @@ export class PageSession {
       this.drafts.showForCopying();
     // On a reload, Firefox would put every value back by its position: secrets too, and into rows that have moved.
     else if (this.#page.copy && !isFirefox()) location.reload();
-    else location.replace(withoutFragment(location.href));
+    else visitAnew();
   }
 
   stop(): void {

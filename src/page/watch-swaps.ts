@@ -1,4 +1,5 @@
 import { WHOLE_PAGE_HEADER } from '../core/protocol.js';
+import { xhrOf } from './htmx.js';
 
 interface SwapListener {
   /** The content may be about to give way to another page's, with no `pagehide`. */
@@ -34,7 +35,7 @@ export function watchSwaps(listener: SwapListener, signal: AbortSignal): void {
   });
   // htmx would nest a saved page inside a boosted link's target.
   listen(['htmx:beforeSwap'], (event) => {
-    const { xhr } = (event as CustomEvent<{ xhr?: XMLHttpRequest } | null>).detail ?? {};
+    const xhr = xhrOf(event);
     if (event.target === document.body || !xhr?.getResponseHeader(WHOLE_PAGE_HEADER)) return;
     event.preventDefault();
     location.assign(xhr.responseURL);

@@ -3,6 +3,7 @@ import type { Settings } from '../core/settings.js';
 import { isSignOut } from '../core/sign-out.js';
 import { isField } from './fields.js';
 import { attributeOf, intentOf, targetOf, type Intent } from './forms.js';
+import { xhrOf } from './htmx.js';
 
 interface WriteListener {
   settings(): Settings;
@@ -73,7 +74,7 @@ export function watchWrites(listener: WriteListener, signal: AbortSignal): void 
     addEventListener(
       type,
       (event) => {
-        const { xhr } = (event as CustomEvent<{ xhr?: XMLHttpRequest } | null>).detail ?? {};
+        const xhr = xhrOf(event);
         const lost = xhr && (!xhr.status || isGatewayFailure(xhr.status));
         if (lost && event.target === sent) listener.failed();
       },
