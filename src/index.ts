@@ -6,6 +6,7 @@ export {
   OfflineModeChangeEvent,
   OfflineModeErrorEvent,
   OfflineModePreloadEvent,
+  OfflineModeRestoreEvent,
 } from './elements/events.js';
 export { IncidentBanner } from './elements/incident-banner.js';
 export { OfflineModeProvider } from './elements/offline-mode-provider.js';

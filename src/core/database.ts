@@ -11,6 +11,13 @@ export const HUNG_AFTER = 10 * SECOND;
 /** What all of one scope's caches and databases start with. It carries no release number. */
 export const storageName = (scope: string): string => `offline-mode-kit:${new URL(scope).pathname}`;
 
+/** Apart from the rest, because switching the kit off must not cost anyone their text. */
+export const draftsName = (scope: string): string => `offline-mode-kit-drafts:${new URL(scope).pathname}`;
+
+/** Opening a database would create it. */
+export const databaseExists = async (name: string): Promise<boolean> =>
+  (await indexedDB.databases()).some((found) => found.name === name);
+
 let era = 0;
 
 /** No database made so far opens again, so that work still under way cannot bring back what is deleted. */

@@ -1,5 +1,6 @@
 import type { StatusCheck } from './checks.js';
 import type { Incident } from './incident.js';
+import type { Credential, Outcome, Submission } from './outcome.js';
 import type { Problem } from './problem.js';
 import type { Settings } from './settings.js';
 
@@ -10,6 +11,8 @@ export const PROVIDER_TAG = 'offline-mode-provider';
 export const SAVED_AT_ATTRIBUTE = 'data-saved-at';
 /** Marks the copy of a whole page that answers a boosted link. Only the page knows where htmx will put it. */
 export const WHOLE_PAGE_HEADER = 'x-offline-mode-page';
+/** Marks the worker's own answer to a write that it did not send. */
+export const REFUSED_HEADER = 'x-offline-mode-refused';
 export const SESSION_COOKIE = 'offline-mode-session';
 
 /** Whose a document is, by its own markup. */
@@ -54,6 +57,9 @@ export interface Announcement extends Identity {
   moved?: boolean | undefined;
   /** The document's HTTP status, in browsers that tell. */
   status: number | undefined;
+  /** For telling whether it is a sign-in page that answers a form. */
+  asks?: Credential | undefined;
+  referrer?: string | undefined;
   window: 'tab' | 'popup' | 'frame';
   controlled: boolean;
   session: string | undefined;
@@ -80,8 +86,12 @@ export interface Snapshot {
   orphaned?: boolean;
   /** The session may have changed. */
   withheld?: boolean | undefined;
-  /** When the last form was sent that met an outage. */
-  failedWriteAt?: number | undefined;
+  /** What became of the latest submissions, by id. */
+  outcomes?: Record<string, Outcome | undefined> | undefined;
+  /** The submission to which this document is the answer. */
+  answers?: string | undefined;
+  /** Counts the views that ended on an error or on the fallback page, where no provider could tell. */
+  setbacks?: number | undefined;
   /** The request by which a script of this page has signed out. */
   signOutUrl?: string | undefined;
   /** Pages drop the drafts that are older. */
@@ -105,10 +115,21 @@ export interface Presence {
   online: boolean;
 }
 
-export interface ExpectedForm {
-  url: string;
-  /** The page's address now, which a script may have changed. */
-  from: string;
+export interface ExpectedForm extends Submission {
+  /** Its fields, spelled out. They prove whose a request is that has no referrer. */
+  fields: string;
+  /** Whether the worker may send it, as opposed to only watching it go. */
+  passOn: boolean;
+}
+
+export interface SubmissionNews {
+  id: string;
+  /** Absent while it is on its way. */
+  outcome?: Outcome | undefined;
+  /** Where a redirect has led. */
+  url?: string;
+  /** The worker has answered 204, so the form is still on screen. */
+  stays?: boolean;
 }
 
 /** What pages ask of the worker. */
@@ -142,6 +163,8 @@ export interface PageCalls {
   snapshot: (snapshot: Snapshot) => void;
   retired: (retirement: Retirement) => void;
   blocked: (write: { byScript: boolean; url?: string } | undefined) => void;
+  /** The worker waits for the reply, so that the page can store its text before it is replaced. */
+  submission: (news: SubmissionNews) => void;
   /** A script of this page has sent a write to this URL. */
   passed: (url: string) => void;
   progress: (progress: { done: number; total: number }) => void;

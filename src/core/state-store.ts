@@ -1,5 +1,5 @@
 import type { DBSchema } from 'idb';
-import { database, HUNG_AFTER, storageName, type Database } from './database.js';
+import { database, databaseExists, HUNG_AFTER, storageName, type Database } from './database.js';
 import { within } from './time.js';
 
 interface Schema extends DBSchema {
@@ -26,7 +26,7 @@ export class StateStore<Records extends object> {
   /** Creates nothing: a worker that was switched off may still be started for an open tab. */
   async load(): Promise<Partial<Records>> {
     const read = async (): Promise<object | undefined> => {
-      if (!(await indexedDB.databases()).some(({ name }) => name === this.#name)) return undefined;
+      if (!(await databaseExists(this.#name))) return undefined;
       return this.#database(async (db) => {
         const { store } = db.transaction('state');
         const [names, values] = await Promise.all([store.getAllKeys(), store.getAll()]);

@@ -1,5 +1,5 @@
 import { deleteDB } from 'idb';
-import { storageName } from './database.js';
+import { draftsName, storageName } from './database.js';
 import { SECOND, within } from './time.js';
 
 /** Deletes one scope's caches and databases, whichever release made them, and nothing else. */
@@ -11,4 +11,10 @@ export async function wipeStorage(scope: string): Promise<void> {
     Promise.all((await indexedDB.databases()).flatMap(({ name = '' }) => (ours(name) ? deleteDB(name) : [])));
   // A deletion that an open connection blocks goes through when that closes.
   await within(3 * SECOND, Promise.allSettled([wipeCaches(), wipeDatabases()]));
+}
+
+/** Deletes everyone's lasting drafts. It never rejects. */
+export async function wipeDrafts(scope: string): Promise<void> {
+  const wipe = async (): Promise<void> => deleteDB(draftsName(scope));
+  await within(3 * SECOND, wipe()).catch(() => undefined);
 }

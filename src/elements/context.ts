@@ -8,7 +8,7 @@ export const offlineModeContext = createContext<OfflineModeState>('offline-mode-
 
 export type SessionView = Pick<
   PageSession,
-  'link' | 'drafts' | 'stoppedSockets' | 'snapshot' | 'settings' | 'refusals' | 'back' | 'refuse' | 'reload'
+  'link' | 'writing' | 'stoppedSockets' | 'snapshot' | 'settings' | 'back' | 'reload'
 >;
 
 /** What the banner and the guard need beyond the state. */

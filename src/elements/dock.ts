@@ -1,98 +1,173 @@
+import { findPlace, overlap, reach, standAt, type Edge } from './edges.js';
+import { focusedControl } from './focus.js';
+import { Lift } from './lift.js';
 import { adopt } from './page-styles.js';
 
-export type Edge = 'top' | 'bottom';
+/** `following` has left its place in the page, which keeps the room. `fixed` has no such place. */
+export type Placement = 'inline' | 'following' | 'fixed';
 
-const CONTROLS = 'a[href], button, input, select, textarea, summary, [tabindex], [role=button]';
-const MOST_STEPS = 5;
+/** A tall banner stays in the page until only this much of it shows. */
+const LEAST_SHOWN = 100;
 
-const viewport = (): Element => document.scrollingElement ?? document.documentElement;
-
-/** How far from an edge of the window a box ends. */
-const reach = (box: DOMRect, edge: Edge): number =>
-  edge === 'top' ? box.bottom : viewport().clientHeight - box.top;
-
-/** The fixed or sticky element that an element moves with, if any. */
-function pinnedAncestor(element: Element | null): Element | null {
-  while (element && !/fixed|sticky/.test(getComputedStyle(element).position)) element = element.parentElement;
-  return element;
-}
-
-/**
- * Holds the banner at an edge of the window without hiding a control: the page gets room to scroll
- * clear of it, and it steps aside for the site's own fixed bars and sidebars.
- */
+/** Keeps the banner in sight: in the flow of the page while that shows it, and otherwise at an edge of the window. */
 export class Dock {
+  /** It stands where the site did not put it, or over a control, so the person may send it back. */
+  intrudes = false;
   readonly #banner: HTMLElement;
-  readonly #setDocked: (docked: boolean) => void;
+  readonly #placed: (placement: Placement) => void;
+  readonly #lift: Lift;
   #room: CSSStyleSheet | undefined;
+  #news = '';
+  #retreatedAt = '';
+  #wanted: Edge | undefined;
+  /** The edge that it has taken. Scrolling alone does not change it. */
   #edge: Edge | undefined;
   #watching: AbortController | undefined;
+  #pending = false;
+  #cost = 0;
 
-  constructor(banner: HTMLElement, setDocked: (docked: boolean) => void) {
+  constructor(banner: HTMLElement, placed: (placement: Placement) => void) {
     this.#banner = banner;
-    this.#setDocked = setDocked;
+    this.#placed = placed;
+    this.#lift = new Lift(banner, () => this.#placeSoon());
   }
 
-  moveTo(edge: Edge | undefined): void {
-    if (!edge && !this.#edge) return;
-    this.#edge = edge;
-    this.#watching?.abort();
+  connected(): void {
+    if (!this.#lift.moving) this.#lift.adopt();
+  }
+
+  disconnected(): void {
+    if (this.#lift.moving) return;
+    this.update('', undefined, () => undefined);
+  }
+
+  /** Empty `news` means that it is not shown. `keepStill` undoes what a change of size has done to the focused field. */
+  update(news: string, wanted: Edge | undefined, keepStill: () => void): void {
+    if (!news && !this.#news) return;
+    if (news !== this.#news) this.#edge = undefined;
+    this.#news = news;
+    this.#wanted = wanted;
+    keepStill();
     this.#place();
-    if (!edge) return;
-    const { signal } = (this.#watching = new AbortController());
-    let frame = 0;
-    const placeSoon = (): void => {
-      frame ||= requestAnimationFrame(() => {
-        frame = 0;
-        if (!signal.aborted) this.#place();
-      });
+    keepStill();
+    if (news && !this.#watching) this.#watch();
+    if (news) return;
+    this.#watching?.abort();
+    this.#watching = undefined;
+  }
+
+  /** Goes back into the page until there is something new to say. */
+  retreat(): void {
+    this.#retreatedAt = this.#news;
+    this.#place();
+  }
+
+  get #box(): HTMLElement | null | undefined {
+    return this.#banner.shadowRoot?.querySelector<HTMLElement>('div');
+  }
+
+  #watch(): void {
+    const options = { capture: true, passive: true, signal: (this.#watching = new AbortController()).signal };
+    // A click may have opened a menu, and a dialog takes the focus.
+    for (const type of ['resize', 'scroll', 'load', 'click', 'focusin', 'toggle', 'fullscreenchange'])
+      addEventListener(type, () => this.#placeSoon(), options);
+    addEventListener('focusin', () => this.#coversFocus() && (this.#edge = undefined), options);
+  }
+
+  #placeSoon(): void {
+    if (this.#pending) return;
+    this.#pending = true;
+    const place = (): void => {
+      const start = performance.now();
+      this.#pending = false;
+      if (this.#news) this.#place();
+      this.#cost = performance.now() - start;
     };
-    // A click may have opened a menu.
-    for (const type of ['resize', 'scroll', 'load', 'click'])
-      addEventListener(type, placeSoon, { passive: true, signal });
+    // Thousands of controls must not make scrolling stutter.
+    if (this.#cost > 16) setTimeout(place, 4 * this.#cost);
+    else requestAnimationFrame(place);
   }
 
   #place(): void {
-    const edge = this.#edge;
-    const room = (this.#room ??= new CSSStyleSheet());
-    const { style } = this.#banner;
-    const { clientWidth, clientHeight } = viewport();
-    style.inset = '';
-    this.#setDocked(!!edge);
-    if (edge) style[edge] = '0';
-
-    for (let steps = 0; edge && steps <= MOST_STEPS; steps++) {
-      const box = this.#banner.getBoundingClientRect();
-      if (reach(box, edge) > clientHeight * 0.6 || box.width < clientWidth / 2) break;
-      const spacer = `html::${edge === 'top' ? 'before' : 'after'}{content:'';display:block;height:${box.height}px}`;
-      room.replaceSync(`${spacer}html{scroll-padding-${edge}:${reach(box, edge)}px}`);
-      adopt(document, room, true);
-
-      const control = this.#hiddenControl(box, edge);
-      if (!control) return;
-      const bar = (pinnedAncestor(control) ?? control).getBoundingClientRect();
-      if (bar.height < clientHeight / 3) style[edge] = `${reach(bar, edge)}px`;
-      else if (bar.right < clientWidth / 2) style.left = `${bar.right}px`;
-      else if (bar.left > clientWidth / 2) style.right = `${clientWidth - bar.left}px`;
-      else style[edge] = `${reach(control.getBoundingClientRect(), edge)}px`;
+    const box = this.#box;
+    if (!box) return;
+    const wanted = this.#wanted;
+    if (!this.#news || this.#news === this.#retreatedAt) {
+      this.#lift.lower();
+      return this.#undock(box);
     }
-    // With no free place, it stands in the flow of the page, where it can hide nothing.
-    style.inset = '';
-    this.#setDocked(false);
-    adopt(document, room, false);
+    const height = this.#banner.offsetHeight;
+    this.#lift.follow(wanted ? 0 : height);
+    const { modal } = this.#lift;
+    if (!wanted && !modal && this.#showsInPage(box)) return this.#undock(box);
+
+    const placement = wanted || modal ? 'fixed' : 'following';
+    if (!box.popover) this.#banner.style.setProperty('--_room', `${height}px`);
+    box.popover = 'manual';
+    if (!box.matches(':popover-open')) box.showPopover();
+    this.#placed(placement);
+
+    const first = this.#edge ?? wanted ?? 'top';
+    const edges: Edge[] = [first, first === 'top' ? 'bottom' : 'top'];
+    const mindsFocus = !this.#edge;
+    const stands = (edge: Edge): boolean =>
+      findPlace(box, edge, modal ?? document, () => this.#makeRoom(box, edge));
+    const free =
+      edges.find((edge) => stands(edge) && !(mindsFocus && this.#coversFocus())) ?? edges.find(stands);
+    if (!free && wanted && !modal) {
+      // In the flow of the page it can hide nothing.
+      this.#undock(box);
+      if (this.#showsInPage(box)) return;
+      box.popover = 'manual';
+      box.showPopover();
+    }
+    const isClear = (edge: Edge): boolean => (standAt(box, edge), !this.#coversFocus());
+    this.#edge = free ?? (mindsFocus ? edges.find(isClear) : undefined) ?? first;
+    if (!free) standAt(box, this.#edge);
+    this.#makeRoom(box, this.#edge);
+    this.intrudes = !free || !wanted;
+    this.#placed(placement);
   }
 
-  /** A control under the banner that no scrolling would bring out. */
-  #hiddenControl(box: DOMRect, edge: Edge): Element | undefined {
-    const { clientHeight, scrollHeight } = viewport();
-    const scrollRoom = edge === 'top' ? scrollY : scrollHeight - clientHeight - scrollY;
-    return [...document.querySelectorAll(CONTROLS)].find((control) => {
-      const rect = control.getBoundingClientRect();
-      const across = Math.min(rect.right, box.right) - Math.max(rect.left, box.left);
-      const down = Math.min(rect.bottom, box.bottom) - Math.max(rect.top, box.top);
-      if (across <= 1 || down <= 1 || rect.height > clientHeight / 2 || this.#banner.contains(control))
-        return false;
-      return reach(rect, edge) - rect.height + scrollRoom < reach(box, edge) - 1 || pinnedAncestor(control);
-    });
+  #undock(box: HTMLElement): void {
+    this.#edge = undefined;
+    this.intrudes = false;
+    box.popover = null;
+    box.style.inset = '';
+    this.#banner.style.removeProperty('--_room');
+    if (this.#room) adopt(document, this.#room, false);
+    this.#placed('inline');
+  }
+
+  /** Whether its place in the page is in the window, with nothing over it. */
+  #showsInPage(box: HTMLElement): boolean {
+    const banner = this.#banner;
+    const { top, bottom, left, width, height } = banner.getBoundingClientRect();
+    const least = Math.min(height, LEAST_SHOWN) - 1;
+    if (!height || bottom < least || top > innerHeight - least) return false;
+    const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
+    const stack = banner.shadowRoot?.elementsFromPoint(left + width / 2, y) ?? [];
+    const isOwn = (element: Element): boolean =>
+      box.contains(element) || (element !== banner && banner.contains(element));
+    const hit = box.popover ? stack.find((element) => !isOwn(element)) : stack[0];
+    return hit === banner || (!!hit && isOwn(hit));
+  }
+
+  #coversFocus(): boolean {
+    const control = focusedControl(this.#banner);
+    const box = this.#box;
+    return (
+      !!control && !!box?.popover && overlap(control.getBoundingClientRect(), box.getBoundingClientRect())
+    );
+  }
+
+  /** The page gets room to scroll clear of it. At the top, a banner from the flow has left that room itself. */
+  #makeRoom(box: HTMLElement, edge: Edge): void {
+    const room = (this.#room ??= new CSSStyleSheet());
+    const rect = box.getBoundingClientRect();
+    const spacer = `html::${edge === 'top' ? 'before' : 'after'}{content:'';display:block;height:${rect.height}px}`;
+    const padding = `html{scroll-padding-${edge}:${reach(rect, edge)}px}`;
+    room.replaceSync((edge === 'bottom' || this.#wanted ? spacer : '') + padding);
+    adopt(document, room, true);
   }
 }

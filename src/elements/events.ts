@@ -17,6 +17,19 @@ export class OfflineModeBlockEvent extends Event {
   }
 }
 
+/** The kit is about to put a value back into the event's target. Cancel it to say that you have done so. */
+export class OfflineModeRestoreEvent extends Event {
+  /** Text, an editor's HTML, a checkbox's state, or the chosen values of a select or a radio group. */
+  readonly value: string | boolean | string[];
+  readonly label: string;
+
+  constructor({ value, label }: { value: string | boolean | string[]; label: string }) {
+    super('offline-mode-restore', { ...EVERYWHERE, cancelable: true });
+    this.value = value;
+    this.label = label;
+  }
+}
+
 /** A preload has moved on. A URL that failed counts as done. */
 export class OfflineModePreloadEvent extends Event {
   readonly done: number;
@@ -48,6 +61,7 @@ declare global {
   interface GlobalEventHandlersEventMap {
     'offline-mode-change': OfflineModeChangeEvent;
     'offline-mode-block': OfflineModeBlockEvent;
+    'offline-mode-restore': OfflineModeRestoreEvent;
     'offline-mode-preload': OfflineModePreloadEvent;
     'offline-mode-error': OfflineModeErrorEvent;
   }

@@ -1,22 +1,15 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
-import { builtInLanguage, formatMoment, messageFor } from '../core/language.js';
+import { formatMoment, messageFor } from '../core/language.js';
 import type { OfflineModeState } from '../page/state.js';
 import type { SessionView } from './context.js';
-import { TEXTS, type TextName } from './texts.js';
-
-/** What the banner has to say. A change in any of it ends a dismissal. */
-interface News {
-  headline: TextName | undefined;
-  message: string | undefined;
-  eta: number | undefined;
-  refusals: number | undefined;
-  putBack: boolean | undefined;
-  leftovers: number | undefined;
-  stoppedSockets: number | undefined;
-}
+import { draftContent } from './incident-banner.drafts.js';
+import type { News } from './incident-banner.news.js';
+import { wordsFor } from './incident-banner.words.js';
+import type { TextName } from './texts.js';
 
 interface View {
+  banner: Element;
   tag: string;
   state: OfflineModeState;
   session: SessionView | undefined;
@@ -26,34 +19,16 @@ interface View {
   dismiss: (() => unknown) | undefined;
 }
 
-function headlineOf({ phase, cause, savedAt }: OfflineModeState, back = false): TextName | undefined {
-  if (phase === 'incident') return cause === 'offline' ? 'offline' : 'down';
-  if (phase === 'recovering') return phase;
-  if (back) return 'back';
-  return savedAt === undefined ? undefined : 'unreachable';
-}
-
-export const newsOf = (state: OfflineModeState, session: SessionView | undefined): News => ({
-  headline: headlineOf(state, session?.back),
-  message: state.message,
-  eta: state.eta,
-  refusals: session?.refusals.count,
-  putBack: session?.drafts.putBack,
-  leftovers: session?.drafts.leftovers.length,
-  stoppedSockets: session?.stoppedSockets.size,
-});
-
 /** Each part keeps its place, so that one that comes or goes neither repeats the others nor takes their focus. */
 const inPlace = (parts: unknown[]): TemplateResult[] => parts.map((part) => html`${part || nothing} `);
 
 /** The lines for the live region, and the controls beside it. */
 export function bannerContent(
-  { headline, message, eta, refusals, putBack, leftovers, stoppedSockets }: News,
-  { tag, state, session, countdown, checking, retry, dismiss }: View,
+  { headline, message, eta, remarks, turn, drafts, elsewhere, stopped }: News,
+  { banner, tag, state, session, countdown, checking, retry, dismiss }: View,
 ): { lines: unknown; controls: unknown } {
-  const texts = TEXTS[builtInLanguage(tag)];
-  const stopped = stoppedSockets && state.phase === 'normal';
-  const slot = (name: TextName): TemplateResult => html`<slot name=${name}>${texts[name]}</slot>`;
+  const words = wordsFor(banner, tag);
+  const { slot, button } = words;
   const line = (name: TextName): TemplateResult =>
     html`<p part="text" class="strong"><bdi>${slot(name)}</bdi></p>`;
   const timeLine = (name: TextName, time: number | undefined): unknown =>
@@ -63,10 +38,6 @@ export function bannerContent(
         >${slot(name)} <time datetime=${new Date(time).toISOString()}>${formatMoment(time, tag)}</time>.</bdi
       >
     </p>`;
-  const button = (name: TextName, action: () => unknown, busy = false): TemplateResult =>
-    html`<button part="button ${name}" aria-disabled=${busy ? 'true' : nothing} @click=${action}>
-      ${slot(name)}
-    </button>`;
 
   const lines = [
     headline && line(headline),
@@ -76,32 +47,29 @@ export function bannerContent(
         <bdi>${messageFor(session?.snapshot.incident.message, tag) ?? message}</bdi>
       </p>`,
     timeLine('eta', eta),
-    // Made anew for each refusal, so that a screen reader hears the second one too.
-    refusals && keyed(refusals, line('blocked')),
     stopped && line('stopped'),
-    putBack && line('restored'),
-    leftovers && line('leftovers'),
+    // Made anew for each refusal, so that a screen reader hears the second one too.
+    remarks.map((name) => html`${keyed(/blocked|unconfirmed/.test(name) ? turn : name, line(name))}`),
+    elsewhere.map(
+      ({ urls: [url], title }) =>
+        html`<p part="text">
+          ${slot('elsewhere')} <a href=${url ?? nothing}><bdi>${title || url}</bdi></a>
+        </p> `,
+    ),
   ];
+  const isStale =
+    headline === 'back' || headline === 'unreachable' || (!headline && remarks.includes('arrived'));
   const actions = [
     countdown && html`<bdi role="timer" part="countdown">${slot('countdown')} ${countdown}</bdi>`,
     state.phase === 'incident' && state.cause !== 'declared' && button('retry', retry, checking),
-    (headline === 'back' || headline === 'unreachable') && button('reload', () => session?.reload()),
+    isStale && button('reload', () => session?.reload()),
     stopped &&
       button('reconnect', () => [...(session?.stoppedSockets ?? [])].map((socket) => socket.reconnect())),
     dismiss && button('dismiss', dismiss),
   ];
-  const forCopying = session?.drafts.leftovers.map(
-    ({ label, value }) =>
-      html`<label
-        >${label}<textarea readonly aria-label=${label || texts.leftovers} .value=${String(value)}></textarea>
-      </label>`,
-  );
   const controls = [
     actions.some(Boolean) && html`<div class="actions">${inPlace(actions)}</div>`,
-    leftovers &&
-      html`<div class="leftovers" part="leftovers">
-        ${forCopying} ${button('discard', () => session?.drafts.dismissLeftovers())}
-      </div>`,
+    session && drafts.map((view) => draftContent(view, session.writing, words)),
   ];
   return { lines: inPlace(lines), controls: inPlace(controls) };
 }

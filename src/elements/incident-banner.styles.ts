@@ -5,17 +5,17 @@ export const bannerStyles = css`
     display: block;
   }
   /* Out of the flow, so that it takes no gap in a grid, but still rendered: its live region must exist. */
-  :host(:not(:state(shown))),
-  :host(:state(docked)) {
+  :host(:not(:state(shown))) {
     position: absolute;
   }
   :host([hidden]) {
     display: none;
   }
   :host(:state(docked)) {
-    position: fixed;
-    inset-inline: 0;
-    z-index: var(--offline-mode-z-index, 2147483647);
+    height: var(--_room, 0);
+  }
+  :host(:state(docked):not(:state(holding))) {
+    position: absolute;
   }
   .box {
     display: flex;
@@ -24,8 +24,14 @@ export const bannerStyles = css`
     gap: 8px 16px;
     padding: 10px 16px;
   }
-  :host(:state(docked)) .box {
-    max-height: 50vh;
+  .box[popover] {
+    position: fixed;
+    inset: auto 0;
+    width: auto;
+    margin: 0;
+    border-block: 0;
+    border-inline-end: 0;
+    max-height: 50dvh;
     overflow: auto;
     box-shadow: 0 0 8px #0004;
   }
@@ -75,14 +81,54 @@ export const bannerStyles = css`
     outline: 2px solid;
     outline-offset: 2px;
   }
-  .leftovers {
+  a {
+    color: inherit;
+  }
+  .draft {
+    display: grid;
+    flex-basis: 100%;
+    gap: 6px;
+    min-width: 0;
+  }
+  .draft p {
+    display: block;
+  }
+  .values,
+  .item {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 4px 16px;
+  }
+  .item > .actions {
     flex-basis: 100%;
   }
-  textarea {
+  .value {
+    flex: 1 1 14em;
+    min-width: 0;
+  }
+  .short {
+    flex: 0 1 auto;
+  }
+  textarea,
+  .rich {
     display: block;
     box-sizing: border-box;
     width: 100%;
-    margin-block: 2px 8px;
+    max-height: 9em;
+    padding: 2px 6px;
+    border: 1px solid #8888;
+    border-radius: 4px;
+    overflow: auto;
+    background: #8881;
+    color: inherit;
     font: inherit;
+  }
+  .rich {
+    user-select: all;
+    -webkit-user-select: all;
+  }
+  .rich * {
+    max-width: 100%;
+    margin-block: 0;
   }
 `;

@@ -1,4 +1,11 @@
-import { html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
+import {
+  html,
+  LitElement,
+  nothing,
+  type PropertyDeclarations,
+  type PropertyValues,
+  type TemplateResult,
+} from 'lit';
 import { builtInLanguage } from '../core/language.js';
 import { SECOND } from '../core/time.js';
 import { languageOf } from '../page/language.js';
@@ -6,8 +13,11 @@ import { INITIAL_STATE } from '../page/state.js';
 import { consume, offlineModeContext, sessionContext } from './context.js';
 import { setStates } from './custom-states.js';
 import { Dock } from './dock.js';
-import { bannerContent, newsOf } from './incident-banner.content.js';
+import { holdFocus } from './focus.js';
+import { bannerContent } from './incident-banner.content.js';
+import { digestOf, isGood, isRemark, newsOf } from './incident-banner.news.js';
 import { bannerStyles } from './incident-banner.styles.js';
+import { noteBanner } from './shown-banners.js';
 import { theme } from './theme.styles.js';
 
 /**
@@ -23,14 +33,32 @@ import { theme } from './theme.styles.js';
  * @slot saved - The words before the time of a copy.
  * @slot eta - The words before the operator's estimate.
  * @slot countdown - The words before the countdown.
+ * @slot writable - The service is back, and this page can send its change.
  * @slot blocked - A change was not sent.
- * @slot restored - Earlier changes were put back, on a visit that Reload did not start.
- * @slot leftovers - The words above text that has no field to return to.
+ * @slot unconfirmed - A change may have been saved.
+ * @slot arrived - A change went through, and this copy is older.
+ * @slot confirmed - An unconfirmed change has turned out to be saved.
+ * @slot interrupted - A form has led to this sign-in page.
+ * @slot unsent - An earlier change has not been sent.
+ * @slot elsewhere - The words before the link to the page that has a draft.
+ * @slot restored - Earlier changes were put back.
+ * @slot unseen - Earlier changes were put back into a form that is not on show.
+ * @slot offered - Earlier changes are shown, and not put back.
+ * @slot conflict - The server's value has changed, and the person must choose.
+ * @slot leftovers - Something has no field to return to.
+ * @slot attach - The words before the files to attach again.
+ * @slot retype - The words before the secrets to enter again.
+ * @slot unkept - Storage has refused a draft.
+ * @slot yours - The caption of the person's version.
+ * @slot theirs - The caption of the server's version.
+ * @slot choose - The label of the button that takes the person's version.
+ * @slot keep - The label of the button that keeps the server's.
+ * @slot restore - The label of the Put back button.
  * @slot stopped - A socket has given up.
  * @slot reconnect - The label of the button that starts it again.
  * @slot retry - The label of the Try now button.
  * @slot reload - The label of the Reload button.
- * @slot discard - The label of the button that drops such text.
+ * @slot discard - The label of the button that ends a draft.
  * @slot dismiss - The label of the Dismiss button.
  *
  * @csspart banner - The whole box.
@@ -38,16 +66,16 @@ import { theme } from './theme.styles.js';
  * @csspart message - The operator's message.
  * @csspart countdown - The countdown.
  * @csspart button - Each button. Each also has its slot's name as a part.
- * @csspart leftovers - The text for copying.
+ * @csspart leftovers - A draft's text and buttons.
  *
  * @cssprop --offline-mode-background - The background colour.
  * @cssprop --offline-mode-color - The text colour.
  * @cssprop --offline-mode-accent - The colour of the stripe and the buttons' borders.
  * @cssprop --offline-mode-font - The `font` shorthand.
  * @cssprop [--offline-mode-radius=0] - The corners' radius.
- * @cssprop --offline-mode-z-index - The stacking order at the top or the bottom.
  *
  * @cssstate shown - It has something to say.
+ * @cssstate holding - It is docked, and keeps its room in the page.
  * @cssstate docked - It is held at an edge of the window.
  */
 export class IncidentBanner extends LitElement {
@@ -67,7 +95,7 @@ export class IncidentBanner extends LitElement {
   declare dismissible: boolean;
 
   /**
-   * In the flow of the page, or held at an edge of the window.
+   * In the flow of the page while that is in sight, or always held at an edge of the window.
    * @attr
    */
   declare position: 'inline' | 'top' | 'bottom';
@@ -75,12 +103,14 @@ export class IncidentBanner extends LitElement {
   readonly #state = consume(this, offlineModeContext);
   readonly #session = consume(this, sessionContext);
   readonly #internals = this.attachInternals();
-  readonly #dock = new Dock(this, (docked) => setStates(this.#internals, { docked }));
+  readonly #dock = new Dock(this, (placement) => {
+    setStates(this.#internals, { docked: placement !== 'inline', holding: placement === 'following' });
+    if (this.#intrudes !== this.#dock.intrudes) this.requestUpdate();
+  });
   /** What it has to say, in short, and what it said when it was dismissed. */
   #news = '';
   #dismissed = '';
-  #refusals = 0;
-  #outOfSight = false;
+  #intrudes = false;
   #checking = false;
   #timer: number | undefined;
 
@@ -93,6 +123,7 @@ export class IncidentBanner extends LitElement {
   /** @internal */
   override connectedCallback(): void {
     super.connectedCallback();
+    this.#dock.connected();
     this.requestUpdate();
   }
 
@@ -100,54 +131,57 @@ export class IncidentBanner extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     clearTimeout(this.#timer);
-    this.#dock.moveTo(undefined);
+    this.#dock.disconnected();
+    noteBanner(this, false);
+  }
+
+  protected override update(changed: PropertyValues): void {
+    const keepStill = holdFocus(this);
+    super.update(changed);
+    const shown = this.#news !== this.#dismissed && this.isConnected;
+    setStates(this.#internals, { shown });
+    noteBanner(this, shown);
+    const edge = this.position === 'top' || this.position === 'bottom' ? this.position : undefined;
+    this.#dock.update(shown ? this.#news : '', edge, keepStill);
   }
 
   protected override render(): TemplateResult {
     const state = this.#state.value ?? INITIAL_STATE;
     const session = this.#session.value;
     const news = newsOf(state, session);
-    this.#news = Object.values(news).some(Boolean) ? JSON.stringify(news) : '';
+    this.#news = digestOf(news);
+    this.#intrudes = this.#dock.intrudes;
+    // Nothing else would ever take away a mere remark.
+    const dismissible = this.dismissible || isRemark(news);
     if (this.#news !== this.#dismissed) this.#dismissed = '';
     const tag = languageOf(this);
     const content =
       this.#news === this.#dismissed
         ? undefined
         : bannerContent(news, {
+            banner: this,
             tag,
             state,
             session,
             countdown: state.until ? this.#countdown(state.until) : undefined,
             checking: this.#checking,
             retry: () => this.#retry(),
-            dismiss: this.dismissible ? () => this.#dismiss() : undefined,
+            dismiss: dismissible
+              ? () => this.#dismiss()
+              : this.#intrudes
+                ? () => this.#dock.retreat()
+                : undefined,
           });
 
     // The live region is there before it has anything to say, or a screen reader would miss the first change.
     return html`<div
       part=${content ? 'banner' : nothing}
       lang=${builtInLanguage(tag)}
-      class=${content ? `box ${/back|recovering/.test(news.headline ?? '') ? 'good' : ''}` : nothing}
+      class=${content ? `box ${isGood(news) ? 'good' : ''}` : nothing}
     >
       <div role="status" aria-atomic="false">${content?.lines}</div>
       ${content?.controls}
     </div>`;
-  }
-
-  protected override updated(): void {
-    const shown = this.#news !== this.#dismissed && this.isConnected;
-    setStates(this.#internals, { shown });
-    const refusals = this.#session.value?.refusals.count ?? 0;
-    if (!shown) {
-      this.#outOfSight = false;
-    } else if (refusals > this.#refusals) {
-      // Someone at the foot of a long form has to learn that it was not sent.
-      const { top, bottom } = this.getBoundingClientRect();
-      this.#outOfSight ||= bottom < 0 || top > innerHeight;
-    }
-    this.#refusals = refusals;
-    const edge = this.position === 'top' || this.position === 'bottom' ? this.position : undefined;
-    this.#dock.moveTo(shown ? (edge ?? (this.#outOfSight ? 'top' : undefined)) : undefined);
   }
 
   #countdown(until: number): string {

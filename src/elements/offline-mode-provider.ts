@@ -6,7 +6,7 @@ import { ANNOUNCED_ATTRIBUTE, arrivalOf } from '../page/arrival.js';
 import { IncidentManager } from '../page/incident-manager.js';
 import { PageSession } from '../page/page-session.js';
 import { INITIAL_STATE, type OfflineModeState } from '../page/state.js';
-import { whenParsed } from '../page/when-parsed.js';
+import { whenParsed } from '../page/readiness.js';
 import { offlineModeContext, sessionContext } from './context.js';
 import { setStates } from './custom-states.js';
 import {
@@ -14,6 +14,7 @@ import {
   OfflineModeChangeEvent,
   OfflineModeErrorEvent,
   OfflineModePreloadEvent,
+  OfflineModeRestoreEvent,
 } from './events.js';
 
 /** Browsers end a worker's event after this long. */
@@ -52,6 +53,7 @@ const LONGEST_EVENT = 5 * MINUTE;
  *
  * @fires {OfflineModeChangeEvent} offline-mode-change - The state changed.
  * @fires {OfflineModeBlockEvent} offline-mode-block - A write was refused.
+ * @fires {OfflineModeRestoreEvent} offline-mode-restore - On a field or an editor, before its value is put back. Cancellable.
  * @fires {OfflineModePreloadEvent} offline-mode-preload - A preload has moved on.
  * @fires {OfflineModeErrorEvent} offline-mode-error - Something needs the site owner's attention.
  *
@@ -182,6 +184,7 @@ export class OfflineModeProvider extends LitElement {
       noticed,
       problem: (problem) => this.dispatchEvent(new OfflineModeErrorEvent(problem)),
       progress: (progress) => this.dispatchEvent(new OfflineModePreloadEvent(progress)),
+      restoring: (element, entry) => !element.dispatchEvent(new OfflineModeRestoreEvent(entry)),
       refused: () => {
         noticed();
         this.dispatchEvent(new OfflineModeBlockEvent());

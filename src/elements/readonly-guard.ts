@@ -6,8 +6,11 @@ import { consume, offlineModeContext, sessionContext } from './context.js';
 import { setStates } from './custom-states.js';
 import { OfflineModeErrorEvent } from './events.js';
 import { setLock } from './locks.js';
+import { bannerWatchers, isBannerShown } from './shown-banners.js';
 import { TEXTS } from './texts.js';
 import { theme } from './theme.styles.js';
+
+const WRITES = 'form[method=post i], [formmethod=post i], [data-write]';
 
 /**
  * Shows that writing is off before anyone clicks. While the page is read-only, the submit buttons of
@@ -65,15 +68,21 @@ export class ReadonlyGuard extends LitElement {
   override connectedCallback(): void {
     super.connectedCallback();
     this.#root = this.getRootNode() as Document | ShadowRoot;
+    bannerWatchers.add(this);
     this.requestUpdate();
   }
 
   /** @internal */
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    bannerWatchers.delete(this);
     if (this.#root) setLock(this.#root, this, undefined);
     this.#root = undefined;
     this.#applied = [];
+  }
+
+  protected override willUpdate(changed: Map<PropertyKey, unknown>): void {
+    if (changed.has('for')) this.#selector = this.#checkedSelector();
   }
 
   protected override render(): TemplateResult {
@@ -83,19 +92,25 @@ export class ReadonlyGuard extends LitElement {
     const notice = html`<p part="notice" role="note" class="box" lang=${language}>
       <bdi><slot name="notice">${TEXTS[language][text]}</slot></bdi>
     </p>`;
-    return html`${this.locked ? notice : nothing}<slot></slot>`;
+    return html`${this.locked && this.#hasSomethingToSay() ? notice : nothing}<slot></slot>`;
   }
 
-  protected override updated(changed: Map<PropertyKey, unknown>): void {
-    if (changed.has('for')) this.#selector = this.#checkedSelector();
+  protected override updated(): void {
     const { locked } = this;
     const settings = this.#session.value?.settings;
     const wanted = [locked, this.#selector, settings];
     if (!this.#root || wanted.every((value, index) => value === this.#applied[index])) return;
     this.#applied = wanted;
     setStates(this.#internals, { locked });
-    const refused = (control: EventTarget): void => this.#session.value?.refuse(control);
+    const refused = (control: EventTarget): void => this.#session.value?.writing.refuse(control);
     setLock(this.#root, this, locked ? { selector: this.#selector, settings, refused } : undefined);
+  }
+
+  /** Not what a banner is saying already, and not where there is nothing to save. */
+  #hasSomethingToSay(): boolean {
+    if (isBannerShown() && !this.querySelector(':scope > [slot=notice]')) return false;
+    const regions = [this, ...(this.#selector ? (this.#root?.querySelectorAll(this.#selector) ?? []) : [])];
+    return regions.some((region) => region.matches(WRITES) || region.querySelector(WRITES));
   }
 
   #checkedSelector(): string | undefined {

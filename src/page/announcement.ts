@@ -1,3 +1,4 @@
+import { credentialIn, type Credential } from '../core/outcome.js';
 import { causeOf, type Problem } from '../core/problem.js';
 import { SAVED_AT_ATTRIBUTE, type Announcement, type Identity } from '../core/protocol.js';
 import { navigationTiming } from './arrival.js';
@@ -7,6 +8,12 @@ import { readSettings } from './read-settings.js';
 
 export const savedAtOf = (provider: Element): number | undefined =>
   Number(provider.getAttribute(SAVED_AT_ATTRIBUTE)) || undefined;
+
+/** Only a page that names nobody is worth a closer look. */
+function credentialOn(page: Document, user: string | undefined): Credential | undefined {
+  const inputs = page.querySelectorAll(user ? 'input[type=password i]' : 'input');
+  return credentialIn([...inputs].map(({ outerHTML }) => outerHTML).join(''));
+}
 
 /** All that a provider has to say of its page, and what is wrong with its attributes. */
 export function readPage(
@@ -41,6 +48,8 @@ export function readPage(
     disabled,
     arrival,
     status: loaded?.responseStatus,
+    asks: arrival === 'load' ? credentialOn(document, identity.user) : undefined,
+    referrer: document.referrer,
     window: top === window ? (opener ? 'popup' : 'tab') : 'frame',
     controlled: !!(navigator as Partial<Navigator>).serviceWorker?.controller,
     session: undefined,

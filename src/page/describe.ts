@@ -6,7 +6,7 @@ import {
   type PageCalls,
 } from '../core/protocol.js';
 import { assetAt, assetsInCss, assetsInModule } from '../core/references.js';
-import { trusted } from './trusted-types.js';
+import { parseInert } from './trusted-types.js';
 
 /** Images that the page has not asked for yet are worth fetching only up to a point. */
 const MOST_LAZY_IMAGES = 25;
@@ -91,5 +91,5 @@ export function describe(
 
 export const describeMarkup: PageCalls['describe'] = ({ bytes, charset, url }) => {
   const html = new TextDecoder(charset ?? document.characterSet).decode(bytes);
-  return describe(new DOMParser().parseFromString(trusted().createHTML(html), 'text/html'), url);
+  return describe(parseInert(html), url);
 };

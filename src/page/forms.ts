@@ -40,3 +40,31 @@ export function intentOf(
   if (method !== 'post' || (own && matchesUrl(settings.bypass, url))) return 'read';
   return own ? 'write' : 'elsewhere';
 }
+
+const find = (form: HTMLFormElement, selector: string): Element[] => [
+  ...Element.prototype.querySelectorAll.call(form, selector),
+];
+
+export const passwordsOf = (form: HTMLFormElement): HTMLInputElement[] =>
+  find(form, 'input[type=password i]') as HTMLInputElement[];
+
+export const submitButtonsOf = (form: HTMLFormElement): Element[] =>
+  find(form, 'button:not([type=button i], [type=reset i]), input[type=submit i], input[type=image i]');
+
+/** A password, with a name and perhaps a code. */
+export const isSignInForm = (form: HTMLFormElement): boolean =>
+  passwordsOf(form).length === 1 &&
+  !find(form, 'textarea').length &&
+  find(form, 'input:not([type]), [type=text i], [type=email i], [type=tel i]').length < 3;
+
+const WRITES = 'textarea, [data-write], [formmethod=post i], [hx-post], [hx-put], [hx-patch]';
+
+/** Whether a form or a field only searches or filters. */
+export function isQuery(element: Element): boolean {
+  const is = (selector: string): boolean => Element.prototype.matches.call(element, selector);
+  if (is('[type=search i], search *, [role=search], [role=search] *')) return true;
+  return is(`form:is([method=get i], [action]:not([method])):not(${WRITES}, :has(${WRITES}))`);
+}
+
+export const isMultipart = (form: HTMLFormElement, button: Element | null): boolean =>
+  /^multipart/i.test(settingOf(form, button, 'enctype'));

@@ -2,14 +2,15 @@ import { Channel, type Body } from '../core/channel.js';
 import { fetchStatus } from '../core/checks.js';
 import { NORMAL } from '../core/incident.js';
 import { causeOf } from '../core/problem.js';
-import type { Announcement, PageCalls, Snapshot, WorkerCalls } from '../core/protocol.js';
+import type { Announcement, PageCalls, Snapshot, SubmissionNews, WorkerCalls } from '../core/protocol.js';
 import { SECOND, within } from '../core/time.js';
 import { wipeStorage } from '../core/wipe-storage.js';
 import { isOurs, register, registrationOn, scriptOf, untilActive } from './find-worker.js';
 import { LocalAuthority } from './local-authority.js';
 import { endSession, sessionFor } from './session-cookie.js';
 
-interface LinkHost extends Omit<PageCalls, 'retired'> {
+interface LinkHost extends Omit<PageCalls, 'retired' | 'submission'> {
+  submission(news: SubmissionNews): Promise<void>;
   page(): Announcement;
   /** Another worker has taken over, or has come late. */
   reconnected(): void;

@@ -8,20 +8,22 @@ import { withoutFragment } from '../core/url-key.js';
 import { readPage, savedAtOf } from './announcement.js';
 import { arrivalOf, markSaved } from './arrival.js';
 import { describeMarkup } from './describe.js';
-import { Drafts } from './drafts.js';
+import type { Entry } from './drafts/draft.js';
+import { hasOtherTypist } from './drafts/typists.js';
 import type { IncidentManager } from './incident-manager.js';
 import { Link } from './link.js';
-import { Refusals, type Write } from './refusals.js';
 import { Saver } from './saver.js';
-import { hasOtherTypist } from './typists.js';
 import { Waker } from './waker.js';
 import { stoppedSockets, watchSockets } from './watch-sockets.js';
 import { watchSwaps } from './watch-swaps.js';
-import { watchWrites } from './watch-writes.js';
+import { watchSignOuts } from './writes/sign-outs.js';
+import { Writing } from './writing.js';
 
 export interface SessionListener {
   problem(problem: Problem): void;
   refused(): void;
+  /** Returns whether the site has put the entry back by itself. */
+  restoring(element: Element, entry: Entry): boolean;
   progress: PageCalls['progress'];
   /** Something changed that the banner shows and the state does not hold. */
   noticed(): void;
@@ -40,15 +42,14 @@ const visitAnew = (): void => location.replace(withoutFragment(location.href));
 /** One provider's time on a page, from its arrival to its removal. */
 export class PageSession {
   readonly link: Link;
-  readonly drafts: Drafts;
-  readonly refusals = new Refusals();
+  readonly writing: Writing;
   readonly stoppedSockets = stoppedSockets;
   readonly ready: Promise<void>;
   /** Settles once the worker knows what the page last said. */
   announced: Promise<unknown> | undefined;
   snapshot: Snapshot = handedOver ?? { incident: NORMAL, wakeAt: Infinity };
-  /** The incident is over, and this page shows or holds something that a reload would put right. */
-  back = false;
+  /** The incident is over, and this page is `stale` until it is reloaded, or is `writable` as it is. */
+  back: 'stale' | 'writable' | undefined;
   readonly #provider: Element;
   readonly #manager: IncidentManager;
   readonly #listener: SessionListener;
@@ -74,13 +75,9 @@ export class PageSession {
       {
         page: () => this.#page,
         snapshot: (snapshot) => this.#receive(snapshot),
-        blocked: (write) => {
-          // A heartbeat or a token refresh is no change that the person made.
-          if (write?.byScript && !navigator.userActivation.isActive && !this.drafts.hasEdits)
-            listener.refused();
-          else this.refuse(write?.url);
-        },
-        passed: (url) => this.#noteSent(url),
+        blocked: (write) => this.writing.refusedByWorker(write),
+        passed: (url) => this.writing.passed(url),
+        submission: (news) => this.writing.hear(news),
         progress: listener.progress,
         problem: (problem) => this.#report(problem),
         advice: advise,
@@ -91,32 +88,33 @@ export class PageSession {
     );
     this.#waker = new Waker(this.link, signal);
     this.#saver = new Saver(this.link, (url) => this.#failed(url), signal);
-    this.drafts = new Drafts(
+    this.writing = new Writing(
       {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
-        ignoreParams: () => this.settings.ignoreParams,
-        atRisk: () => manager.state.readonly || this.refusals.count > 0,
-        changed: () => listener.noticed(),
-      },
-      signal,
-    );
-    watchWrites(
-      {
         settings,
+        snapshot: () => this.snapshot,
         readonly: () => manager.state.readonly,
-        refused: () => this.refuse(),
-        sending: () => this.#sending(),
-        expectForm: (url) => void this.link.call('expectForm', { url, from: location.href }),
-        failed: () => this.drafts.unsent(),
-        used: (control) => this.#noteSent(control),
-        signingOut: () => {
-          this.drafts.signedOut(Date.now());
-          void this.link.call('signOut', undefined);
+        isCopy: () => this.#page.copy,
+        hasWorker: () => this.link.hasWorker,
+        announce: (form) => {
+          if (this.link.hasWorker && !this.snapshot.disabled) void this.link.call('expectForm', form);
         },
+        blocked: () => listener.refused(),
+        changed: () => {
+          if (this.back === 'writable' && !this.writing.hasUnsent) this.back = undefined;
+          listener.noticed();
+        },
+        offerToSite: (element, entry) => listener.restoring(element, entry),
       },
       signal,
     );
-    watchSwaps({ leaving: () => this.drafts.leave(), swapped: () => void this.#follow() }, signal);
+    const { drafts } = this.writing;
+    const signingOut = (): void => {
+      drafts.signedOut();
+      void this.link.call('signOut', undefined);
+    };
+    watchSignOuts(settings, signingOut, signal);
+    watchSwaps({ leaving: () => drafts.secure(), swapped: () => void this.#follow() }, signal);
     watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
 
@@ -146,24 +144,15 @@ export class PageSession {
     this.#announcing--;
     if (this.#isStopped()) return;
 
-    if (isNew) this.drafts.arrive(page, this.snapshot.failedWriteAt);
-    await Promise.all([this.#waker.wake(), isNew && this.#save(page)]);
+    await Promise.all([isNew && this.writing.arrive(page), this.#waker.wake(), isNew && this.#save(page)]);
     if (isNew && !this.#isStopped()) markSaved();
   }
 
-  refuse(write?: Write): void {
-    this.refusals.add(write);
-    this.drafts.save();
-    this.#listener.refused();
-  }
-
   /** Loads the page afresh, by GET whatever brought it, and carries the changed fields over. */
-  reload(): void {
-    // With nowhere to store the text, the first press shows it for copying and only the second reloads.
-    if (!this.drafts.save({ reloadedAt: Date.now() }) && !this.drafts.leftovers.length)
-      this.drafts.showForCopying();
+  async reload(): Promise<void> {
+    await this.writing.prepareReload();
     // On a reload, Firefox would put every value back by its position: secrets too, and into rows that have moved.
-    else if (this.#page.copy && !isFirefox()) location.reload();
+    if (this.#page.copy && !isFirefox()) location.reload();
     else visitAnew();
   }
 
@@ -187,13 +176,12 @@ export class PageSession {
     if (withoutFragment(this.#page.url) === withoutFragment(location.href)) return;
     const url = location.href;
     this.#page = { ...this.#page, url };
-    this.drafts.move();
+    this.writing.drafts.move();
     const page = await this.#introduce('repeat', true);
     if (this.#isStopped() || this.#page.url !== url) return;
     // The provider still names the user it came with, whoever the new content is for.
-    if (!this.snapshot.orphaned && !this.snapshot.withheld)
-      this.drafts.arrive(page, this.snapshot.failedWriteAt);
-    await this.#save(page);
+    const trusted = !this.snapshot.orphaned && !this.snapshot.withheld;
+    await Promise.all([trusted && this.writing.arrive({ ...page, moved: true }), this.#save(page)]);
   }
 
   async #introduce(arrival: Announcement['arrival'], moved?: boolean): Promise<Announcement> {
@@ -218,21 +206,9 @@ export class PageSession {
     return this.#stopped.signal.aborted;
   }
 
-  #noteSent(write: Write): void {
-    if (!this.#manager.state.readonly && this.refusals.noteSent(write)) this.#sending();
-  }
-
-  #sending(): void {
-    this.drafts.save({ sentAt: Date.now() });
-    this.refusals.clear();
-    this.back = false;
-    this.#listener.noticed();
-  }
-
   async #resume(): Promise<void> {
     await this.announce('repeat');
-    this.drafts.resume();
-    this.#leaveIfOrphaned();
+    if (!this.#leaveIfOrphaned()) await this.writing.resume(this.#page);
   }
 
   /** Starts on a snapshot that Turbo or htmx has put back, or on a provider that a framework has rebuilt. */
@@ -241,33 +217,34 @@ export class PageSession {
     const isAnotherPage = previousUrl !== this.#page.url;
     await this.announce('repeat');
     if (this.#isStopped() || isPreview) return;
-    this.drafts.arrive(this.#page, this.snapshot.failedWriteAt);
-    if (isAnotherPage) this.#leaveIfOrphaned();
+    if (!isAnotherPage || !this.#leaveIfOrphaned()) await this.writing.arrive(this.#page);
   }
 
   /** Back asked for a page, and must not show from memory one whose copies have been wiped. */
-  #leaveIfOrphaned(): void {
-    if (this.snapshot.orphaned && this.#manager.state.readonly) this.reload();
+  #leaveIfOrphaned(): boolean {
+    const leaves = !!this.snapshot.orphaned && this.#manager.state.readonly;
+    if (leaves) void this.reload();
+    return leaves;
   }
 
   #receive(snapshot: Snapshot): void {
     const before = this.#manager.state;
     const known = this.snapshot.problem?.message;
     this.snapshot = snapshot;
-    if (snapshot.signedOutAt) this.drafts.signedOut(snapshot.signedOutAt);
     if (snapshot.problem && snapshot.problem.message !== known) this.#report(snapshot.problem);
-    if (snapshot.incident.phase !== 'normal') this.back = false;
-    else if (before.phase !== 'normal') this.back = before.savedAt !== undefined || this.refusals.count > 0;
+    if (snapshot.incident.phase !== 'normal') this.back = undefined;
+    else if (before.phase !== 'normal')
+      this.back = before.savedAt ? 'stale' : this.writing.hasUnsent ? 'writable' : undefined;
     this.#mirror();
 
     const { readonly } = this.#manager.state;
-    if (before.readonly && !readonly && !this.refusals.count) this.drafts.settle();
+    this.writing.notice(readonly && !before.readonly);
     this.#listener.noticed();
     this.#waker.plan(snapshot, readonly, this.settings.pollInterval);
     // Turbo shows nothing for a sign-out that fails. The fallback page says what came of it.
     if (snapshot.incident.phase === 'incident' && this.#failures.includes(snapshot.signOutUrl ?? '')) {
       this.#failures = [];
-      this.reload();
+      void this.reload();
     }
     if (snapshot.known === false && !this.#announcing) void this.announce('repeat');
   }

@@ -1,10 +1,9 @@
-import { MINUTE, SECOND, within } from '../core/time.js';
+import { MINUTE, SECOND } from '../core/time.js';
 import { describe } from './describe.js';
 import type { Link } from './link.js';
+import { whenLoaded } from './readiness.js';
 import { ResourceWatch } from './resource-watch.js';
 
-/** One slow image must not keep a page from being saved. */
-const LOAD_PATIENCE = 2 * SECOND;
 const LATE_ASSET_PAUSE = SECOND / 4;
 
 /** Tells the worker what the page consists of, once it has loaded, and then what it loads later. */
@@ -24,13 +23,7 @@ export class Saver {
   }
 
   async save(provider: Element): Promise<void> {
-    if (document.readyState !== 'complete') {
-      const signal = this.#signal;
-      const loadedOrLeaving = new Promise((resolve) => {
-        for (const type of ['load', 'pagehide']) addEventListener(type, resolve, { once: true, signal });
-      });
-      await within(LOAD_PATIENCE, loadedOrLeaving);
-    }
+    await whenLoaded(this.#signal);
     if (this.#signal.aborted) return;
     const description = describe(document, location.href, provider);
     await (this.#saved = this.#link.call(

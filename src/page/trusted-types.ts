@@ -15,3 +15,7 @@ export function trusted(): typeof unchanged {
   }
   return (policy ??= unchanged) as typeof unchanged;
 }
+
+/** Markup as a document that runs and loads nothing. */
+export const parseInert = (html: string): Document =>
+  new DOMParser().parseFromString(trusted().createHTML(html), 'text/html');

@@ -2,18 +2,18 @@ import type { Announcement } from '../core/protocol.js';
 import { within } from '../core/time.js';
 import { STORAGE_PATIENCE, type Kit } from './kit.js';
 import { forbidsHttpCache } from './response-kinds.js';
-import { worker } from './scope.js';
+import { isOwn, worker } from './scope.js';
 import type { Tab } from './tab.js';
 import { tick } from './tick.js';
 
 /** Whether the server has just rendered this page, and so it shows who is signed in now. */
-async function isCurrent(kit: Kit, tab: Tab, page: Announcement): Promise<boolean> {
+async function isCurrent(kit: Kit, id: string, tab: Tab, page: Announcement): Promise<boolean> {
   if (page.copy || page.arrival === 'repeat') return false;
   if (page.arrival === 'change') return true;
   const seen = typeof tab.response === 'object' ? tab.response : undefined;
   // Back may be answered from the HTTP cache, but not with a response that it may not store.
   if (page.arrival === 'history' && !(seen && forbidsHttpCache(seen.headers))) return false;
-  const status = page.arrival === 'swap' ? tab.swapStatus : (seen?.status ?? page.status);
+  const status = page.arrival === 'swap' ? tab.swapStatus : (seen?.status ?? kit.trails.to(id)?.status ?? page.status);
   if (status) return status < 400;
   // A proxy may have put the tag into its own error page, and this browser does not say.
   return page.savable || (await kit.incidents.monitor.trouble());
@@ -35,11 +35,15 @@ export async function announce(kit: Kit, client: Client, page: Announcement): Pr
   const { tabs, owner } = kit;
   const tab = tabs.get(client.id) ?? tabs.open(client.id);
   const { url, user, tenant, copy, settings, language, arrival } = page;
-  const current = await isCurrent(kit, tab, page);
+  const current = await isCurrent(kit, client.id, tab, page);
   if ((current && page.window !== 'frame' && !page.disabled) || (!copy && !kit.configuration))
     kit.configure({ settings, language });
-  // Before the reply, by which the page sorts out its drafts.
-  if (current && client.id === kit.failedWriteClient) kit.noteFailedWrite(undefined);
+  // Before the reply, by which the page sorts out its drafts, and before the owner's doubts are settled.
+  if (arrival === 'load' && !copy) kit.trails.landed(client.id, page);
+  if (arrival === 'load' && current && user && page.window === 'tab') {
+    const fromElsewhere = !!page.referrer && !isOwn(page.referrer);
+    kit.outcomes.returned(page.referrer, fromElsewhere && !tab.redirectedFrom && owner.is(user));
+  }
   if (page.statusCheck) kit.incidents.monitor.hear(page.statusCheck);
   if (!page.controlled) await worker.clients.claim();
 

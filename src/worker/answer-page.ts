@@ -44,6 +44,7 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
     const { status, headers, type } = response;
     if (navigation) tab.response = { url: request.url, status, headers, type };
     else tab.swapStatus = status;
+    if (hasFailed(response) && !prefetch) kit.noteSetback();
     if (navigation && !hasFailed(response) && linkMaySignIn(request.url, response)) kit.owner.doubt(askedAt);
     if (isHtml(response.headers)) {
       tab.hold(
@@ -98,7 +99,8 @@ export async function answerPage(kit: Kit, event: FetchEvent, tab: Tab): Promise
   if (home) return home;
   const assembled = await find(findTemplate).catch(() => undefined);
   if (assembled) return giveCopy(assembled);
-  if (navigation) return fallbackPage(kit, tab, request.url);
+  if (!prefetch) kit.noteSetback();
+  if (navigation) return fallbackPage(kit, tab, request.url, kit.trails.to(event.resultingClientId));
   // Turbo would keep a prefetched answer until after the outage.
   return prefetch ? Response.error() : fullLoadByTurbo();
 }

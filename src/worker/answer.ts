@@ -1,13 +1,14 @@
 import { answerAsset } from './answer-asset.js';
 import { answerData } from './answer-data.js';
 import { answerPage } from './answer-page.js';
+import { answerWrite } from './answer-write.js';
 import { handBack, wasHandedBack } from './hand-back.js';
 import type { Kit } from './kit.js';
 import { observeSignOut } from './observe-sign-out.js';
 import { observeWrite } from './observe-write.js';
-import { refuseWrite } from './refuse-write.js';
 import { route, type Route } from './route.js';
 import { endsSession } from './sign-in.js';
+import type { AnnouncedForm } from './submissions/expected-forms.js';
 import type { Tab } from './tab.js';
 
 /** Does what the browser would have done. A page may send `Clear-Site-Data`, and an image may redirect to another host. */
@@ -33,15 +34,31 @@ function choose(kit: Kit, event: FetchEvent, source: Tab | undefined, waited: bo
 }
 
 /** The response to a request, or `undefined` to leave it to the browser. */
-export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Response> | undefined {
+export function answer(kit: Kit, event: FetchEvent): Promise<Response> | undefined {
+  const { request, resultingClientId } = event;
+  if (request.mode !== 'navigate') return respond(kit, event);
+  kit.outcomes.passed(request.url);
+  const trail = kit.trails.to(resultingClientId);
+  // After a 307, the same form goes on to another address.
+  if (request.method !== 'GET') return respond(kit, event, trail?.form ?? kit.expectedForms.take(request));
+  const response = respond(kit, event);
+  return trail ? trail.hop(event, response, () => kit.tabs.get(resultingClientId)?.facts) : response;
+}
+
+function respond(
+  kit: Kit,
+  event: FetchEvent,
+  form?: AnnouncedForm,
+  waited = false,
+): Promise<Response> | undefined {
   const { request } = event;
   const navigation = request.mode === 'navigate';
-  const sender = kit.tabs.sourceOf(event);
+  const sender = form ? kit.tabs.get(form.client.id) : kit.tabs.sourceOf(event);
   const source = sender?.facts && !kit.looksAfter(sender.facts) ? undefined : sender;
 
   switch (choose(kit, event, source, waited)) {
     case 'wait':
-      return kit.loadedOrLate.then(() => answer(kit, event, true) ?? passOn(request));
+      return kit.loadedOrLate.then(() => respond(kit, event, form, true) ?? passOn(request));
     case 'page': {
       const tab = navigation ? kit.tabs.open(event.resultingClientId) : source;
       return tab && answerPage(kit, event, tab);
@@ -51,9 +68,10 @@ export function answer(kit: Kit, event: FetchEvent, waited = false): Promise<Res
     case 'data':
       return source && answerData(kit, event, source);
     case 'refuse':
-      return refuseWrite(kit, event);
+      return answerWrite(kit, event, form);
     case 'write':
-      event.waitUntil(observeWrite(kit, event));
+      if (form?.passOn && !wasHandedBack(request)) return answerWrite(kit, event, form);
+      event.waitUntil(observeWrite(kit, event, form));
       return undefined;
     case 'sign-out':
       event.waitUntil(observeSignOut(kit, event));

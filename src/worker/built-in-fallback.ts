@@ -1,6 +1,7 @@
 import { KIT } from '../core/channel.js';
 import type { Incident } from '../core/incident.js';
 import { builtInLanguage, formatMoment, messageFor } from '../core/language.js';
+import type { Outcome } from '../core/outcome.js';
 import type { Snapshot } from '../core/protocol.js';
 import { randomId } from '../core/session-cookie.js';
 import { escapeHtml } from './escape-html.js';
@@ -15,6 +16,9 @@ const TEXTS = {
     open: 'Open this page',
     retry: 'Try again',
     saved: 'Pages you can still read',
+    arrived: 'Your change went through. Only the page after it could not be loaded.',
+    unconfirmed: 'Your change may have been saved. Check before you send it again.',
+    'not sent': 'Your change was not sent. What you typed is kept for its form.',
     signedOut:
       'Your saved pages were removed from this browser, but the server may still have you signed in. Sign out again when the site is back.',
   },
@@ -26,6 +30,9 @@ const TEXTS = {
     open: 'Открыть страницу',
     retry: 'Повторить',
     saved: 'Страницы, которые можно читать',
+    arrived: 'Изменение сохранено. Не загрузилась только следующая страница.',
+    unconfirmed: 'Возможно, изменение сохранилось. Проверьте это, прежде чем отправлять его снова.',
+    'not sent': 'Изменение не отправлено. Введённый текст вернётся в свою форму.',
     signedOut:
       'Сохранённые страницы удалены из браузера, но на сервере сеанс мог остаться открытым. Выйдите ещё раз, когда сайт заработает.',
   },
@@ -86,9 +93,11 @@ interface Fallback {
   incident: Incident;
   pages: PageRecord[];
   signedOut: boolean;
+  /** Of the form whose answer led here. */
+  outcome: Outcome | undefined;
 }
 
-export function builtInFallback({ language: tag, incident, pages, signedOut }: Fallback): Response {
+export function builtInFallback({ language: tag, incident, pages, signedOut, outcome }: Fallback): Response {
   const language = builtInLanguage(tag);
   const texts = TEXTS[language];
   const heading = incident.cause === 'offline' ? texts.offline : texts.down;
@@ -107,6 +116,7 @@ export function builtInFallback({ language: tag, incident, pages, signedOut }: F
     message ? `<p dir=auto>${escapeHtml(message)}</p>` : '',
     `<button>${texts.retry}</button></div>`,
     `<div id=back hidden><h1>${texts.back}</h1><button>${texts.open}</button></div></div>`,
+    outcome ? `<p role=alert>${texts[outcome]}</p>` : '',
     signedOut ? `<p role=alert>${texts.signedOut}</p>` : '',
     links.length ? `<h2>${texts.saved}</h2><ul>${links.join('')}</ul>` : '',
     `</main><script nonce=${nonce}>(${String(watchForReturn)})(self,"${KIT}")</script>`,

@@ -48,7 +48,7 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
       const facts = tabs.get(id)?.facts;
       if (facts && owner.is(facts.user)) await kit.preloader.refresh(facts.tenant);
     },
-    expectForm: (form, { id }) => tabs.get(id)?.expectForm(form),
+    expectForm: (form, client) => kit.expectedForms.add(form, client),
     signOut() {
       kit.signOut.announced = true;
       return kit.signOut.begin();
@@ -69,7 +69,8 @@ export function calls(kit: Kit): Handlers<WorkerCalls, Client> {
 }
 
 export async function receive(kit: Kit, data: unknown, client: Client): Promise<void> {
-  await kit.loaded;
+  // The form's request is close behind, and must be answered or left at once.
+  if ((data as { type?: unknown } | null)?.type !== 'expectForm') await kit.loaded;
   // In a dormant worker any other call would bring storage back.
   const heeded = (type: string): boolean =>
     !kit.dormant || type === 'retire' || (/^(announce|signOut)$/.test(type) && !kit.retirement);

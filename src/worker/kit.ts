@@ -15,7 +15,10 @@ import { Plans, type StoredPlans } from './preload-plans.js';
 import { Preloader } from './preloader.js';
 import { retire } from './retire.js';
 import { SignOut } from './sign-out.js';
-import type { Tab, TabFacts } from './tab.js';
+import { ExpectedForms } from './submissions/expected-forms.js';
+import { Outcomes, type OutcomeRecord } from './submissions/outcomes.js';
+import { Trails } from './submissions/trails.js';
+import type { TabFacts } from './tab.js';
 import { Tabs } from './tabs.js';
 
 interface Configuration {
@@ -27,7 +30,8 @@ interface StoredState extends StoredPlans {
   configuration: Configuration;
   monitor: MonitorRecord;
   owner: OwnerRecord;
-  failedWriteAt: number | undefined;
+  submissions: OutcomeRecord[];
+  setbacks: number;
   tabs: Record<string, TabFacts>;
 }
 
@@ -38,10 +42,8 @@ export const STORAGE_PATIENCE = SECOND / 2;
 export class Kit {
   configuration: Configuration | undefined;
   retirement: Promise<void> | undefined;
-  /** When the last form was sent that met an outage. */
-  failedWriteAt: number | undefined;
-  /** The document that its answer would make. */
-  failedWriteClient: string | undefined;
+  /** See `Snapshot`. */
+  #setbacks = 0;
   /** False until the stored state has been read, or has proved unreadable. */
   isLoaded = false;
   readonly loaded: Promise<void>;
@@ -61,6 +63,14 @@ export class Kit {
   readonly preloader = new Preloader(this);
   readonly signOut = new SignOut(this);
   readonly tabs = new Tabs((facts) => this.store.save('tabs', facts));
+  readonly expectedForms = new ExpectedForms();
+  readonly outcomes = new Outcomes((records) => {
+    if (!this.dormant) this.store.save('submissions', records);
+    void this.publish();
+  });
+  readonly trails = new Trails(this.outcomes, (client, news) =>
+    this.channel.ask(client, 'submission', news, STORAGE_PATIENCE),
+  );
   readonly channel: Channel<PageCalls, WorkerCalls, Client>;
   readonly #defaults: Settings;
 
@@ -94,6 +104,7 @@ export class Kit {
       hasOpenTab: async (user) => (await this.tabs.present()).some(([, { facts }]) => facts?.user === user),
     });
     this.channel = new Channel(handlers(this), async (client) => {
+      await this.loaded;
       await (this.retirement ?? within(STORAGE_PATIENCE, this.store.written));
       this.inform(client);
     });
@@ -147,20 +158,20 @@ export class Kit {
     })());
   }
 
-  noteFailedWrite(sentAt: number | undefined): void {
-    this.failedWriteClient = undefined;
-    this.store.save('failedWriteAt', (this.failedWriteAt = sentAt));
+  noteSetback(): void {
+    this.store.save('setbacks', ++this.#setbacks);
   }
 
   inform(client: Client): void {
-    if (!this.retirement) this.channel.tell(client, 'snapshot', this.#snapshotFor(this.tabs.get(client.id)));
+    if (!this.retirement) this.channel.tell(client, 'snapshot', this.#snapshotFor(client.id));
   }
 
   async publish(): Promise<void> {
     for (const [client] of await this.tabs.present()) this.inform(client);
   }
 
-  #snapshotFor(tab: Tab | undefined): Snapshot {
+  #snapshotFor(id: string): Snapshot {
+    const tab = this.tabs.get(id);
     const { monitor, down } = this.incidents;
     const { user, withheld, signedOutAt } = this.owner.record;
     const facts = tab?.facts;
@@ -185,18 +196,21 @@ export class Kit {
       withheld,
       signedOutAt,
       signOutUrl: tab?.signOutUrl,
-      failedWriteAt: this.failedWriteAt,
+      outcomes: this.outcomes.byId,
+      answers: this.trails.to(id)?.submission.id,
+      setbacks: this.#setbacks,
     };
   }
 
   async #load(): Promise<void> {
-    const { configuration, monitor, owner, tabs, failedWriteAt, ...plans } = await this.store.load();
+    const { configuration, monitor, owner, tabs, submissions, setbacks, ...plans } = await this.store.load();
     this.configuration = configuration && {
       ...configuration,
       settings: { ...this.#defaults, ...configuration.settings },
     };
     if (monitor) this.incidents.monitor.record = monitor;
-    this.failedWriteAt = failedWriteAt;
+    this.outcomes.restore(submissions ?? []);
+    this.#setbacks = setbacks ?? 0;
     this.plans.restore(plans);
     this.owner.restore(owner ?? {});
     this.tabs.restore(tabs ?? {});

@@ -1,4 +1,5 @@
 import { isFirefox } from '../core/engine.js';
+import type { Submission } from '../core/outcome.js';
 import { SESSION_COOKIE } from '../core/protocol.js';
 import { worker } from './scope.js';
 import { tick } from './tick.js';
@@ -14,8 +15,9 @@ export interface OwnerRecord {
   /** Someone signed out, and no live page has shown what came of it. */
   signedOut?: boolean;
   signedOutAt?: number | undefined;
-  /** The URL and field names of the owner's form that met an outage. A live page ends it. */
+  /** The URL and field names of the owner's form that ended on an error page. A live page ends it. */
   failedForm?: string | undefined;
+  failedSubmission?: Submission | undefined;
   /** A wipe has begun. If the worker dies first, the next one finishes it. */
   wiping?: boolean | undefined;
 }
@@ -85,8 +87,8 @@ export class Owner {
     if (this.#confirmedAt < askedAt && this.trusted) this.#write({ ...this.record, withheld: true });
   }
 
-  noteFailedForm(failedForm: string | undefined): void {
-    if (this.trusted) this.#write({ ...this.record, failedForm });
+  noteFailedForm(failedForm: string | undefined, failedSubmission: Submission): void {
+    if (this.trusted) this.#write({ ...this.record, failedForm, failedSubmission });
   }
 
   signOut(): Promise<void> {

@@ -1,3 +1,4 @@
+import { isSignInPath } from '../core/outcome.js';
 import { lastSegment } from '../core/url-key.js';
 
 // A worker sees no cookies, so a request's shape is all that shows a session beginning or ending.
@@ -5,16 +6,15 @@ import { lastSegment } from '../core/url-key.js';
 const SIGN_IN_PAGE = /^(?:wp-)?(?:log|sign)[-_]?(?:in|on)(?:[-_]check|\.\w+)?$/i;
 const SESSION_OVER =
   /(^|[/_.-])(session)?(expired|timed?[-_]?out|(log(ged)?|sign(ed)?)[-_]?(in|out|off))($|[/_.-])/i;
-const SIGN_IN_PATH =
-  /(^|[/_.-])(o?auth2?|omniauth|sso|saml2?|oidc|openid|callback|magic|impersonate|become|(log|sign)[-_]?(in|on))($|[/_.-])/i;
+const SIGN_IN_HINT = /(^|[/_.-])(callback|magic|impersonate|become)($|[/_.-])/i;
 const SIGN_IN_QUERY = /[?&](code|ticket|\w*token|otp|_switch_user)=/i;
 
-export const isSignInStep = ({ pathname }: URL): boolean => SIGN_IN_PATH.test(pathname);
+export const isSignInStep = (url: URL): boolean => isSignInPath(url) || SIGN_IN_HINT.test(url.pathname);
 
 /** Whether a link may have signed someone in: the return from single sign-on, or a link from an e-mail. */
 export function linkMaySignIn(url: string, { type }: Response): boolean {
-  const { pathname, search } = new URL(url);
-  const signs = [SIGN_IN_PATH.test(pathname), SIGN_IN_QUERY.test(search), type === 'opaqueredirect'];
+  const link = new URL(url);
+  const signs = [isSignInStep(link), SIGN_IN_QUERY.test(link.search), type === 'opaqueredirect'];
   return signs.filter(Boolean).length > 1;
 }
 

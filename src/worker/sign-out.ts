@@ -1,5 +1,5 @@
 import { MINUTE, SECOND, within } from '../core/time.js';
-import { wipeStorage } from '../core/wipe-storage.js';
+import { wipeDrafts, wipeStorage } from '../core/wipe-storage.js';
 import type { Kit } from './kit.js';
 import { lands } from './landing.js';
 import { worker } from './scope.js';
@@ -28,11 +28,11 @@ export class SignOut {
   async begin(): Promise<void> {
     this.#begunAt = performance.now();
     const { owner, loaded } = this.#kit;
+    const { scope } = worker.registration;
     await loaded;
-    // Its state may only be unreadable, and the copies still there. Deleting creates no storage.
-    if (this.#kit.dormant) return wipeStorage(worker.registration.scope);
     this.#leavingUser = owner.record.user ?? this.#leavingUser;
-    await owner.signOut();
+    // A dormant worker's state may only be unreadable, and the copies still there. Deleting creates no storage.
+    await Promise.all([this.#kit.dormant ? wipeStorage(scope) : owner.signOut(), wipeDrafts(scope)]);
   }
 
   end(): void {

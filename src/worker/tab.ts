@@ -1,6 +1,5 @@
-import type { Announcement, ExpectedForm } from '../core/protocol.js';
+import type { Announcement } from '../core/protocol.js';
 import { MINUTE, SECOND } from '../core/time.js';
-import { withoutFragment } from '../core/url-key.js';
 import type { Capture } from './capture.js';
 import type { Situation } from './route.js';
 
@@ -52,8 +51,6 @@ export class Tab {
   readonly #held = new Map<string, Promise<Capture | undefined>>();
   readonly #served = new Map<string, { count: number; at: number }>();
 
-  #expected: (ExpectedForm & { at: number }) | undefined;
-
   constructor() {
     this.announced = new Promise((resolve) => (this.#hasSpoken = resolve));
     this.saved = new Promise((resolve) => (this.markSaved = resolve));
@@ -73,20 +70,6 @@ export class Tab {
   serve(facts: Omit<TabFacts, 'copy'>): void {
     this.introduce({ ...facts, copy: true });
     this.servedAt = performance.now();
-  }
-
-  expectForm({ url, from }: ExpectedForm): void {
-    this.#expected = { url: withoutFragment(url), from: withoutFragment(from), at: performance.now() };
-  }
-
-  /** Whether it may have started a navigation. A referrer policy may leave only the origin, or nothing. */
-  maySend({ url, referrer }: Request): boolean {
-    const form = this.#expected;
-    const expected =
-      form?.url === withoutFragment(url) &&
-      performance.now() - form.at < 5 * SECOND &&
-      [form.from, `${location.origin}/`, ''].includes(referrer);
-    return !!this.facts && (expected || withoutFragment(this.facts.url) === referrer);
   }
 
   /** Whether it asks for one copy over and over, as a long poll does once it is answered at once. */

@@ -1,4 +1,5 @@
 import { MINUTE, SECOND, sleep } from '../core/time.js';
+import { withoutFragment } from '../core/url-key.js';
 import { worker } from './scope.js';
 import { Tab, type TabFacts } from './tab.js';
 
@@ -49,7 +50,9 @@ export class Tabs {
   /** The page that made a request. Only Chromium names it for a navigation. */
   sourceOf({ clientId, request }: FetchEvent): Tab | undefined {
     if (clientId) return this.get(clientId);
-    const candidates = this.all.filter((tab) => tab.maySend(request));
+    const candidates = this.all.filter(
+      ({ facts }) => facts && withoutFragment(facts.url) === request.referrer,
+    );
     return candidates.find(({ source }) => source === 'live') ?? candidates[0];
   }
 

@@ -1,4 +1,4 @@
-import { declare, draftCount, engine, expect, journey, recover, until } from '../support/journey.js';
+import { declare, engine, expect, journey, recover, until } from '../support/journey.js';
 
 const BODY = `<div hx-boost="true"><a id="today" href="/today">Today</a> <a id="rooms" href="/rooms">Rooms</a>
   <form method="post" action="/book" autocomplete="off"><input name="client"><input name="note"></form></div>`;
@@ -61,7 +61,7 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
       await site.fail(502);
       await visit(tab, 'rooms');
       await backTo(tab, '/today');
-      expect(await tab.value('[name=client]')).to.equal('Ann');
+      await tab.untilValue('[name=client]', 'Ann');
       await tab.type('[name=note]', 'Short');
       await tab.goto('/rooms');
       await recover(site, tab);
@@ -89,19 +89,19 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
       await visit(tab, 'rooms');
       await declare(site, tab);
       await backTo(tab, '/today');
-      expect(await draftCount(tab)).to.equal(0);
+      expect(await tab.draftCount()).to.equal(0);
     });
 
     it('is forgotten on a healthy site, as it is without the kit', async () => {
       const { tab } = await start();
       await tab.type('[name=client]', 'Ann');
       await visit(tab, 'rooms');
-      expect(await draftCount(tab)).to.equal(0);
+      expect(await tab.draftCount()).to.equal(0);
       await visit(tab, 'today');
       expect(await tab.value('[name=client]')).to.equal('');
       await tab.type('[name=client]', 'Jo');
       await tab.reload();
-      expect([await tab.value('[name=client]'), await draftCount(tab)]).to.deep.equal(['', 0]);
+      expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
     });
   });
 }
@@ -112,7 +112,7 @@ it('abandoned text is forgotten in a Turbo session that began on an error page',
   await visit(tab, 'today');
   await tab.type('[name=client]', 'Ann');
   await visit(tab, 'rooms');
-  expect(await draftCount(tab)).to.equal(0);
+  expect(await tab.draftCount()).to.equal(0);
 });
 
 it('discarded text does not return from the back/forward cache', async () => {
@@ -132,7 +132,7 @@ it('discarded text does not return from the back/forward cache', async () => {
   await backTo(tab, '/today');
   await until(async () => !(await tab.text('incident-banner')));
   await tab.goto('/staff');
-  expect(await draftCount(tab)).to.equal(0);
+  expect(await tab.draftCount()).to.equal(0);
 });
 
 describe('text that was sent with no submit event', () => {
@@ -159,7 +159,7 @@ describe('text that was sent with no submit event', () => {
       await tab.follow('#save');
       await tab.untilText('saved copy', 'incident-banner');
       await tab.goto('/today');
-      expect([await tab.value('[name=client]'), await draftCount(tab)]).to.deep.equal(['', 0]);
+      expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
     });
   }
 });

@@ -293,9 +293,7 @@ describe('the owner is not changed by', () => {
       await tab.goto('/broken');
     },
     'an error page that answers a form': async ({ site, tab }) => {
-      await site.route('/book', { status: 502, page: { user: '' } });
-      // Where a page is not told its status, only a failed probe shows it to be the proxy's.
-      if (!(await engine.has("a response's status"))) await site.route('/', { status: 502 });
+      await site.route('/book', { status: 500, page: { user: '' } });
       await tab.follow('#save');
     },
     'a popup': async ({ site, visitor, tab }) => {

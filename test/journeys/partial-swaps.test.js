@@ -1,4 +1,4 @@
-import { declare, draftCount, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+import { comeBack, declare, expect, journey, recover, savedPaths, until } from '../support/journey.js';
 
 const links = (attributes) =>
   ['today', 'rooms']
@@ -130,7 +130,7 @@ describe('text in the part that a swap takes out', () => {
     await tab.type('[name=client]', 'Ann');
     await recover(site, tab);
     await tab.follow('#save');
-    expect([await tab.text('h1'), await draftCount(tab)]).to.deep.equal(['Page /booked', 0]);
+    expect([await tab.text('h1'), await tab.draftCount()]).to.deep.equal(['Page /booked', 0]);
   });
 
   it('is kept if its hx-post has met the outage', async () => {
@@ -147,7 +147,7 @@ describe('text in the part that a swap takes out', () => {
     await visit(tab, 'rooms');
     await recover(site, tab);
     await tab.goto('/today');
-    expect(await tab.value('[name=client]')).to.equal('Ann');
+    expect(await tab.text('incident-banner')).to.include('may have been saved').and.include('Ann');
   });
 });
 
@@ -165,21 +165,20 @@ describe('what stays on screen through a change of address', () => {
     await declare(site, tab);
     await tab.type('[name=client]', 'Ann');
     await sort(tab);
-    expect(await draftCount(tab)).to.equal(1);
+    expect(await tab.draftCount()).to.equal(1);
     await recover(site, tab);
     await tab.follow('#save');
-    expect([await tab.text('h1'), await draftCount(tab)]).to.deep.equal(['Page /booked', 0]);
+    expect([await tab.text('h1'), await tab.draftCount()]).to.deep.equal(['Page /booked', 0]);
   });
 
   it("includes a widget's choice", async () => {
-    const widget = `<input name="day"><button id="pick" onclick="previousSibling.value = 'Friday'">Pick</button>`;
-    const { site, tab } = await journey({ head, body: SORT + widget + BOOKING });
+    const widget = `<input name="day"><button type="button" id="pick" onclick="previousSibling.value = 'Friday'">Pick</button>`;
+    const { site, tab } = await journey({ head, body: SORT + BOOKING.replace('</form>', `${widget}</form>`) });
     await tab.click('#pick');
     await sort(tab);
     await declare(site, tab);
     await tab.click('#save');
-    await recover(site, tab);
-    await tab.pressReload();
+    await comeBack(site, tab);
     expect(await tab.value('[name=day]')).to.equal('Friday');
   });
 

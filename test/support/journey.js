@@ -1,7 +1,8 @@
 import { executeServerCommand } from '@web/test-runner-commands';
+import { until } from './until.js';
 
 export { expect } from '@open-wc/testing';
-export { until } from './until.js';
+export { until };
 
 const withFunctions = (_, value) => (typeof value === 'function' ? { $function: String(value) } : value);
 
@@ -79,8 +80,16 @@ export async function recover(site, tab, strategy = { type: 'jitter', maxSeconds
 export const savedPaths = async (tab) =>
   (await tab.provider('saved')).map(({ url }) => url.replace(/^.*?\d\//, '/')).sort();
 
-export const draftCount = (tab) =>
-  tab.eval(() => Object.keys(sessionStorage).filter((key) => key.includes(':draft:')).length);
+export const untilDrafts = (tab, count) => until(async () => (await tab.draftCount()) === count, `${count} drafts`);
+
+export const posts = async (site) => (await site.requests()).filter(({ method }) => method === 'POST');
+
+/** Ends an outage, and presses the banner's Reload on a copy. A live page has none, and is opened again. */
+export async function comeBack(site, tab) {
+  await recover(site, tab);
+  if ((await tab.provider('state')).readonly) await tab.pressReload();
+  else await tab.goto(await tab.eval(() => location.href));
+}
 
 /** The log without the kit's probes. */
 export const withoutProbes = (log) => log.filter((line) => !line.startsWith('HEAD '));

@@ -16,6 +16,8 @@ const FILES = {
   '/htmx.js': 'node_modules/htmx.org/dist/htmx.js',
 };
 
+const packageFile = (path) => (path.startsWith('/node_modules/') ? path.slice(1) : undefined);
+
 /** The application behind a proxy that can fail, and a second origin for the status document and a CDN. */
 export class Site {
   #origin = new BreakableServer((...request) => this.#serve(...request));
@@ -129,6 +131,7 @@ export class Site {
       headers,
       user,
       fields,
+      size: body.length,
       token: this.#options.token,
     };
   }
@@ -151,11 +154,13 @@ export class Site {
           body: `<link rel="icon" href="data:,"><h1>Proxy error ${this.#failure}</h1>`,
         }
       : this.#routed(request);
-    const file = reply?.file ?? (!reply && FILES[request.path]);
+    if (reply?.reset) return incoming.socket.resetAndDestroy();
+    const file = reply?.file ?? (!reply && (FILES[request.path] ?? packageFile(request.path)));
     if (file) {
       const recorder = file === 'dist/offline-mode.js' ? `(${record})();` : '';
       const body = recorder + (await readFile(new URL(file, ROOT), 'utf8')) + (reply?.append ?? '');
-      reply = { type: 'text/javascript', asset: !isWorker, ...reply, body: (reply?.prepend ?? '') + body };
+      const type = file.endsWith('.css') ? 'text/css' : 'text/javascript; charset=utf-8';
+      reply = { type, asset: !isWorker, ...reply, body: (reply?.prepend ?? '') + body };
     }
     await this.#send(request, response, reply ?? application(request));
   }

@@ -1,13 +1,45 @@
 import { writeFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { engine, needs } from './engines/index.js';
 import { until } from './until.js';
 import { visibleText } from './visible-text.js';
 
 /** One top-level page, driven as a person would drive it. */
 export class Tab {
+  #questions = [];
+
   constructor(page, origin) {
     this.page = page;
     this.origin = origin;
+    // Plain WebDriver leaves a page without asking.
+    page.on?.('dialog', async (dialog) => {
+      this.#questions.push(dialog.type());
+      await sleep(Number(dialog.message()) || 0);
+      await dialog.accept().catch(() => undefined);
+    });
+  }
+
+  /** The kinds of dialog that it has agreed to. One whose message is a number stays open for that many ms. */
+  questions() {
+    return this.#questions;
+  }
+
+  /** Whether closing it would ask first. */
+  warnsOnLeaving() {
+    return this.eval(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
+  }
+
+  /** How many drafts the tab and the browser hold. */
+  draftCount() {
+    return this.eval(async () => {
+      const ids = Object.keys(sessionStorage).flatMap((key) => key.split(':form:')[1] ?? []);
+      const { name } = (await indexedDB.databases()).find(({ name }) => name.includes('drafts')) ?? {};
+      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const db = name && (await result(indexedDB.open(name)));
+      if (db?.objectStoreNames.length) ids.push(...(await result(db.transaction('drafts').objectStore('drafts').getAllKeys())));
+      db?.close();
+      return new Set(ids).size;
+    });
   }
 
   /** Opens a URL, waits for the provider if there is one, and gives the status. */
@@ -68,6 +100,50 @@ export class Tab {
 
   type(selector, text) {
     return this.page.type(selector, text);
+  }
+
+  untilValue(selector, value) {
+    return this.until((selector, value) => document.querySelector(selector).value === value, selector, value);
+  }
+
+  /** Enters a long text at once. */
+  paste(selector, text, times = 1) {
+    return this.eval(
+      (selector, text, times) => {
+        const field = document.querySelector(selector);
+        field.focus();
+        field.value = text.repeat(times);
+        field.dispatchEvent(new InputEvent('input', { bubbles: true }));
+      },
+      selector,
+      text,
+      times,
+    );
+  }
+
+  /** Chooses a file of so many bytes. Not every driver can work the file dialog. */
+  attach(selector, name, size) {
+    return this.eval(
+      (selector, name, size) => {
+        const files = new DataTransfer();
+        files.items.add(new File(['x'.repeat(size)], name));
+        const field = Object.assign(document.querySelector(selector), { files: files.files });
+        for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true }));
+      },
+      selector,
+      name,
+      size,
+    );
+  }
+
+  /** Presses one of the banner's buttons, once it is there. */
+  async pressInBanner(part) {
+    await this.until((part) => document.querySelector('incident-banner').shadowRoot.querySelector(`[part~=${part}]`), part);
+    await this.click(`incident-banner >>> [part~=${part}]`);
+  }
+
+  resize(width, height) {
+    return this.page.setViewport({ width, height });
   }
 
   press(key) {

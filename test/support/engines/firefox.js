@@ -34,6 +34,7 @@ export const firefox = {
     'the back/forward cache': 'the driver hangs on a page that comes from it',
     "a page's abort": 'it does not pass one on to a request that a worker has answered',
     "a request's stream": 'a worker can read an upload only whole',
+    'a question on leaving': 'the driver leaves without asking',
     'a small quota': 'the driver cannot set one for an origin',
   },
 

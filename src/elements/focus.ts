@@ -1,0 +1,26 @@
+/** The focused element, through shadow roots. */
+export function focused(root: DocumentOrShadowRoot = document): Element | null {
+  const element = root.activeElement;
+  return (element?.shadowRoot && focused(element.shadowRoot)) ?? element;
+}
+
+/** The site's control that has the focus, if it is in sight. */
+export function focusedControl(banner: Element): Element | undefined {
+  const element = focused();
+  if (!element || element === document.body || banner.shadowRoot?.contains(element)) return undefined;
+  const { top, bottom, height } = element.getBoundingClientRect();
+  return height && bottom > 0 && top < innerHeight ? element : undefined;
+}
+
+/** Call it before the banner changes size. The result scrolls the focused field back to where it was. */
+export function holdFocus(banner: Element): () => void {
+  const control = focusedControl(banner);
+  if (!control) return () => undefined;
+  const { top } = control.getBoundingClientRect();
+  const isField = control.matches(':read-write, select, iframe');
+  const shift = (): number => Math.round(control.getBoundingClientRect().top - top);
+  return () => {
+    if (isField && shift()) scrollBy({ top: shift(), behavior: 'instant' });
+    if (shift()) control.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  };
+}

@@ -1,0 +1,115 @@
+import type { Field } from '../controls/fields.js';
+import type { Components } from '../controls/survey.js';
+
+export interface ActivityListener {
+  /** The person is about to do something. `fresh` says that it may be to a control that they have not met yet. */
+  before(path: EventTarget[], fresh: boolean): void;
+  /** Something has been entered into a control of this form. `first` says that it is the first entry there. */
+  entered(form: HTMLFormElement | null, first: boolean, target: EventTarget | undefined): void;
+  pressed(form: HTMLFormElement): void;
+  /** A click or a key has had its effect, which a widget may show by no event. `busy` says that it is mere typing. */
+  after(busy: boolean): void;
+}
+
+const formOn = (path: EventTarget[]): HTMLFormElement | null =>
+  (path[0] as Partial<Field> | undefined)?.form ??
+  path.find((node) => node instanceof HTMLFormElement) ??
+  null;
+
+/** Editors take these keys for themselves, and fire no `input`. */
+const erases = (event: Event): boolean =>
+  /^(Backspace|Delete)$/.test((event as Partial<KeyboardEvent>).key ?? '');
+
+/** Watches what the person does, in the page and in its editors' frames. Its clock is a count of events. */
+export class Activity {
+  turn = 0;
+  /** The address at which the person last acted. Back changes the address before the content. */
+  href = location.href;
+  /** The events are the kit's own. */
+  muted = false;
+  readonly components: Components = new Map();
+  readonly #listener: ActivityListener;
+  readonly #signal: AbortSignal;
+  readonly #touchedAt = new WeakMap<EventTarget, number>();
+  readonly #met = new WeakSet<EventTarget>();
+  #actedAt = 0;
+
+  constructor(listener: ActivityListener, signal: AbortSignal) {
+    this.#listener = listener;
+    this.#signal = signal;
+    this.#watch(window);
+    const enterFrames = (): void => {
+      for (const frame of document.querySelectorAll('iframe')) this.#watch(frame.contentDocument);
+    };
+    addEventListener('blur', enterFrames, { signal });
+    document.addEventListener(
+      'load',
+      ({ target }) => this.#watch((target as HTMLIFrameElement).contentDocument),
+      {
+        capture: true,
+        signal,
+      },
+    );
+    enterFrames();
+  }
+
+  actedSince(turn: number): boolean {
+    return this.#actedAt > turn;
+  }
+
+  touchedSince(element: Element, turn = 0): boolean {
+    return (this.#touchedAt.get(element) ?? 0) > turn;
+  }
+
+  /** Adding the same listener twice does nothing. */
+  #watch(target: EventTarget | null | undefined): void {
+    for (const type of [
+      'pointerdown',
+      'keydown',
+      'beforeinput',
+      'paste',
+      'cut',
+      'drop',
+      'input',
+      'change',
+      'click',
+      'keyup',
+    ])
+      target?.addEventListener(type, this.#hear, { capture: true, passive: true, signal: this.#signal });
+  }
+
+  readonly #hear = (event: Event): void => {
+    if (this.muted) return;
+    const { type, isTrusted, currentTarget } = event;
+    const path = event.composedPath();
+    const frame = currentTarget === window ? null : (currentTarget as Document).defaultView?.frameElement;
+    for (let outer = frame; outer; outer = outer.parentElement) path.push(outer);
+    if (type === 'keyup') return this.#listener.after(true);
+    const [target = window] = path;
+    this.turn++;
+    this.href = location.href;
+    if (isTrusted) this.#actedAt = this.turn;
+    if (type === 'click' || type === 'change') {
+      if (isTrusted) this.#listener.before(path, false);
+      return this.#listener.after(false);
+    }
+    if (type !== 'input') {
+      this.#listener.before(path, type === 'pointerdown' || !this.#met.has(target));
+      this.#met.add(target);
+    }
+    const form = formOn(frame ? path.slice(path.indexOf(frame)) : path);
+    if (type === 'pointerdown' || (type === 'keydown' && !erases(event))) {
+      if (form && type === 'pointerdown') this.#listener.pressed(form);
+      return;
+    }
+    if (
+      type === 'input' &&
+      event.target !== target &&
+      (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)
+    )
+      this.components.set(event.target as HTMLElement, target);
+    const first = !this.#touchedAt.has(target);
+    for (const node of path) this.#touchedAt.set(node, this.turn);
+    this.#listener.entered(form, first, target);
+  };
+}

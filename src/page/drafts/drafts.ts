@@ -1,0 +1,341 @@
+import type { Snapshot } from '../../core/protocol.js';
+import { randomId } from '../../core/session-cookie.js';
+import type { Settings } from '../../core/settings.js';
+import { SECOND } from '../../core/time.js';
+import { urlKey } from '../../core/url-key.js';
+import { findControls, survey, type Group } from '../controls/survey.js';
+import { isQuery, isSignInForm } from '../forms.js';
+import { Activity } from './activity.js';
+import { Claims } from './claims.js';
+import {
+  afterSending,
+  afterTrouble,
+  afterVerdict,
+  isEmpty,
+  type Draft,
+  type Entry,
+  type Verdict,
+} from './draft.js';
+import { Edits } from './edits.js';
+import { endsBySignOut } from './fate.js';
+import { Sheet } from './sheet.js';
+import { DraftStore } from './store.js';
+import { noteTypist } from './typists.js';
+
+export interface DraftHost {
+  user(): string | undefined;
+  settings(): Settings;
+  snapshot(): Snapshot;
+  readonly(): boolean;
+  /** The person is about to act. */
+  acting(): void;
+  /** The sheets have changed. */
+  changed(groups?: Group[]): void;
+}
+
+/** A form's text at the moment of sending, before a script can empty the form. */
+export interface Letter {
+  form: string;
+  sheet: Sheet | undefined;
+  entries: Entry[];
+}
+
+const MOST_URLS = 10;
+/** Nothing is stored on a healthy page, so it is read only now and then. */
+const HEALTHY_PAUSE = SECOND / 10;
+
+/** The drafts of this page's forms: it reads them as the person types, and stores those that need it. */
+export class Drafts {
+  sheets: Sheet[] = [];
+  readonly activity: Activity;
+  readonly edits: Edits;
+  readonly store: DraftStore;
+  readonly claims = new Claims();
+  /** Settles when all that has been read is stored. */
+  written: Promise<unknown> = Promise.resolve();
+  readonly #host: DraftHost;
+  readonly #signal: AbortSignal;
+  #due = false;
+
+  constructor(host: DraftHost, signal: AbortSignal) {
+    this.#host = host;
+    this.#signal = signal;
+    this.store = new DraftStore(host.settings().scope);
+    this.activity = new Activity(
+      {
+        before: (path, fresh) => {
+          host.acting();
+          if (this.sheets.some((sheet) => sheet.inForm && (sheet.awaiting || sheet.isSettling)))
+            this.readSoon();
+          if (fresh) this.edits.meet(findControls(this.activity.components), path);
+        },
+        pressed: (form) => this.edits.press(form),
+        entered: (form, first, target) => {
+          this.edits.open(form);
+          const sent = this.sheets.some((sheet) => sheet.inForm && sheet.awaiting);
+          // Both are gone by the next task: a file that a script takes, and the emptiness of a form that was sent.
+          if (sent || (target as Partial<HTMLInputElement>).type === 'file') this.read();
+          if (first || this.#atRisk) this.readSoon();
+        },
+        after: (busy) => (!busy || this.#atRisk) && this.readSoon(),
+      },
+      signal,
+    );
+    this.edits = new Edits(this.activity);
+  }
+
+  get here(): string {
+    return this.#keyOf(location.href);
+  }
+
+  survey(): Group[] {
+    return survey(findControls(this.activity.components), this.#host.settings().ignoreParams);
+  }
+
+  /** A form with no action is named after its page, which may have had several addresses. */
+  groupOf({ form, urls }: Draft, groups: Group[]): Group | undefined {
+    const names = [
+      form,
+      ...urls.map((url) => form.replace(JSON.stringify(url), () => JSON.stringify(this.here))),
+    ];
+    return groups.find(({ name }) => name === form) ?? groups.find(({ name }) => names.includes(name));
+  }
+
+  sheetIn(group: Group, groups: Group[]): Sheet | undefined {
+    return this.sheets.find(({ inForm, draft }) => inForm && this.groupOf(draft, groups) === group);
+  }
+
+  /** Takes a stored draft onto the page, as an offer. */
+  adopt(draft: Draft): Sheet {
+    const sheet = new Sheet(draft, false, this.edits, this.activity);
+    sheet.returned = true;
+    this.sheets.push(sheet);
+    return sheet;
+  }
+
+  readSoon(): void {
+    if (this.#due || !(this.edits.anyOpen || this.sheets.length)) return;
+    this.#due = true;
+    // A long text is read no faster than it can be stored.
+    void this.written.then(() =>
+      setTimeout(
+        () => {
+          this.#due = false;
+          if (!this.#signal.aborted) this.read();
+        },
+        this.#atRisk ? 0 : HEALTHY_PAUSE,
+      ),
+    );
+  }
+
+  /** Brings every sheet up to date with its form. */
+  read(): Group[] {
+    if (!this.edits.anyOpen && !this.sheets.length) return [];
+    const groups = this.survey();
+    for (const sheet of this.sheets) if (sheet.gone.length) this.#leaveBehind(sheet);
+    const followed = new Set<Group | undefined>();
+    for (const sheet of this.sheets.filter(({ inForm }) => inForm)) {
+      const group = this.groupOf(sheet.draft, groups);
+      this.#follow(sheet, group);
+      if (sheet.inForm) followed.add(group);
+    }
+    for (const group of groups) {
+      const sheet = !followed.has(group) && this.edits.isOpen(group.form) && this.#begin(group);
+      if (sheet) this.sheets.push(sheet);
+    }
+    if (this.#host.readonly()) for (const sheet of this.sheets) this.#meetTrouble(sheet);
+    this.commit(groups);
+    return groups;
+  }
+
+  /** Stores what has changed and needs storing, and ends what is empty. */
+  commit(groups?: Group[]): void {
+    for (const sheet of this.sheets) {
+      if (isEmpty(sheet.draft)) this.end(sheet);
+      else if (sheet.draft.lasting || sheet.awaiting || sheet.stored) this.#save(sheet);
+    }
+    this.#host.changed(groups);
+  }
+
+  end(sheet: Sheet): void {
+    const { id } = sheet.draft;
+    this.sheets = this.sheets.filter((other) => other !== sheet);
+    if (sheet.stored || sheet.returned)
+      this.#await(this.store.remove(id).then(() => this.claims.release(id)));
+    sheet.stored = undefined;
+  }
+
+  /** What a form holds now. With no form, what the controls outside all forms hold. */
+  gather(form: HTMLFormElement | null): Letter {
+    const read = this.read();
+    const groups = read.length ? read : this.survey();
+    const group = groups.find((each) => each.form === form);
+    // Text at rest becomes a draft again only if it is really sent.
+    const sheet = group && (this.sheetIn(group, groups) ?? this.#begin(group));
+    return { form: group?.name ?? '', sheet, entries: sheet?.present.map(([entry]) => entry) ?? [] };
+  }
+
+  send({ sheet, entries }: Letter, submission: string): void {
+    if (!sheet) return;
+    const sent = new Set(entries);
+    if (!this.sheets.includes(sheet)) this.sheets.push(sheet);
+    sheet.draft = afterSending(
+      { ...sheet.draft, entries, aside: sheet.draft.aside.filter((entry) => !sent.has(entry)) },
+      submission,
+    );
+    sheet.awaiting = true;
+    sheet.returned = false;
+    this.commit();
+  }
+
+  /** Gives the submission's sheet, if it is on this page. `told` says that the person is there to hear. */
+  settle(submission: string, verdict: Verdict, told: boolean): Sheet | undefined {
+    const sheet = this.sheets.find(({ draft }) => draft.submission === submission);
+    if (!sheet) return undefined;
+    if (sheet.awaiting && !this.#signal.aborted)
+      this.#follow(sheet, this.groupOf(sheet.draft, this.survey()));
+    sheet.awaiting = false;
+    if (verdict === 'arrived') this.#deliver(sheet);
+    sheet.draft = afterVerdict(sheet.draft, verdict);
+    if (told) sheet.update({ untold: false });
+    // A script has emptied the form, and nothing has gone wrong.
+    if (!sheet.inForm && !sheet.draft.lasting) this.end(sheet);
+    this.commit();
+    return sheet;
+  }
+
+  /** Its answer is slow, and the tab may be closed before it comes. */
+  makeLasting(submission: string): void {
+    for (const sheet of this.sheets)
+      if (sheet.draft.submission === submission && sheet.awaiting) sheet.update({ lasting: true });
+    this.commit();
+  }
+
+  /** The page may be going, and its successor may be the first to meet an outage. */
+  secure(): void {
+    this.read();
+    for (const sheet of this.sheets) {
+      if (!sheet.draft.lasting && !sheet.awaiting) this.#dropGone(sheet);
+      this.#save(sheet);
+    }
+    this.store.secure();
+    if (this.sheets.length) noteTypist(this.activity.href, this.#host.user());
+  }
+
+  /** The page has this address now. What a swap took out stays with the old one, and the rest comes along. */
+  move(): void {
+    this.activity.href = location.href;
+    const path = (url = ''): string | undefined => url.split('?')[0];
+    for (const sheet of this.sheets) {
+      const { urls } = sheet.draft;
+      if (sheet.gone.length) this.#leaveBehind(sheet);
+      else if (!sheet.present.length && !urls.some((url) => path(url) === path(this.here)))
+        this.release(sheet);
+      else this.#addUrl(sheet);
+    }
+  }
+
+  /** Lets go of a sheet, which stays in storage for another page. */
+  release(sheet: Sheet): void {
+    if (sheet.draft.lasting) this.#save(sheet);
+    this.sheets = this.sheets.filter((other) => other !== sheet);
+    this.claims.release(sheet.draft.id);
+  }
+
+  /** Without a time, someone is signing out on this page now. */
+  signedOut(at?: number): void {
+    const ended = this.sheets.filter(({ draft }) => !at || endsBySignOut(draft, at));
+    for (const sheet of ended) this.end(sheet);
+    if (ended.length || !at) this.edits.restAll();
+    if (!at) this.#await(this.store.wipe());
+    this.#host.changed();
+  }
+
+  get #atRisk(): boolean {
+    return this.#host.readonly() || this.sheets.some(({ draft }) => draft.lasting);
+  }
+
+  #keyOf(href: string): string {
+    return urlKey(href, this.#host.settings().ignoreParams);
+  }
+
+  /** A sheet for what the person has changed in a form, if anything. */
+  #begin(group: Group): Sheet | undefined {
+    const { name, form } = group;
+    const user = this.#host.user();
+    if (form && !user && isSignInForm(form)) return undefined;
+    const draft: Draft = {
+      ...{ id: randomId(), user, urls: [this.#keyOf(this.activity.href)], title: document.title, form: name },
+      ...{ status: 'held', editedAt: Date.now(), entries: [], aside: [], prefilled: [] },
+    };
+    const sheet = new Sheet(draft, true, this.edits, this.activity);
+    this.#follow(sheet, group);
+    return isEmpty(sheet.draft) ? undefined : sheet;
+  }
+
+  #follow(sheet: Sheet, group: Group | undefined): void {
+    if (!sheet.follow(group)) return;
+    const { signedOutAt, setbacks } = this.#host.snapshot();
+    const query =
+      !sheet.draft.lasting && sheet.present.every(([, { form, element }]) => isQuery(form ?? element));
+    // What was sent is no longer what is here, so its arrival must not end this.
+    sheet.update({ editedAt: Date.now(), signedOutAt, setbacks, query, submission: undefined });
+    this.#addUrl(sheet);
+  }
+
+  #addUrl(sheet: Sheet): void {
+    const url = this.#keyOf(this.activity.href);
+    const [first = url, ...later] = sheet.draft.urls;
+    if (!sheet.draft.urls.includes(url)) sheet.update({ urls: [first, ...later.slice(2 - MOST_URLS), url] });
+  }
+
+  #meetTrouble(sheet: Sheet): void {
+    if (sheet.draft.status === 'held' || sheet.draft.status === 'handed over') this.#dropGone(sheet);
+    const draft = afterTrouble(sheet.draft);
+    if (draft !== sheet.draft) sheet.draft = { ...draft, untold: false };
+    sheet.awaiting = false;
+  }
+
+  /** On a healthy page, text goes with its field, as it does without the kit. */
+  #dropGone(sheet: Sheet): void {
+    const gone = new Set(sheet.gone.filter(({ kind }) => kind !== 'file'));
+    if (gone.size) sheet.update({ entries: sheet.draft.entries.filter((entry) => !gone.has(entry)) });
+  }
+
+  /** Text that a change of address has taken out belongs to the old address. */
+  #leaveBehind(sheet: Sheet): void {
+    const { draft, gone, present } = sheet;
+    if (draft.urls.includes(this.here)) return;
+    this.activity.href = location.href;
+    if (!present.length) return this.release(sheet);
+    if (sheet.stored) this.#await(this.store.save({ ...draft, id: randomId(), entries: gone, aside: [] }));
+    sheet.update({ entries: present.map(([entry]) => entry) });
+    this.#addUrl(sheet);
+  }
+
+  #deliver({ draft, present }: Sheet): void {
+    this.edits.expectEcho(draft.entries);
+    for (const [{ value }, control] of present) {
+      this.edits.noteDelivered(control, value);
+      this.edits.rest(control.form);
+    }
+  }
+
+  #save(sheet: Sheet): void {
+    const { draft } = sheet;
+    if (sheet.stored?.draft === draft || isEmpty(draft)) return;
+    const before = sheet.stored?.place;
+    const stored: Sheet['stored'] = (sheet.stored = { draft, ...(before && { place: before }) });
+    if (draft.lasting && !this.claims.has(draft.id) && !this.#signal.aborted) void this.claims.take(draft.id);
+    this.#await(
+      this.store.save(draft).then((place) => {
+        stored.place = place;
+        if (place !== before) this.#host.changed();
+      }),
+    );
+  }
+
+  #await(write: Promise<unknown>): void {
+    this.written = Promise.all([this.written, write]).then(() => undefined);
+  }
+}

@@ -1,0 +1,92 @@
+import type { DBSchema } from 'idb';
+import { database, databaseExists, draftsName, type Database } from '../../core/database.js';
+import { wipeDrafts } from '../../core/wipe-storage.js';
+import { readTab, writeTab } from '../tab-storage.js';
+import type { Draft } from './draft.js';
+import { upgrade, type OldDraft } from './format-0.1.js';
+
+interface Schema extends DBSchema {
+  drafts: { key: string; value: Draft };
+}
+
+/** Where a draft has been put. */
+export type Place = 'browser' | 'tab' | 'nowhere';
+
+const IN_TAB = 'form:';
+const OLD = 'draft:';
+
+/** One connection a document, however many providers a framework goes through. */
+const databases = new Map<string, Database<Schema>>();
+
+/** A named user's lasting drafts are in IndexedDB, and all others in the tab's session storage. */
+export class DraftStore {
+  readonly #scope: string;
+  readonly #database: Database<Schema>;
+  /** The latest version of each draft whose write has yet to commit. */
+  readonly #writing = new Map<string, Draft>();
+  readonly #inDatabase = new Set<string>();
+
+  constructor(scope: string) {
+    this.#scope = scope;
+    this.#database =
+      databases.get(scope) ??
+      database<Schema>(draftsName(scope), (db) => db.createObjectStore('drafts', { keyPath: 'id' }));
+    databases.set(scope, this.#database);
+  }
+
+  /** Newest first. */
+  async list(): Promise<Draft[]> {
+    for (const [id, old] of readTab<OldDraft>(OLD)) {
+      const places = await Promise.all(upgrade(id, old).map((draft) => this.save(draft)));
+      if (!places.includes('nowhere')) writeTab(OLD + id, undefined);
+    }
+    const read = async (): Promise<Draft[]> =>
+      (await databaseExists(draftsName(this.#scope))) ? this.#database((db) => db.getAll('drafts')) : [];
+    const lasting = await read().catch(() => []);
+    for (const { id } of lasting) this.#inDatabase.add(id);
+    // The tab's version is the newer: it is there because a write was cut short.
+    const byId = new Map([...lasting.map((draft) => [draft.id, draft] as const), ...readTab<Draft>(IN_TAB)]);
+    return [...byId.values()].sort((a, b) => b.editedAt - a.editedAt);
+  }
+
+  /** Its version now, which another page may have written since the list was made. */
+  async get(id: string): Promise<Draft | undefined> {
+    const inTab = readTab<Draft>(IN_TAB + id).get('');
+    if (inTab || !this.#inDatabase.has(id)) return inTab;
+    return this.#database((db) => db.get('drafts', id)).catch(() => undefined);
+  }
+
+  async save(draft: Draft): Promise<Place> {
+    const { id, user, lasting } = draft;
+    if (!(user && lasting) && !this.#inDatabase.has(id) && writeTab(IN_TAB + id, draft)) return 'tab';
+    if (!user) return 'nowhere';
+    this.#inDatabase.add(id);
+    this.#writing.set(id, draft);
+    const stored = await this.#database((db) => db.put('drafts', draft)).catch(() => undefined);
+    if (this.#writing.get(id) !== draft) return stored ? 'browser' : 'nowhere';
+    this.#writing.delete(id);
+    if (!stored) return writeTab(IN_TAB + id, draft) ? 'tab' : 'nowhere';
+    writeTab(IN_TAB + id, undefined);
+    return 'browser';
+  }
+
+  /** The page is going, and a write that has not committed may go with it. */
+  secure(): void {
+    for (const [id, draft] of this.#writing) writeTab(IN_TAB + id, draft);
+  }
+
+  async remove(id: string): Promise<void> {
+    this.#writing.delete(id);
+    writeTab(IN_TAB + id, undefined);
+    if (this.#inDatabase.delete(id))
+      await this.#database((db) => db.delete('drafts', id)).catch(() => undefined);
+  }
+
+  /** Someone has signed out. */
+  wipe(): Promise<void> {
+    this.#writing.clear();
+    for (const prefix of [IN_TAB, OLD])
+      for (const id of readTab(prefix).keys()) writeTab(prefix + id, undefined);
+    return wipeDrafts(this.#scope);
+  }
+}

@@ -1,0 +1,22 @@
+import type { ExpectedForm } from '../../core/protocol.js';
+import type { Sheet } from '../drafts/sheet.js';
+import type { Intent } from '../forms.js';
+import type { Submissions } from './submissions.js';
+
+/** What the watchers of writes need of their page. */
+export interface WriteHost {
+  submissions: Submissions;
+  user(): string | undefined;
+  intent(form: HTMLFormElement, button: Element | null): Intent;
+  readonly(): boolean;
+  /** Text is being put back, which must send nothing. */
+  hushed(): boolean;
+  /** Whether a worker sees this page's requests. */
+  watched(): boolean;
+  announce(form: ExpectedForm): void;
+  /** A write has been refused. */
+  blocked(): void;
+  signingOut(): void;
+  /** The change has arrived, but the page that would show it has not. */
+  outdated(sheet: Sheet | undefined): void;
+}

@@ -1,0 +1,130 @@
+import { isSafari } from '../../core/engine.js';
+import { spell } from '../../core/outcome.js';
+import type { SubmissionNews } from '../../core/protocol.js';
+import { MEGABYTE } from '../../core/settings.js';
+import { SECOND } from '../../core/time.js';
+import { isMultipart, isSignInForm, targetOf } from '../forms.js';
+import type { WriteHost } from './host.js';
+import { noteDeparture } from './landing.js';
+import { rescueIfCleared } from './rescue.js';
+import type { Attempt } from './submissions.js';
+
+/** A larger upload may outlast the five minutes that a browser gives a worker. */
+const LARGEST_UPLOAD = 5 * MEGABYTE;
+
+interface Gathered extends Attempt {
+  submit?: SubmitEvent;
+  /** The worker knows of it. */
+  followed?: boolean;
+  /** How many navigations have begun since. Only the first is its own. */
+  navigations: number;
+  /** Where its redirects have led. */
+  reached?: string | undefined;
+}
+
+/** The forms that the browser itself sends, by loading the next page. */
+export class PageForms {
+  readonly #host: WriteHost;
+  readonly #signal: AbortSignal;
+  #submit: SubmitEvent | undefined;
+  /** A script may gather a form's fields for any reason, so the latest to do so may not be the one that left. */
+  #gathered: Gathered[] = [];
+  #watching: AbortController | undefined;
+
+  constructor(host: WriteHost, signal: AbortSignal) {
+    this.#host = host;
+    this.#signal = signal;
+    // First in line, so that the site's own handlers do not clear the form or show a spinner.
+    addEventListener('submit', (event) => this.#submitting(event), { capture: true, signal });
+    // Last in line, when the site has added its own fields. `form.submit()` fires nothing else.
+    addEventListener('formdata', (event) => this.#gather(event), { signal });
+  }
+
+  /** What the worker has seen of a form. */
+  hear({ id, outcome, stays = false, url }: SubmissionNews): void {
+    const attempt = this.#gathered.find(({ submission }) => submission.id === id);
+    if (!attempt) return;
+    const { submissions } = this.#host;
+    attempt.followed = true;
+    attempt.reached = url ?? attempt.reached;
+    submissions.send(attempt);
+    if (outcome) submissions.settle(attempt, outcome, stays);
+    if (stays) this.#watching?.abort();
+    if (stays && outcome === 'not sent') this.#host.blocked();
+  }
+
+  /** The page is being hidden. */
+  leave(): void {
+    const attempt = this.#gathered.findLast((each) => this.#host.submissions.hasLeft(each));
+    if (attempt && !attempt.followed && attempt.navigations < 2) noteDeparture(attempt.submission);
+    this.#gathered = [];
+    this.#watching?.abort();
+  }
+
+  #submitting(event: SubmitEvent): void {
+    const { target: form, submitter } = event;
+    if (!(form instanceof HTMLFormElement)) return;
+    this.#submit = event;
+    setTimeout(() => this.#submit === event && (this.#submit = undefined));
+    const refused = this.#host.readonly() && this.#host.intent(form, submitter) === 'write';
+    if (!refused && !this.#host.hushed()) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (this.#host.hushed()) return;
+    const { submissions } = this.#host;
+    submissions.refuse(submissions.prepare(form, location.href));
+    this.#host.blocked();
+  }
+
+  #gather({ target: form, formData }: FormDataEvent): void {
+    if (!(form instanceof HTMLFormElement)) return;
+    const submit = this.#submit?.target === form && !this.#submit.defaultPrevented ? this.#submit : undefined;
+    const button = submit?.submitter ?? null;
+    const url = this.#host.intent(form, button) === 'write' && targetOf(form, button);
+    if (!url) return;
+    const { submissions } = this.#host;
+    // The browser gathers the fields as soon as the event has gone through uncancelled. Chromium does so twice.
+    const certain = submit?.eventPhase === Event.NONE;
+    const again = certain && this.#gathered.find((each) => each.submit === submit);
+    const attempt: Gathered = again || { ...submissions.prepare(form, url.href), navigations: 0 };
+    if (!again) this.#gathered = [...this.#gathered.filter((each) => submissions.hasLeft(each)).slice(-3), attempt];
+    const upload = [...formData.values()].reduce(
+      (sum, value) => sum + (value instanceof File ? value.size : 0),
+      0,
+    );
+    const passOn =
+      upload <= LARGEST_UPLOAD &&
+      // Safari has sent such a form empty when a worker passed it on.
+      !(isSafari() && isMultipart(form, button)) &&
+      !(!this.#host.user() && isSignInForm(form));
+    this.#host.announce({ ...attempt.submission, fields: spell(formData), passOn });
+    if (certain) {
+      attempt.submit = submit;
+      submissions.send(attempt);
+    }
+    this.#watch(attempt, certain);
+  }
+
+  #watch(attempt: Gathered, certain: boolean): void {
+    this.#watching?.abort();
+    const watching = (this.#watching = new AbortController());
+    const signal = AbortSignal.any([watching.signal, this.#signal]);
+    const { submissions } = this.#host;
+    // With no worker to say so, only a navigation right away shows that `form.submit()` was called.
+    const mayShow =
+      !certain &&
+      !this.#host.watched() &&
+      !document.querySelector('a[href]:not([href^=javascript i], [href="#"]):is(:hover, :focus)');
+    const leaving = (): void => {
+      attempt.navigations++;
+      if (mayShow) submissions.send(attempt);
+    };
+    addEventListener('beforeunload', leaving, { signal });
+    if (!certain) setTimeout(() => !submissions.hasLeft(attempt) && watching.abort(), SECOND / 2);
+    rescueIfCleared(() => {
+      if (!attempt.followed) return undefined;
+      this.#host.signingOut();
+      return attempt.reached ?? location.href;
+    }, signal);
+  }
+}

@@ -1,0 +1,120 @@
+import type { Outcome, Submission } from '../../core/outcome.js';
+import { randomId } from '../../core/session-cookie.js';
+import { SECOND } from '../../core/time.js';
+import type { Verdict } from '../drafts/draft.js';
+import type { Drafts, Letter } from '../drafts/drafts.js';
+import { passwordsOf } from '../forms.js';
+import { Notices, type Subject } from './notices.js';
+
+/** A write that the person has asked for, with its text as it was then. */
+export interface Attempt {
+  submission: Submission;
+  letter: Letter;
+  subject: Subject;
+}
+
+interface SubmissionHost {
+  user(): string | undefined;
+  changed(): void;
+}
+
+/** After this long, its text is stored to outlive the tab. */
+const SLOW = 2 * SECOND;
+
+/** This page's submissions: each gets an id and one outcome, and the person is told which. */
+export class Submissions {
+  readonly notices = new Notices();
+  readonly #drafts: Drafts;
+  readonly #host: SubmissionHost;
+  /** Those that have left, with whether an earlier sending of the same may have arrived. */
+  readonly #left = new Map<Attempt, { doubted: boolean; timer: number | undefined }>();
+
+  constructor(drafts: Drafts, host: SubmissionHost, signal: AbortSignal) {
+    this.#drafts = drafts;
+    this.#host = host;
+    signal.addEventListener('abort', () => this.forget());
+  }
+
+  /** Nothing has left yet, and perhaps nothing will. */
+  prepare(form: HTMLFormElement | null, url: string, control?: EventTarget): Attempt {
+    const letter = this.#drafts.gather(form);
+    const password = !!form && passwordsOf(form).some(({ value }) => value);
+    return {
+      submission: { id: randomId(), url, from: location.href, user: this.#host.user(), password },
+      letter,
+      subject: form ? letter.form : (control ?? url),
+    };
+  }
+
+  hasLeft(attempt: Attempt): boolean {
+    return this.#left.has(attempt);
+  }
+
+  send(attempt: Attempt): void {
+    if (this.hasLeft(attempt)) return;
+    const { submission, letter, subject } = attempt;
+    const earlier = [...this.#left].find(([other]) => other.subject === subject);
+    const doubted = this.notices.of(subject) === 'unconfirmed' || earlier?.[1].timer !== undefined;
+    if (earlier) this.#drop(earlier[0]);
+    this.#left.set(attempt, {
+      doubted,
+      timer: setTimeout(() => this.#drafts.makeLasting(submission.id), SLOW),
+    });
+    this.notices.remove(subject);
+    this.#drafts.send(letter, submission.id);
+    this.#host.changed();
+  }
+
+  /** `stays` says that the page will stay to tell it. */
+  settle(attempt: Attempt, verdict: Verdict, stays: boolean): void {
+    const left = this.#left.get(attempt);
+    clearTimeout(left?.timer);
+    if (left) left.timer = undefined;
+    const sheet = this.#drafts.settle(attempt.submission.id, verdict, stays);
+    if (verdict === 'arrived') {
+      this.notices.remove(attempt.subject);
+      this.notices.clear();
+    } else if (stays && left && (verdict === 'not sent' || verdict === 'unconfirmed')) {
+      this.notices.add(attempt.subject, left.doubted || sheet?.draft.doubted ? 'unconfirmed' : verdict);
+    }
+    this.#host.changed();
+  }
+
+  refuse(attempt: Attempt): void {
+    const { returned = false } = attempt.letter.sheet ?? {};
+    this.send(attempt);
+    if (attempt.letter.sheet) attempt.letter.sheet.returned = returned;
+    this.settle(attempt, 'not sent', true);
+  }
+
+  /** An outage has begun, so what is still on its way may never be answered. */
+  doubtAll(): void {
+    for (const [{ subject }, { timer }] of this.#left)
+      if (timer !== undefined && !this.notices.of(subject)) this.notices.add(subject, 'unconfirmed');
+  }
+
+  /** A further write of the same press has failed, so an earlier one's success did not show the text's. */
+  resend(attempt: Attempt): void {
+    if (attempt.letter.sheet?.draft.submission !== attempt.submission.id)
+      this.#drafts.send(attempt.letter, attempt.submission.id);
+  }
+
+  withdraw(subject: Subject): void {
+    if (this.notices.remove(subject)) this.#host.changed();
+  }
+
+  tell(subject: Subject, outcome: Outcome): void {
+    this.notices.add(subject, outcome);
+    this.#host.changed();
+  }
+
+  forget(): void {
+    for (const attempt of this.#left.keys()) this.#drop(attempt);
+    this.notices.clear(true);
+  }
+
+  #drop(attempt: Attempt): void {
+    clearTimeout(this.#left.get(attempt)?.timer);
+    this.#left.delete(attempt);
+  }
+}

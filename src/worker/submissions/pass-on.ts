@@ -1,0 +1,33 @@
+import { isGatewayFailure } from '../../core/checks.js';
+import { discard } from '../../core/read-body.js';
+import { MINUTE, within } from '../../core/time.js';
+import { handBack, lacksPrompt } from '../hand-back.js';
+import type { Trail } from './trails.js';
+
+/** Chromium ends a worker whose event has lasted five minutes, and then sends the request again by itself. */
+const LONGEST_WAIT = 4.5 * MINUTE;
+
+/** A 204 leaves the form on screen with its text. */
+export async function keepPage(
+  trail: Trail | undefined,
+  outcome: 'not sent' | 'unconfirmed',
+): Promise<Response> {
+  await trail?.report({ outcome, stays: true });
+  return new Response(null, { status: 204 });
+}
+
+/** Sends a form once. The application's answer is shown, whatever it is, and a gateway's is not. */
+export async function passOn(event: FetchEvent, trail: Trail, failed: () => unknown): Promise<Response> {
+  const { request } = event;
+  // Any option would change the request's cookies and its `Sec-Fetch-Mode`.
+  const attempt = fetch(request).catch(() => undefined);
+  const response = await within(LONGEST_WAIT, attempt);
+  if (!response || isGatewayFailure(response.status)) {
+    void attempt.then(discard);
+    event.waitUntil(Promise.resolve(failed()));
+    return keepPage(trail, 'unconfirmed');
+  }
+  if (lacksPrompt(request, response)) return handBack(request);
+  await trail.read(event, response);
+  return response;
+}

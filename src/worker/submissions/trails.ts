@@ -1,0 +1,148 @@
+import { credentialIn, outcomeOf, type Answer, type Outcome, type Submission } from '../../core/outcome.js';
+import { PROVIDER_TAG, type Announcement, type SubmissionNews } from '../../core/protocol.js';
+import { readBody } from '../../core/read-body.js';
+import { MEGABYTE } from '../../core/settings.js';
+import { MINUTE, SECOND, sleep } from '../../core/time.js';
+import { isHtml } from '../response-kinds.js';
+import type { TabFacts } from '../tab.js';
+import type { AnnouncedForm } from './expected-forms.js';
+import type { Outcomes } from './outcomes.js';
+
+type Tell = (client: Client, news: SubmissionNews) => Promise<unknown>;
+
+/** How long a page that the worker cannot judge has to say whose it is. */
+const LANDING_PATIENCE = 2 * SECOND;
+
+/** One submission's way from its request, through any redirects, to its answer. */
+export class Trail {
+  readonly submission: Submission;
+  /** Absent if the browser sent it again by itself. */
+  readonly form: AnnouncedForm | undefined;
+  readonly #outcomes: Outcomes;
+  readonly #tell: Tell;
+  /** What is known of the answer. It is replaced by each new piece of evidence. */
+  #answer: Answer;
+
+  constructor(submission: Submission | AnnouncedForm, outcomes: Outcomes, tell: Tell) {
+    const { id, url, from, user, password } = submission;
+    this.submission = { id, url, from, user, password };
+    this.form = 'client' in submission ? submission : undefined;
+    this.#outcomes = outcomes;
+    this.#tell = tell;
+    this.#answer = { url, redirected: false, status: undefined };
+  }
+
+  get status(): number | undefined {
+    return this.#answer.status;
+  }
+
+  /** Whether anything has been heard of its answer. */
+  get isAnswered(): boolean {
+    return this.#answer.redirected || this.#answer.status !== undefined;
+  }
+
+  /** Tells the form's page, and waits briefly for it to store its text. */
+  async report(news: Omit<SubmissionNews, 'id'> = {}): Promise<void> {
+    const { id } = this.submission;
+    const told = this.form && this.#tell(this.form.client, { id, ...news }).catch(() => undefined);
+    if (news.stays) this.#answer = { ...this.#answer, status: 0 };
+    if (news.outcome) this.#outcomes.note({ id, outcome: news.outcome });
+    await told;
+  }
+
+  /** It is on its way: for the first time, or to another address after a 307. */
+  leave({ url }: Request): void {
+    this.#answer = { url, redirected: false, status: undefined };
+    void this.report();
+  }
+
+  /** A redirect has led to a GET. `served` gives what the worker knows of a page that it made itself. */
+  hop(
+    event: FetchEvent,
+    response: Promise<Response> | undefined,
+    served: () => TabFacts | undefined,
+  ): Promise<Response> | undefined {
+    const answer = (this.#answer = { url: event.request.url, redirected: true, status: undefined });
+    this.#outcomes.note({ id: this.submission.id });
+    void this.report({ url: answer.url });
+    if (!response) event.waitUntil(this.#judgeSoon(answer));
+    return response?.then(async (given) => {
+      const facts = served();
+      if (facts?.copy) await this.#judge({ ...answer, status: 0, user: facts.user });
+      else await this.read(event, given);
+      return given;
+    });
+  }
+
+  /** The server has answered. Resolves when the response may go on to the browser. */
+  async read(event: FetchEvent, response: Response): Promise<void> {
+    const { id } = this.submission;
+    if (response.type === 'opaqueredirect') {
+      this.#answer = { ...this.#answer, redirected: true };
+      return this.#outcomes.note({ id, away: { signedIn: false } });
+    }
+    const answer = (this.#answer = { ...this.#answer, status: response.status });
+    const isPage = response.status !== 204 && isHtml(response.headers);
+    if (!isPage || this.#outcomeOf(answer) !== 'arrived') await this.#judge(answer);
+    // Only its markup tells a page of thanks from a sign-in page.
+    if (isPage) event.waitUntil(this.#readMarkup(answer, response.clone()));
+  }
+
+  /** The answer has a provider, which knows best whose page it is. */
+  landed({ user, savable, asks, status }: Announcement): void {
+    const answer = this.#answer;
+    void this.#judge({ ...answer, status: answer.status ?? status, user: savable ? user : undefined, asks });
+  }
+
+  async #readMarkup(answer: Answer, response: Response): Promise<void> {
+    const markup = await readBody(response, 10 * MEGABYTE).then(
+      (body) => body.text(),
+      () => undefined,
+    );
+    if (markup === undefined) return;
+    if (markup.includes(`<${PROVIDER_TAG}`)) await sleep(LANDING_PATIENCE);
+    if (this.#answer === answer) await this.#judge({ ...answer, asks: credentialIn(markup) });
+  }
+
+  /** The address is all there is to go by. A bad sign is passed on while the form's page can still hear it. */
+  async #judgeSoon(answer: Answer): Promise<void> {
+    if (this.#outcomeOf(answer) === 'arrived') await sleep(LANDING_PATIENCE);
+    if (this.#answer === answer) await this.report({ outcome: this.#outcomeOf(answer) });
+  }
+
+  #outcomeOf(answer: Answer): Outcome | undefined {
+    return outcomeOf(this.submission, answer);
+  }
+
+  #judge(answer: Answer): Promise<void> {
+    this.#answer = answer;
+    return this.report({ outcome: this.#outcomeOf(answer) });
+  }
+}
+
+/** The trails by the document that each would make, whose id lasts through redirects. */
+export class Trails {
+  readonly #byClient = new Map<string, Trail>();
+  readonly #outcomes: Outcomes;
+  readonly #tell: Tell;
+
+  constructor(outcomes: Outcomes, tell: Tell) {
+    this.#outcomes = outcomes;
+    this.#tell = tell;
+  }
+
+  to(clientId: string): Trail | undefined {
+    return this.#byClient.get(clientId);
+  }
+
+  begin({ resultingClientId }: FetchEvent, submission: Submission | AnnouncedForm): Trail {
+    const trail = this.to(resultingClientId) ?? new Trail(submission, this.#outcomes, this.#tell);
+    this.#byClient.set(resultingClientId, trail);
+    setTimeout(() => this.#byClient.delete(resultingClientId), 10 * MINUTE);
+    return trail;
+  }
+
+  landed(clientId: string, page: Announcement): void {
+    this.to(clientId)?.landed(page);
+  }
+}

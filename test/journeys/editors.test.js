@@ -1,0 +1,116 @@
+import { comeBack, declare, expect, journey, posts, until, untilDrafts } from '../support/journey.js';
+
+const script = (path) => `<script src="/node_modules/${path}"></script>`;
+const style = (path) => `<link rel="stylesheet" href="/node_modules/${path}">`;
+const CODEMIRROR_6 = {
+  '@codemirror/view': '/node_modules/@codemirror/view/dist/index.js',
+  '@codemirror/state': '/node_modules/@codemirror/state/dist/index.js',
+  '@marijn/find-cluster-break': '/node_modules/@marijn/find-cluster-break/src/index.js',
+  'style-mod': '/node_modules/style-mod/src/style-mod.js',
+  'w3c-keyname': '/node_modules/w3c-keyname/index.js',
+  crelt: '/node_modules/crelt/index.js',
+};
+
+const RICH = '<p><strong>Bold</strong> start</p><ul><li>One</li></ul>';
+const PLAIN = 'first\n  second';
+const textarea = (text) => `<textarea name="text">${text}</textarea>`;
+const copiedOnSubmit = (read) => `document.forms[0].onsubmit = () => void (document.forms[0].text.value = ${read})`;
+
+/** Each is the real package, set up as its own manual says. `start` gives `window.read`. */
+const EDITORS = {
+  TinyMCE: {
+    head: script('tinymce/tinymce.min.js'),
+    field: textarea,
+    start: `const [editor] = await tinymce.init({ selector: 'textarea', license_key: 'gpl', promotion: false, menubar: false, height: 200, plugins: 'lists' });
+      window.read = () => editor.getContent()`,
+    area: 'iframe',
+  },
+  'CKEditor 5': {
+    head: script('ckeditor5/dist/browser/ckeditor5.umd.js') + style('ckeditor5/dist/browser/ckeditor5.css'),
+    field: textarea,
+    start: `const { ClassicEditor, Essentials, Paragraph, Bold, List } = CKEDITOR;
+      const editor = await ClassicEditor.create({ attachTo: document.forms[0].text, licenseKey: 'GPL', plugins: [Essentials, Paragraph, Bold, List] });
+      window.read = () => editor.getData()`,
+    area: '.ck-editor__editable',
+  },
+  'CodeMirror 5': {
+    head: script('codemirror5/lib/codemirror.js') + style('codemirror5/lib/codemirror.css') + '<style>.CodeMirror { height: 80px }</style>',
+    field: textarea,
+    start: 'const editor = CodeMirror.fromTextArea(document.forms[0].text); window.read = () => editor.getValue()',
+    area: '.CodeMirror',
+    plain: true,
+  },
+  'CodeMirror 6': {
+    head: `<script type="importmap">${JSON.stringify({ imports: CODEMIRROR_6 })}</script>`,
+    field: (text) => `<input type="hidden" name="text" value="${text}"><div id="editor"></div>`,
+    start: `const { EditorView } = await import('@codemirror/view');
+      const view = new EditorView({ doc: document.forms[0].text.value, parent: document.querySelector('#editor') });
+      window.read = () => view.state.doc.toString(); ${copiedOnSubmit('read()')}`,
+    area: '.cm-content',
+    plain: true,
+  },
+  Trix: {
+    head: script('trix/dist/trix.umd.min.js') + style('trix/dist/trix.css'),
+    field: (text) => `<input type="hidden" id="text" name="text" value="${text}"><trix-editor input="text"></trix-editor>`,
+    start: `window.read = () => document.querySelector('trix-editor').editor && document.querySelector('trix-editor').value`,
+    area: 'trix-editor',
+  },
+  Quill: {
+    head: script('quill/dist/quill.js') + style('quill/dist/quill.snow.css'),
+    field: (text) => `<input type="hidden" name="text"><div><div id="editor">${text}</div></div>`,
+    start: `const editor = new Quill('#editor', { theme: 'snow' }); delete window.Quill;
+      window.read = () => editor.getSemanticHTML(); ${copiedOnSubmit('read()')}`,
+    area: '.ql-editor',
+  },
+};
+
+for (const [name, { head, field, start, area, plain }] of Object.entries(EDITORS)) {
+  describe(name, () => {
+    const page = (text) => `<form method="post" action="/book"><input type="hidden" name="token" value="first">${field(text)}
+      <button id="save">Save</button></form><script type="module">${start}</script>`;
+    const FIRST = plain ? PLAIN : RICH;
+    const read = (tab) => tab.until(() => window.read?.());
+    const untilRead = (tab, text) => tab.until((text) => window.read?.() === text, text);
+
+    /** Types into the editor alone, and gives all that it then holds. */
+    async function typed() {
+      const { site, tab } = await journey({ head, body: page(FIRST), visit: ['/today', '/today'] });
+      await read(tab);
+      await tab.click(area);
+      for (const key of 'zq') await tab.press(key);
+      const text = await tab.until(() => window.read().includes('zq') && window.read());
+      expect(text).to.match(plain ? /\n {2}/ : /<strong>.*<li/s);
+      return { site, tab, text };
+    }
+
+    it('gets its text back with its formatting, in a copy and after Reload, and sends that', async () => {
+      const { site, tab, text } = await typed();
+      await site.fail(502);
+      await tab.reload();
+      await untilRead(tab, text);
+      await tab.click('#save');
+      await tab.untilText('not sent', 'incident-banner');
+      await comeBack(site, tab);
+      await untilRead(tab, text);
+      expect(await tab.untilText('was put back', 'incident-banner')).not.to.match(/could not|has changed/);
+      await tab.follow('#save');
+      expect((await posts(site))[0].fields.text.replaceAll('\r', '')).to.equal(text);
+      await untilDrafts(tab, 0);
+    });
+
+    it("has its text offered after a failed send, and keeps a colleague's until the person chooses", async () => {
+      const { site, tab, text } = await typed();
+      await site.route('/book', { status: 502 });
+      await tab.click('#save');
+      await tab.untilText('may have been saved', 'incident-banner');
+      await site.configure({ body: page(FIRST.replace(/start|first/, 'theirs')) });
+      await tab.goto('/today');
+      await read(tab);
+      await tab.pressInBanner('restore');
+      await tab.untilText('has changed', 'incident-banner');
+      expect(await read(tab)).to.include('theirs');
+      await tab.pressInBanner('choose');
+      await until(async () => (await read(tab)) === text);
+    });
+  });
+}

@@ -1,0 +1,459 @@
+import { comeBack, declare, engine, expect, journey, posts, recover, until, untilDrafts } from '../support/journey.js';
+
+const MAYBE = 'may have been saved';
+const BANNER = 'incident-banner';
+const form = (attributes = '', more = '<button id="save">Save</button>') =>
+  `<form method="post" action="/book" ${attributes}><input type="hidden" name="token" value="first">
+    <input name="client"><textarea name="note"></textarea>${more}</form>`;
+const redirect = (location, status = 303) => ({ status, headers: { location } });
+
+const SENDERS = {
+  'the browser': {},
+  Turbo: { head: '<script src="/turbo.js"></script><meta name="turbo-prefetch" content="false">', body: form() },
+  htmx: { head: '<script src="/htmx.js"></script>', body: form('hx-boost="true"') },
+};
+
+async function typed(options) {
+  const trip = await journey({ visit: ['/booked', '/today'], ...options });
+  await trip.tab.type('[name=client]', 'Ann');
+  return trip;
+}
+
+async function expectKept({ site, tab }) {
+  await tab.untilText(MAYBE, BANNER);
+  expect([await tab.text('h1'), await tab.value('[name=client]')]).to.deep.equal(['Page /today', 'Ann']);
+  expect(await posts(site)).to.have.length(1);
+}
+
+describe('the first Save of an outage keeps its page, and says that it may have been saved', () => {
+  for (const [sender, markup] of Object.entries(SENDERS)) {
+    it(`when ${sender} sends it into a 502, and it can be sent after the return with no reload`, async () => {
+      const { site, tab } = await typed(markup);
+      await site.fail(502);
+      await tab.click('#save');
+      await expectKept({ site, tab });
+      await tab.provider('check');
+      await site.fail(502);
+      await tab.fetch('/api/staff');
+      await tab.untilPhase('incident');
+      await tab.click('#save');
+      expect(await tab.untilText(MAYBE, BANNER)).not.to.include('not sent');
+
+      await recover(site, tab);
+      expect(await tab.untilText('You can send', BANNER)).to.include(MAYBE).and.not.include('Reload');
+      await tab.click('#save');
+      await tab.untilText('Page /booked');
+      expect(await posts(site)).to.have.length(2);
+      await untilDrafts(tab, 0);
+      await until(async () => !(await tab.text(BANNER)));
+    });
+
+    it(`when ${sender} finds no server`, async () => {
+      const { site, tab } = await typed(markup);
+      await site.fail('refuse');
+      await tab.click('#save');
+      await tab.untilText(MAYBE, BANNER);
+      expect(await tab.value('[name=client]')).to.equal('Ann');
+    });
+  }
+
+  const pages = {
+    'from a page that sends no referrer': { headers: { 'referrer-policy': 'no-referrer' } },
+    'from a page that has changed its address': { head: '<script>history.pushState(0, "", "?utm_x=2")</script>' },
+    'by form.submit()': { body: form('', '<button id="save" type="button" onclick="form.submit()">Save</button>') },
+    'as multipart': { body: form('enctype="multipart/form-data"') },
+  };
+  for (const [how, options] of Object.entries(pages)) {
+    it(`when it is sent ${how}, and the copies stay readable`, async () => {
+      const { site, tab } = await typed(options);
+      await site.fail(504);
+      await tab.click('#save');
+      await expectKept({ site, tab });
+      await tab.untilPhase('incident');
+      expect(await tab.goto('/booked')).to.equal(200);
+    });
+  }
+
+  it('when the worker has stopped', async () => {
+    const trip = await typed();
+    await trip.site.fail(502);
+    await trip.tab.stopWorker();
+    await trip.tab.click('#save');
+    await expectKept(trip);
+  });
+
+  it('behind a question that stays open for three seconds', async () => {
+    await engine.needs('a dialog');
+    const trip = await typed({ body: form('onsubmit="return confirm(3000)"') });
+    await trip.site.fail(502);
+    await trip.tab.click('#save');
+    await expectKept(trip);
+    await untilDrafts(trip.tab, 1);
+  });
+
+  it('when a 307 has sent it on', async () => {
+    const { tab } = await typed({ routes: { '/book': redirect('/v2', 307), '/v2': { status: 502 } } });
+    await tab.click('#save');
+    await tab.untilText(MAYBE, BANNER);
+  });
+
+  it('when the form has nothing but a button', async () => {
+    const { site, tab } = await journey();
+    await site.fail(502);
+    await tab.click('#save');
+    await tab.untilText(MAYBE, BANNER);
+    expect(await tab.draftCount()).to.equal(0);
+  });
+
+  it('when a script sends it and empties the form, whose text is then offered', async () => {
+    await engine.needs("a response's status");
+    const send = `event.preventDefault(); fetch('/api/a', { method: 'POST' }).then((answer) => answer.text()); reset()`;
+    const { site, tab } = await typed({ body: form(`onsubmit="${send}"`) });
+    await site.fail(502);
+    await tab.click('#save');
+    expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
+    await tab.pressInBanner('restore');
+    expect(await tab.value('[name=client]')).to.equal('Ann');
+  });
+});
+
+describe('a form whose POST alone fails', () => {
+  const failures = { 502: { status: 502 }, 'a reset': { reset: true }, 500: { status: 500 }, 429: { status: 429 } };
+  for (const [name, reply] of Object.entries(failures)) {
+    it(`with ${name} is offered when the form is opened again, and not put back unasked`, async () => {
+      const { tab } = await typed({ routes: { '/book': { body: 'Our own error', ...reply } } });
+      await tab.click('#save');
+      await tab.untilText(reply.status === 502 || reply.reset ? MAYBE : 'Our own error');
+      await tab.goto('/rooms');
+      await tab.goto('/today');
+      expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
+      expect(await tab.value('[name=client]')).to.equal('');
+      await tab.pressInBanner('restore');
+      expect(await tab.value('[name=client]')).to.equal('Ann');
+      expect(await tab.untilText('put back', BANNER)).to.include(MAYBE);
+    });
+  }
+
+  it('is kept though its tab is closed on the error page, and the next page says where', async () => {
+    const { visitor, tab } = await typed({ routes: { '/book': { status: 500, body: 'Our own error' } } });
+    await tab.follow('#save');
+    await tab.close();
+    const next = await visitor.open('/rooms');
+    expect(await next.untilText(MAYBE, BANNER)).to.include('Page /today');
+    await next.follow(`${BANNER} >>> a`);
+    await next.untilText('Ann', BANNER);
+    await next.goto('/rooms');
+    expect(await next.text(BANNER)).to.equal('');
+  });
+
+  it('says that it went through after all, where the form shows that', async () => {
+    const { site, tab } = await typed({ body: form(), routes: { '/book': { status: 504 } } });
+    await tab.click('#save');
+    await tab.untilText(MAYBE, BANNER);
+    await site.configure({ body: form().replace('name="client"', 'name="client" value="Ann"') });
+    await tab.goto('/today');
+    expect(await tab.untilText('went through', BANNER)).not.to.include(MAYBE);
+    await untilDrafts(tab, 0);
+  });
+
+  it("keeps its text when Turbo shows the application's error in its place", async () => {
+    const { tab } = await typed({ ...SENDERS.Turbo, routes: { '/book': { status: 500, body: 'Our own error' } } });
+    await tab.click('#save');
+    await tab.untilText('Our own error');
+    await tab.goto('/today');
+    expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
+  });
+
+  describe('and is sent again from the error page', () => {
+    /** As the browser does on a reload. Its own question cannot be answered under automation. */
+    const resend = async (tab, fields) => {
+      await tab.eval((fields) => {
+        const inputs = Object.entries(fields).map(([name, value]) => `<input name="${name}" value="${value}">`);
+        document.body.innerHTML = `<form method="post" action="/book">${inputs.join('')}<button>Send</button></form>`;
+      }, fields);
+      await tab.follow('button');
+    };
+    const SAME = { token: 'first', client: 'Ann', note: '' };
+
+    async function failed() {
+      const { site, tab } = await typed({ routes: { '/book': { status: 500, body: 'Our own error' } } });
+      await tab.follow('#save');
+      await until(async () => (await tab.stored()).includes('"failedForm":"http'));
+      await tab.stopWorkerIfAble();
+      return { site, tab };
+    }
+
+    it('leaves the copies readable', async () => {
+      const { site, tab } = await failed();
+      await site.fail(502);
+      await resend(tab, SAME);
+      expect(await tab.goto('/today')).to.equal(200);
+      await tab.untilText('Ann', BANNER);
+    });
+
+    it('keeps its text if the server turns it down', async () => {
+      const { site, tab } = await failed();
+      await site.route('/book', null);
+      await resend(tab, { ...SAME, token: 'expired' });
+      await tab.untilText('Old token');
+      await tab.goto('/today');
+      await tab.untilText('Ann', BANNER);
+    });
+
+    it('is told from a sign-in form that posts to the same URL', async () => {
+      const { site, tab } = await failed();
+      await site.fail(502);
+      await resend(tab, { token: 'first', name: 'bob', secret: 'x' });
+      await until(async () => (await tab.stored()).includes('"withheld":true'));
+      expect(await tab.goto('/booked')).to.equal(503);
+    });
+
+    it('ends once it has gone through', async () => {
+      const { site, tab } = await failed();
+      await site.route('/book', null);
+      await resend(tab, SAME);
+      await untilDrafts(tab, 0);
+    });
+  });
+});
+
+describe('a form that has arrived', () => {
+  for (const [sender, markup] of Object.entries(SENDERS)) {
+    it(`by ${sender}, when the page after it fails, leaves an empty form and word that the copy is older`, async () => {
+      const { site, tab } = await typed({ ...markup, routes: { '/book': redirect('/today') } });
+      await site.route('/today', { status: 502 });
+      await tab.click('#save');
+      expect(await tab.untilText('went through', BANNER)).to.include('older');
+      expect(await tab.value('[name=client]')).to.equal('');
+      await untilDrafts(tab, 0);
+    });
+
+    it(`by ${sender} leaves nothing on a healthy site`, async () => {
+      const { tab } = await typed(markup);
+      await tab.click('#save');
+      await tab.untilText('Page /booked');
+      await untilDrafts(tab, 0);
+      await tab.goto('/today');
+      expect(await tab.text(BANNER)).to.equal('');
+      expect(await tab.stored()).not.to.include('Ann');
+      expect(await tab.eval(() => indexedDB.databases().then(JSON.stringify))).not.to.include('drafts');
+    });
+  }
+
+  it('is told by the fallback page, when the page after it has no copy', async () => {
+    const { site, tab } = await typed({ routes: { '/book': redirect('/booking/7'), '/booking/7': { status: 502 } } });
+    await site.route('/', { status: 502 });
+    await tab.follow('#save');
+    await tab.untilText('Your change went through');
+    await tab.goto('/today');
+    expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
+  });
+
+  const answers = {
+    'a page of thanks with no provider': { '/book': { body: 'Thank you' } },
+    'a redirect to such a page': { '/book': redirect('/thanks'), '/thanks': { body: 'Thank you' } },
+    'a page of its own': { '/book': { page: { body: 'Thank you' } } },
+  };
+  for (const [answer, routes] of Object.entries(answers)) {
+    it(`with ${answer} leaves nothing`, async () => {
+      const { tab } = await typed({ routes });
+      await tab.follow('#save');
+      await until(async () => (await tab.stored()).includes('"arrived"'));
+      await tab.goto('/today');
+      expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
+    });
+  }
+
+  it('with a validation error that shows its text leaves nothing', async () => {
+    const echo = form().replace('name="client"', 'name="client" value="Ann"');
+    const { tab } = await typed({ routes: { '/book': { status: 422, page: { body: echo } } } });
+    await tab.follow('#save');
+    await untilDrafts(tab, 0);
+    expect(await tab.text(BANNER)).to.equal('');
+  });
+
+  it('by way of another site leaves nothing once that has led back', async () => {
+    const { site, tab } = await typed();
+    await site.route('/book', redirect(`${await site.elsewhere()}/pay`));
+    await site.route('/pay', { body: `<a href="${await site.origin()}/booked">Done</a>` });
+    await tab.follow('#save');
+    await tab.follow('a');
+    expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
+  });
+
+  it('by form.submit(), after it was refused, leaves a blank form', async () => {
+    const body = form('', '<button id="save" type="button" onclick="form.submit()">Save</button>');
+    const { site, tab } = await typed({ body });
+    await declare(site, tab);
+    await tab.click('#save');
+    await tab.untilText('not sent', BANNER);
+    await recover(site, tab);
+    await tab.follow('#save');
+    await tab.goto('/today');
+    expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
+  });
+
+  it("ends its own text, and not that of the page's other form", async () => {
+    const body = `${form()}<form method="post" action="/comment"><input name="comment"></form>`;
+    const { site, tab } = await typed({ body });
+    await declare(site, tab);
+    await tab.type('[name=comment]', 'Later');
+    await recover(site, tab);
+    await tab.follow('#save');
+    await tab.goto('/today');
+    expect([await tab.value('[name=client]'), await tab.value('[name=comment]')]).to.deep.equal(['', 'Later']);
+  });
+
+  it('does not mix into the next booking, which meets the outage, by Back', async () => {
+    const { site, tab } = await journey({ routes: { '/book': redirect('/today') } });
+    await tab.type('[name=client]', 'First');
+    await tab.type('[name=note]', 'Of the first');
+    await tab.follow('#save');
+    await tab.type('[name=client]', 'Second');
+    await site.route('/book', { status: 500, body: 'Our own error' });
+    await tab.follow('#save');
+    await site.fail(502);
+    await tab.eval(() => void setTimeout(() => history.go(1 - history.length + Number(history.length > 3))));
+    expect(await tab.untilText('put back', BANNER)).to.include(MAYBE);
+    expect([await tab.value('[name=client]'), await tab.value('[name=note]')]).to.deep.equal(['Second', '']);
+  });
+});
+
+describe('a form that leads to a sign-in page', () => {
+  async function sessionEnded(options) {
+    const trip = await typed(options);
+    await declare(trip.site, trip.tab);
+    await trip.visitor.setUser('');
+    await recover(trip.site, trip.tab);
+    return trip;
+  }
+  async function expectBack(tab) {
+    await tab.goto('/today');
+    expect(await tab.untilText('put back', BANNER)).to.include('not been sent');
+    expect(await tab.value('[name=client]')).to.equal('Ann');
+  }
+
+  for (const [sender, markup] of Object.entries(SENDERS)) {
+    it(`by ${sender} is back in its form after signing in`, async () => {
+      const { visitor, tab } = await sessionEnded(markup);
+      await tab.click('#save');
+      await tab.until(() => document.querySelector('[name=user]'));
+      await visitor.setUser('alice');
+      await expectBack(tab);
+    });
+  }
+
+  it('says so there if it has the provider, also with no outage', async () => {
+    const signIn = { page: { body: '<form method="post"><input name="user"><input type="password"></form>' } };
+    const { visitor, tab } = await typed({ routes: { '/book': redirect('/enter'), '/enter': signIn } });
+    await visitor.setUser('');
+    await tab.follow('#save');
+    expect(await tab.untilText('need to sign in', BANNER)).not.to.include('Ann');
+    await visitor.setUser('alice');
+    await tab.goto('/rooms');
+    expect(await tab.text(BANNER)).to.include('not been sent').and.include('Page /today');
+    await expectBack(tab);
+  });
+
+  it('on another site is back after the return from there', async () => {
+    const { site, tab } = await typed({ routes: { '/auth/callback': redirect('/rooms') } });
+    await site.route('/book', redirect(`${await site.elsewhere()}/idp`));
+    await site.route('/idp', { body: `<a href="${await site.origin()}/auth/callback?code=1">Continue</a>` });
+    await tab.follow('#save');
+    await tab.follow('a');
+    await expectBack(tab);
+  });
+});
+
+describe('passing a form on', () => {
+  it('delivers a file whole, with the cookies and the origin that the browser would send', async () => {
+    const body = form('enctype="multipart/form-data"', '<input type="file" name="scan"><button id="save">Save</button>');
+    const { site, tab } = await typed({ body, routes: { '/book': redirect('/booked') } });
+    await tab.attach('[name=scan]', 'scan.txt', 1e6);
+    await tab.follow('#save');
+    const [{ size, user, headers }, ...more] = await posts(site);
+    expect(size).to.be.within(1e6, 1e6 + 2000);
+    expect([user, headers.origin, more]).to.deep.equal(['alice', await site.origin(), []]);
+  });
+
+  it('leaves a large upload to the browser, and still offers its text', async () => {
+    const body = form('enctype="multipart/form-data"', '<input type="file" name="scan"><button id="save">Save</button>');
+    const { site, tab } = await typed({ body });
+    await tab.attach('[name=scan]', 'film.txt', 6e6);
+    await site.fail(502);
+    await tab.follow('#save');
+    expect(await tab.text()).to.include('Proxy error');
+    await tab.goto('/today');
+    expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE).and.include('film.txt');
+  });
+
+  for (const policy of ['origin', 'no-referrer']) {
+    it(`leaves another site's POST alone, with a referrer policy of ${policy}, even just after one was announced`, async () => {
+      const { site, visitor, tab } = await typed({ routes: { '/book': { status: 502, body: 'Proxy error' } } });
+      const elsewhere = (await site.elsewhere()).replace('127.0.0.1', 'localhost');
+      const body = `<form method="post" action="${await site.origin()}/book"><button>Go</button></form>`;
+      await site.route('/theirs', { body, headers: { 'referrer-policy': policy } });
+      const other = await visitor.open(`${elsewhere}/theirs`, { window: true });
+      await tab.eval(() => void new FormData(document.forms[0]));
+      await other.follow('button');
+      expect(await other.text()).to.equal('Proxy error');
+      expect((await posts(site)).map(({ headers }) => headers['sec-fetch-site'])).to.deep.equal(['cross-site']);
+      expect(await tab.text(BANNER)).to.equal('');
+    });
+  }
+
+  const clearing = { 'clear-site-data': '"storage"' };
+  const routesThatClear = {
+    'its answer': { '/book': { status: 303, headers: { location: '/booked', ...clearing } } },
+    'the page after it': { '/book': redirect('/closed'), '/closed': { body: 'Closed', headers: clearing } },
+  };
+  for (const [which, routes] of Object.entries(routesThatClear)) {
+    it(`lands, and sends it once, when ${which} has Clear-Site-Data`, async () => {
+      const { site, tab } = await typed({ routes });
+      await tab.eval(() => void (window.before = true));
+      await site.forget();
+      await tab.click('#save');
+      await until(async () => (await site.log()).some((line) => /^GET .(today|booked|closed)/.test(line)));
+      await tab.until(() => !window.before && document.readyState === 'complete');
+      expect(await posts(site)).to.have.length(1);
+    });
+  }
+
+  it('waits as long as the server takes', async () => {
+    const { site, tab } = await typed({ routes: { '/book': { hold: true, ...redirect('/booked') } }, attributes: { timeout: 0.2 } });
+    await site.forget();
+    await tab.eval(() => void setTimeout(() => document.querySelector('#save').click()));
+    await until(async () => (await site.log()).includes('HEAD /'));
+    await site.release('/book');
+    await tab.untilText('Page /booked');
+    await untilDrafts(tab, 0);
+  });
+});
+
+describe('without a service worker', () => {
+  it('a form that arrives leaves nothing, and one that fails is offered', async () => {
+    const { site, tab } = await typed({ insecure: true });
+    await tab.follow('#save');
+    expect(await tab.draftCount()).to.equal(0);
+
+    await tab.goto('/today');
+    await tab.type('[name=client]', 'Jo');
+    await site.fail(502);
+    await tab.follow('#save');
+    await site.mend();
+    await tab.goto('/booked');
+    await tab.goto('/today');
+    expect(await tab.untilText('Jo', BANNER)).to.include(MAYBE);
+  });
+
+  it('a form that was refused and then sent by form.submit() is not put back', async () => {
+    const body = form('', '<button id="save" type="button" onclick="form.submit()">Save</button>');
+    const { site, tab } = await typed({ insecure: true, body });
+    await declare(site, tab);
+    await recover(site, tab);
+    await tab.follow('#save');
+    await comeBack(site, tab);
+    await tab.goto('/today');
+    expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
+  });
+});
