@@ -3,7 +3,7 @@ import { launcher } from './test/support/engines/launcher.js';
 import { remotePlugin } from './test/support/remote-plugin.js';
 
 export default {
-  files: ['test/{core,worker,elements,socket,journeys,model}/**/*.test.js'],
+  files: ['test/{core,worker,page,elements,socket,journeys,model}/**/*.test.js'],
   hostname: '127.0.0.1',
   nodeResolve: { exportConditions: ['production'] },
   // One at a time: element tests need a visible page, and journeys need the processor.

@@ -17,6 +17,8 @@ export const today = () => new Date().toLocaleDateString('sv');
 /** The bookings: a repeating pattern, and whatever visitors add. */
 export class Diary {
   added = [];
+  /** By the one-time key of the form that made each. */
+  #byKey = new Map();
 
   day(branch, date) {
     const seed = new Date(date).getUTCDate() + branch.length;
@@ -41,13 +43,12 @@ export class Diary {
     return Object.fromEntries(dates.map((date) => [date, this.day(branch, date)]));
   }
 
-  /** Gives the booking, or nothing if the form is not valid. */
-  book(branch, date, { client = '', stylist, hour, service, note = '' }) {
+  /** Gives nothing if the form is not valid. A form that is sent twice books once. */
+  book(branch, date, { client = '', stylist, hour, service, note = '', key }) {
     const valid =
       BRANCHES[branch].staff.includes(stylist) && HOURS.includes(Number(hour)) && SERVICES.includes(service);
-    if (!valid || !client.trim()) return undefined;
-    const booking = {
-      id: this.added.length + 1,
+    if (!valid || !client.trim() || !key) return undefined;
+    const details = {
       branch,
       date,
       client,
@@ -56,7 +57,12 @@ export class Diary {
       service,
       note,
     };
+    // The same form with other details is another booking, as after Back.
+    const sending = JSON.stringify([key, details]);
+    if (this.#byKey.has(sending)) return { booking: this.#byKey.get(sending), isNew: false };
+    const booking = { id: this.added.length + 1, ...details };
     this.added.push(booking);
-    return booking;
+    this.#byKey.set(sending, booking);
+    return { booking, isNew: true };
   }
 }

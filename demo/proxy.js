@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, ServerResponse } from 'node:http';
 import { readForm, send, sendFile, sendJson } from './http.js';
 import { createSalon } from './salon.js';
 
@@ -23,11 +23,12 @@ export async function startDemo(port) {
       state.status = { available: false, message, eta: new Date(Date.now() + 15 * 60_000).toISOString() };
       return;
     }
-    if (['502', 'hang', 'refuse', 'cut'].includes(action)) state.backend = action;
+    if (action === 'end') return salon.endSessions();
+    if (['502', 'hang', 'refuse', 'cut', 'after'].includes(action)) state.backend = action;
     else if (Object.hasOwn(STRATEGIES, action)) {
       Object.assign(state, { backend: 'healthy', status: { available: true, strategy: STRATEGIES[action] } });
     }
-    if (state.backend !== 'healthy') salon.cut();
+    if (!/healthy|after/.test(state.backend)) salon.cut();
     for (const response of hung) send(response, 504, '<h1>504 Gateway Timeout</h1>');
   }
 
@@ -47,6 +48,12 @@ export async function startDemo(port) {
     if (state.backend === '502') return send(response, 502, '<h1>502 Bad Gateway</h1>');
     if (state.backend === 'refuse') return request.socket.resetAndDestroy();
     if (state.backend === 'hang') return hung.add(response.on('close', () => hung.delete(response)));
+    if (state.backend === 'after' && request.method === 'POST' && !pathname.includes('/sign-')) {
+      // The backend does the work, and dies before its answer is out.
+      await salon.handle(request, new ServerResponse(request), url);
+      control({ action: '502' });
+      return send(response, 502, '<h1>502 Bad Gateway</h1>');
+    }
     return salon.handle(request, response, url);
   }
 
@@ -57,7 +64,7 @@ export async function startDemo(port) {
     });
   });
   server.on('upgrade', (request, connection, head) => {
-    if (state.backend === 'healthy') salon.upgrade(request, connection, head);
+    if (/healthy|after/.test(state.backend)) salon.upgrade(request, connection, head);
     else connection.destroy();
   });
   await once(server.listen(port, '127.0.0.1'), 'listening');

@@ -30,7 +30,7 @@ export function createSalon() {
       const form = await readForm(request);
       if (form.token !== session.token) return send(response, 403, 'This form is out of date.');
       session.flash = diary.book(branch, date, form);
-      if (session.flash) live.publish(session.flash);
+      if (session.flash?.isNew) live.publish(session.flash.booking);
       return session.flash ? redirect(response, date) : send(response, 400, 'The booking is incomplete.');
     }
     const { flash, language } = session;
@@ -75,5 +75,5 @@ export function createSalon() {
     else connection.destroy();
   }
 
-  return { handle, upgrade, cut: () => live.cut() };
+  return { handle, upgrade, cut: () => live.cut(), endSessions: () => sessions.clear() };
 }

@@ -55,6 +55,7 @@ function dayBody({
   table = '',
   staff = [],
   token = '',
+  key = '',
   lastBooking = 0,
 }) {
   const { form, services } = messages;
@@ -69,6 +70,7 @@ function dayBody({
       <aside><h2>${form.title}</h2>
         <readonly-guard><form method="post" id="booking">
           <input type="hidden" name="token" value="${token}">
+          <input type="hidden" name="key" value="${key}">
           <label>${form.client} <input name="client" required autocomplete="off"></label>
           ${select(
             'stylist',
@@ -103,7 +105,7 @@ export function dayPage({ session, messages, branch, date, dates, bookings, last
     title,
     attributes: `user="${session.id}" preload="${PRELOAD.join(' ')}" preload-delay="0 2"
     templates="/salon/ /salon/template, /salon/*/2* /salon/template" translations="/salon/messages/${language}"`,
-    body: `${dayBody({ ...session, messages, branch, date, title, flash, days, table, staff, lastBooking })}
+    body: `${dayBody({ ...session, messages, branch, date, title, flash, days, table, staff, lastBooking, key: crypto.randomUUID() })}
       <script type="module" src="/salon/static/live.js"></script>`,
   });
 }

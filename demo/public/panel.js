@@ -3,6 +3,7 @@ const BACKEND = {
   502: 'answering 502',
   hang: 'hanging',
   cut: 'healthy, but without live updates',
+  after: 'healthy until it has saved the next booking',
   refuse: 'refusing connections',
 };
 

@@ -62,7 +62,7 @@ const WRITES = 'textarea, [data-write], [formmethod=post i], [hx-post], [hx-put]
 /** Whether a form or a field only searches or filters. */
 export function isQuery(element: Element): boolean {
   const is = (selector: string): boolean => Element.prototype.matches.call(element, selector);
-  if (is('[type=search i], search *, [role=search], [role=search] *')) return true;
+  if (is('[type=search i], [hx-get]:not(form), search *, [role=search], [role=search] *')) return true;
   return is(`form:is([method=get i], [action]:not([method])):not(${WRITES}, :has(${WRITES}))`);
 }
 

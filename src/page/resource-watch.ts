@@ -11,6 +11,8 @@ const indirect = new Map<string, Asset>();
 
 /** Follows what the page loads, which shows the assets that no markup names, and failed requests. */
 export class ResourceWatch {
+  /** Fixed at the start, because entries do not come in the order of their ends. */
+  readonly #since = reportedUpTo;
   readonly #assets: Asset[] = [];
   readonly #failed = new Set<string>();
   readonly #observer = new PerformanceObserver((list) => this.#note(list.getEntries()));
@@ -36,7 +38,6 @@ export class ResourceWatch {
   }
 
   #note(entries: PerformanceEntry[]): void {
-    const since = reportedUpTo;
     for (const {
       name,
       initiatorType,
@@ -45,7 +46,7 @@ export class ResourceWatch {
     } of entries as PerformanceResourceTiming[]) {
       const url = withoutFragment(name);
       if (responseStatus >= 400) this.#failed.add(url);
-      if (responseEnd < since || !url.startsWith('http')) continue;
+      if (responseEnd < this.#since || !url.startsWith('http')) continue;
       reportedUpTo = Math.max(reportedUpTo, responseEnd);
       if (ASSET_INITIATORS.test(initiatorType) && !this.#failed.has(url)) {
         const asset = { url, as: initiatorType === 'img' ? ('image' as const) : undefined };

@@ -13,7 +13,8 @@ async function isCurrent(kit: Kit, id: string, tab: Tab, page: Announcement): Pr
   const seen = typeof tab.response === 'object' ? tab.response : undefined;
   // Back may be answered from the HTTP cache, but not with a response that it may not store.
   if (page.arrival === 'history' && !(seen && forbidsHttpCache(seen.headers))) return false;
-  const status = page.arrival === 'swap' ? tab.swapStatus : (seen?.status ?? kit.trails.to(id)?.status ?? page.status);
+  const status =
+    page.arrival === 'swap' ? tab.swapStatus : (seen?.status ?? kit.trails.to(id)?.status ?? page.status);
   if (status) return status < 400;
   // A proxy may have put the tag into its own error page, and this browser does not say.
   return page.savable || (await kit.incidents.monitor.trouble());

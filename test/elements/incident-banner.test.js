@@ -1,11 +1,16 @@
 import { expect, nextFrame } from '@open-wc/testing';
-import { setViewport } from '@web/test-runner-commands';
+import { sendMouse, setViewport } from '@web/test-runner-commands';
 import { engine } from '../support/journey.js';
 import { DOWN, NINE_TWELVE, under } from '../support/stand-in-provider.js';
 import { until } from '../support/until.js';
 
 const BANNER = '<incident-banner dismissible></incident-banner>';
 const COPY = { savedAt: NINE_TWELVE, readonly: true };
+const LONG = 'A line that is much too long to stand beside its label.';
+const item = (state, label, value, more) => ({ state, entry: { label, value, kind: 'plain' }, ...more });
+const CONFLICTS = ['Note', 'Title'].map((label) =>
+  item('conflict', label, LONG, { theirs: 'Theirs', control: {} }),
+);
 const STATES = {
   declared: [
     { ...DOWN, message: 'Back soon', eta: NINE_TWELVE },
@@ -23,10 +28,36 @@ const STATES = {
     /coming back.*Reconnecting in \d\d:\d\d/,
     /Подключимся через/,
   ],
-  back: [{ ...COPY, back: true }, /is back.*saved copy from 09:12.*Reload/, /снова работает.*Обновить/],
+  back: [{ ...COPY, back: 'stale' }, /is back.*saved copy from 09:12.*Reload/, /снова работает.*Обновить/],
   'one page failed': [COPY, /could not be loaded.*Reload/, /Не удалось загрузить/],
   blocked: [{ ...DOWN, refusals: 1 }, /That change was not sent/, /Изменение не отправлено/],
-  'put back': [{ putBack: true }, /was put back/, /возвращены в форму/],
+  writable: [{ back: 'writable' }, /You can send/, /можно отправить/],
+  unconfirmed: [
+    { refusals: 1, outcome: 'unconfirmed' },
+    /may have been saved.*Check before/,
+    /Возможно, изменение/,
+  ],
+  arrived: [
+    { ...DOWN, ...COPY, refusals: 1, outcome: 'arrived' },
+    /went through.*older/,
+    /сохранено.*старше/,
+  ],
+  'put back': [{ views: [{ restored: 'seen' }] }, /was put back.*Discard/, /возвращены в форму/],
+  conflict: [
+    { views: [{ items: CONFLICTS }] },
+    /has changed.*Note · Your version A line.*In the form now Theirs Use mine/,
+    /Ваша версия.*Взять мою/,
+  ],
+  offered: [
+    { views: [{ offered: true, unconfirmed: true, hasForm: true, items: [item('free', 'Note', 'Late')] }] },
+    /may have been saved.*Note Late Put back Discard/,
+    /Вернуть в форму/,
+  ],
+  elsewhere: [
+    { elsewhere: [{ status: 'unsent', urls: ['/a'], title: '<b>' }] },
+    /not been sent.*kept at <b>/,
+    /ждёт на странице/,
+  ],
   'live updates stopped': [
     { stopped: true },
     /Live updates have stopped.*Reconnect/,
@@ -34,12 +65,18 @@ const STATES = {
   ],
   leftovers: [
     {
-      leftovers: [
-        { label: 'Note', value: 'Late' },
-        { label: '', value: 'x' },
+      views: [
+        {
+          items: [
+            item('no place', 'Note', 'Late'),
+            item('no place', '', LONG),
+            { state: 'no place', entry: { label: '', kind: 'html', value: '<b>Rich</b>' } },
+            { state: 'again', entry: { label: 'Scan', kind: 'file', value: '' } },
+          ],
+        },
       ],
     },
-    /Copy it.*Note Late/,
+    /Copy it.*Note Late.*Rich.*Attach again: Scan/,
     /Скопируйте/,
   ],
 };
@@ -154,17 +191,126 @@ describe('<incident-banner>', () => {
   it('checks on Try now, and reloads only on Reload', async () => {
     const { find, set, calls } = await under(BANNER, { ...DOWN, cause: 'detected' });
     part(find('incident-banner'), 'retry').click();
-    await set({ ...COPY, back: true });
+    await set({ ...COPY, back: 'stale' });
     expect(calls).to.deep.equal(['check']);
     part(find('incident-banner'), 'reload').click();
     expect(calls).to.deep.equal(['check', 'reload']);
   });
 
-  it('comes into view when a change is refused far below it', async () => {
-    const { find, set } = await under(`${BANNER}<div style="height: 3000px"></div>`, DOWN);
-    scrollTo(0, 2000);
-    await set({ ...DOWN, refusals: 1 });
-    expect(find('incident-banner').getBoundingClientRect().top).to.equal(0);
+  it('says each thing once for several drafts, and repeats a slot where it is needed twice', async () => {
+    const views = [
+      { restored: 'seen', unconfirmed: true, items: CONFLICTS },
+      { restored: 'seen', unconfirmed: true },
+    ];
+    const markup = '<incident-banner><b slot="choose">Take</b></incident-banner>';
+    const { text, find, calls } = await under(markup, { refusals: 1, outcome: 'unconfirmed', views });
+    expect(text().match(/may have been saved|was put back|Take/g)).to.deep.equal([
+      'may have been saved',
+      'was put back',
+      'Take',
+      'Take',
+    ]);
+    [...find('incident-banner').shadowRoot.querySelectorAll('[part~=choose]')].at(-1).click();
+    expect(calls).to.deep.equal(['mine Title']);
+  });
+
+  describe('can be seen and used', () => {
+    const PLAIN = '<incident-banner></incident-banner>';
+    const DETECTED = { ...DOWN, cause: 'detected' };
+    const TALL = '<div style="height: 3000px"></div>';
+    const isHit = (element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return element.contains(element.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
+    };
+    async function expectUsable(banner, calls) {
+      await until(() => isHit(part(banner, 'retry')) && isHit(part(banner, 'text')));
+      const { x, y } = part(banner, 'retry').getBoundingClientRect();
+      await sendMouse({ type: 'click', position: [Math.round(x + 9), Math.round(y + 9)] });
+      await until(() => calls.includes('check'));
+    }
+
+    it('when the person has scrolled away, and the page does not move for it', async () => {
+      const { find, calls } = await under(PLAIN + TALL, DETECTED);
+      const { offsetTop } = find('div');
+      scrollTo(0, 2000);
+      await until(() => find('incident-banner').matches(':state(docked)'));
+      await expectUsable(find('incident-banner'), calls);
+      expect([find('div').offsetTop, scrollY]).to.deep.equal([offsetTop, 2000]);
+      scrollTo(0, 0);
+      await until(() => !find('incident-banner').matches(':state(docked)'));
+    });
+
+    it('and goes back into the page when asked, until it has something new to say', async () => {
+      const { find, set } = await under(PLAIN + TALL, DOWN);
+      const banner = find('incident-banner');
+      scrollTo(0, 2000);
+      (await until(() => part(banner, 'dismiss'))).click();
+      expect(banner.matches(':state(shown):not(:state(docked))')).to.equal(true);
+      await set({ ...DOWN, refusals: 1 });
+      expect(isHit(part(banner, 'text'))).to.equal(true);
+    });
+
+    it('over a full-screen application, even from inside a transformed box', async () => {
+      const application =
+        '<div style="position: fixed; inset: 0; z-index: 2147483647; background: white"></div>';
+      const { find, calls } = await under(
+        `<div style="transform: scale(1)">${PLAIN}</div>${application}`,
+        DETECTED,
+      );
+      await expectUsable(find('incident-banner'), calls);
+    });
+
+    const ends = { closes: (dialog) => dialog.close(), 'is removed': (dialog) => dialog.remove() };
+    for (const [end, close] of Object.entries(ends)) {
+      it(`over a modal dialog, and is back in its place when that ${end}`, async () => {
+        const { root, find, calls } = await under(
+          `${PLAIN}<dialog style="transform: scale(1)"><input aria-label="A"></dialog>`,
+          DETECTED,
+        );
+        const [banner, dialog] = [find('incident-banner'), find('dialog')];
+        dialog.onclick = () => dialog.close();
+        dialog.showModal();
+        await expectUsable(banner, calls);
+        expect(dialog.open).to.equal(true);
+        close(dialog);
+        await until(
+          () =>
+            root.firstChild === banner && !banner.matches(':state(docked)') && isHit(part(banner, 'text')),
+        );
+      });
+    }
+
+    it("over a component's own dialog", async () => {
+      const { find, set, calls } = await under(`${PLAIN}<p><input aria-label="A"></p>`);
+      const banner = find('incident-banner');
+      const shadow = Object.assign(find('p').attachShadow({ mode: 'open' }), {
+        innerHTML: '<dialog><slot></slot></dialog>',
+      });
+      shadow.firstChild.showModal();
+      find('input').focus();
+      await set(DETECTED);
+      await expectUsable(banner, calls);
+    });
+
+    for (const position of ['inline', 'top', 'bottom']) {
+      for (const top of [10, 540]) {
+        it(`at 360 px and ${position}, and neither moves nor covers a field at ${top} px that is being typed in`, async () => {
+          await setViewport({ width: 360, height: 600 });
+          const markup = `<incident-banner lang="ru" position="${position}"></incident-banner>
+            <div style="height: ${top}px"></div><input aria-label="A">${TALL}`;
+          const { find, set } = await under(markup);
+          find('input').focus();
+          const before = find('input').getBoundingClientRect().top;
+          await set({ ...DETECTED, ...COPY });
+          await nextFrame();
+          expect(find('input').getBoundingClientRect().top).to.be.closeTo(before, 1);
+          expect([isHit(find('input')), isHit(part(find('incident-banner'), 'text'))]).to.deep.equal([
+            true,
+            true,
+          ]);
+        });
+      }
+    }
   });
 
   for (const edge of ['top', 'bottom']) {
@@ -181,13 +327,20 @@ describe('<incident-banner>', () => {
       'in a corner': around(
         `<button id="out" style="position: fixed; ${edge}: 8px; right: 8px">Out</button>`,
       ),
-      'in a layout with no free place': around(
-        `<div style="position: fixed; inset: 0; display: grid">${`<button id="out">Out</button>`.repeat(20)}</div>`,
-      ),
       'in a full-height sidebar': around(
         `<div style="position: fixed; inset: 0 0 0 auto; display: grid">${`<button id="out">Out</button>`.repeat(20)}</div>`,
       ),
     };
+    it(`at the ${edge} of a layout with no free place is in sight, and can be sent away`, async () => {
+      const buttons = '<button id="out">Out</button>'.repeat(20);
+      const { root } = await under(
+        `<div style="position: fixed; inset: 0; display: grid">${buttons}</div><incident-banner position="${edge}"></incident-banner>`,
+        DOWN,
+      );
+      (await until(() => part(root.lastElementChild, 'dismiss'))).click();
+      expect(root.lastElementChild.matches(':state(docked)')).to.equal(false);
+    });
+
     for (const [where, layout] of Object.entries(layouts)) {
       it(`at the ${edge} hides no control ${where}`, async () => {
         const { root, set } = await under(
@@ -203,7 +356,7 @@ describe('<incident-banner>', () => {
             expect(document.elementFromPoint(x + width / 2, y + height / 2) === control).to.equal(true);
           }
         }
-        expect(root.lastElementChild.matches(':state(docked)')).to.equal(!where.includes('no free place'));
+        expect(root.lastElementChild.matches(':state(docked)')).to.equal(true);
         await set();
         expect(document.adoptedStyleSheets).to.have.length(0);
       });

@@ -108,11 +108,39 @@ describe('<readonly-guard>', () => {
     expect([errors, locked(root)]).to.deep.equal([['for'], ['a']]);
   });
 
-  it('explains a copy, in Russian too', async () => {
-    const { root, text } = await under('<readonly-guard lang="ru"></readonly-guard>', {
-      readonly: true,
-      savedAt: 1,
+  const FORM = '<form method="post"><button>Save</button></form>';
+  const RECIPE = '<readonly-guard for="body"></readonly-guard>';
+  const BANNER = '<incident-banner dismissible></incident-banner>';
+  for (const [page, markup, said] of [
+    ['under a banner', BANNER + RECIPE + FORM, ['service is down']],
+    ['on a page with no form', RECIPE, null],
+    ['with no banner', RECIPE + FORM, ['Saving is off']],
+    [
+      "with the site's own notice",
+      `${BANNER}<readonly-guard><b slot="notice">Use paper</b>${FORM}</readonly-guard>`,
+      ['service is down', 'Use paper'],
+    ],
+  ]) {
+    it(`says nothing twice ${page}`, async () => {
+      const { text } = await under(markup, DOWN);
+      expect(text().match(/service is down|Saving is off|Use paper/g)).to.deep.equal(said);
     });
+  }
+
+  it('speaks once the banner is dismissed', async () => {
+    const { find, text } = await under(BANNER + RECIPE + FORM, DOWN);
+    find('incident-banner').shadowRoot.querySelector('[part~=dismiss]').click();
+    await until(() => text().includes('Saving is off'));
+  });
+
+  it('explains a copy, in Russian too', async () => {
+    const { root, text } = await under(
+      '<readonly-guard lang="ru"><form method="post"></form></readonly-guard>',
+      {
+        readonly: true,
+        savedAt: 1,
+      },
+    );
     expect(text()).to.include('Это сохранённая копия');
     await expect(root).to.be.accessible();
   });

@@ -7,7 +7,9 @@ const RELEASES = ['0.1.0', '0.1.1'];
 const DECODE = `(text) => JSON.parse(text.replaceAll('http://site.test', location.origin), (_, value) =>
   value?.$bytes === undefined ? (value?.$infinity ? Infinity : value) : new TextEncoder().encode(value.$bytes).buffer)`;
 
-const pageWith = (prepend) => ({ '/offline-mode/offline-mode.js': { file: 'dist/offline-mode.js', prepend: `{${prepend}}` } });
+const pageWith = (prepend) => ({
+  '/offline-mode/offline-mode.js': { file: 'dist/offline-mode.js', prepend: `{${prepend}}` },
+});
 
 async function install(decode, text) {
   const { databases, cached, drafts } = eval(decode)(text);
@@ -69,7 +71,10 @@ for (const release of RELEASES) {
 
     it('stored pages, assets, data, templates, a deadline and a draft that all still open', async () => {
       const then = `const now = Date.now; const gap = ${Date.now() - fixture.recordedAt}; Date.now = () => now() - gap;`;
-      const { site, tab } = await journey({ visit: ['/welcome'], routes: { ...workerWith(then), ...pageWith(then) } });
+      const { site, tab } = await journey({
+        visit: ['/welcome'],
+        routes: { ...workerWith(then), ...pageWith(then) },
+      });
       await tab.eval(install, DECODE, text);
       await site.fail(502);
       await tab.goto('/today');
@@ -132,15 +137,22 @@ it('the drafts of 0.1.1 open: every kind of field, and the text of a form that h
   const { body, recordedAt } = JSON.parse(text);
   const then = `const now = Date.now; Date.now = () => now() - ${Date.now() - recordedAt};`;
   const { tab } = await journey({ body, visit: ['/welcome'], routes: pageWith(then) });
-  await tab.eval((decode, text) => void Object.assign(sessionStorage, eval(decode)(text).drafts), DECODE, text);
+  await tab.eval(
+    (decode, text) => void Object.assign(sessionStorage, eval(decode)(text).drafts),
+    DECODE,
+    text,
+  );
   await tab.goto('/refused');
   // What the server had then is unknown, so a value that it has now is not overwritten.
-  expect(await tab.text('incident-banner')).to.match(/Your version New Old.*Your version 2.*Your version Jo/).and.include('Rich words');
+  expect(await tab.text('incident-banner'))
+    .to.match(/Your version New Old.*Your version 2.*Your version Jo/)
+    .and.include('Rich words');
   for (let choices = 3; choices; choices--) await tab.pressInBanner('choose');
-  expect(await tab.eval(() => [...document.forms].map((form) => String(new URLSearchParams(new FormData(form)))))).to.deep.equal([
-    'client=Ann&note=New+Old&extras=wash&room=2&staff=Jo',
-    'comment=Hello',
-  ]);
+  expect(
+    await tab.eval(() => [...document.forms].map((form) => String(new URLSearchParams(new FormData(form))))),
+  ).to.deep.equal(['client=Ann&note=New+Old&extras=wash&room=2&staff=Jo', 'comment=Hello']);
   await tab.goto('/sent');
-  expect(await tab.text('incident-banner')).to.include('may have been saved').and.include('Client Jo');
+  expect(await tab.text('incident-banner'))
+    .to.include('may have been saved')
+    .and.include('Client Jo');
 });

@@ -346,7 +346,8 @@ describe('the provider', () => {
       await tab.goto('/today');
       await tab.untilText('The service is down');
       const looks = await tab.eval(() => [
-        getComputedStyle(document.querySelector('incident-banner')).position,
+        getComputedStyle(document.querySelector('incident-banner').shadowRoot.querySelector('[part=banner]'))
+          .position,
         getComputedStyle(document.querySelector('button')).opacity,
       ]);
       expect(looks).to.deep.equal(['fixed', '0.5']);

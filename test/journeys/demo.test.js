@@ -64,6 +64,77 @@ describe('the demo', () => {
     });
   }
 
+  const count = async (salon) => (await salon.text('table')).split('N. Walker').length - 1;
+
+  it('books once when it fails after saving, and the form is sent again after the return', async () => {
+    const { panel, salon } = await openDemo();
+    await panel.click('[value=after]');
+    await panel.untilText('until it has saved');
+    await salon.type('[name=client]', 'N. Walker');
+    await salon.click('#booking button');
+    await salon.untilText('may have been saved');
+    await salon.untilPhase('incident');
+    await panel.click('[value=jitter]');
+    await salon.untilText('You can send');
+    await salon.follow('#booking button');
+    expect(await count(salon)).to.equal(1);
+  });
+
+  it('books once for a double click', async () => {
+    const { salon } = await openDemo();
+    await salon.type('[name=client]', 'N. Walker');
+    await salon.eval(() =>
+      fetch('', { method: 'POST', body: new URLSearchParams(new FormData(document.forms.booking)) }).then(
+        () => {},
+      ),
+    );
+    await salon.follow('#booking button');
+    expect(await count(salon)).to.equal(1);
+  });
+
+  it('brings a booking back after the session has ended', async () => {
+    const { panel, salon } = await openDemo();
+    await salon.type('[name=client]', 'N. Walker');
+    await panel.fetch('/control', { method: 'POST', body: 'action=end' });
+    await salon.follow('#booking button');
+    await salon.untilText('need to sign in');
+    await salon.follow('[value=reception]');
+    expect([await salon.value('[name=client]'), await count(salon)]).to.deep.equal(['N. Walker', 0]);
+  });
+
+  it('breaks no word of a card at 360 px in Russian, and needs no sideways scrolling', async () => {
+    const { salon } = await openDemo('manager');
+    await salon.eval(() => {
+      const frame = Object.assign(document.createElement('iframe'), {
+        src: location.href,
+        width: 360,
+        height: 900,
+      });
+      return new Promise((resolve) => (document.body.appendChild(frame).onload = () => resolve()));
+    });
+    const { broken, words, overflow } = await salon.eval(() => {
+      const page = frames[0].document;
+      const texts = [...page.querySelectorAll('.booking, .booking b')].flatMap((card) =>
+        [...card.childNodes].filter(({ data }) => data),
+      );
+      const lines = texts.flatMap((text) =>
+        [...text.data.matchAll(/\S+/g)].map(({ 0: word, index }) => {
+          const range = page.createRange();
+          range.setStart(text, index);
+          range.setEnd(text, index + word.length);
+          return new Set([...range.getClientRects()].filter(({ width }) => width).map(({ top }) => top)).size;
+        }),
+      );
+      const { scrollWidth, clientWidth } = page.documentElement;
+      return {
+        words: lines.length,
+        broken: lines.filter((count) => count > 1).length,
+        overflow: scrollWidth - clientWidth,
+      };
+    });
+    expect([words > 10, broken, overflow]).to.deep.equal([true, 0, 0]);
+  });
+
   it('shows a booking in the other tab, and those made while it was cut off exactly once', async () => {
     const { visitor, panel, salon } = await openDemo();
     const other = await visitor.open('/salon/', { window: true });

@@ -1,4 +1,14 @@
-import { comeBack, declare, engine, expect, journey, posts, recover, until, untilDrafts } from '../support/journey.js';
+import {
+  comeBack,
+  declare,
+  engine,
+  expect,
+  journey,
+  posts,
+  recover,
+  until,
+  untilDrafts,
+} from '../support/journey.js';
 
 const BANNER = 'incident-banner';
 const UNGUARDED = `<form method="post" action="/book"><input name="client"><button id="save">Save</button></form>`;
@@ -35,8 +45,12 @@ describe('a draft', () => {
     };
     for (const [name, text] of Object.entries(typed)) await tab.type(`[name=${name}]`, text);
     await tab.type('#rich', 'Rich words');
-    const stored = await until(async () => (await tab.stored()).split('\n').find((line) => line.includes('Rich words')));
-    expect(stored).to.include('Allergic').and.not.match(/hunter|4111|12\/31|stale-token/);
+    const stored = await until(async () =>
+      (await tab.stored()).split('\n').find((line) => line.includes('Rich words')),
+    );
+    expect(stored)
+      .to.include('Allergic')
+      .and.not.match(/hunter|4111|12\/31|stale-token/);
 
     await site.configure({ body: everyKind({ kept: 'newer', token: 'fresh', note: '' }) });
     await recover(site, tab);
@@ -213,7 +227,9 @@ describe('a draft', () => {
   });
 
   it('of a search is carried by Reload, and otherwise forgotten', async () => {
-    const { site, tab } = await typedIntoCopy({ body: '<form action="/search"><input name="client"></form>' });
+    const { site, tab } = await typedIntoCopy({
+      body: '<form action="/search"><input name="client"></form>',
+    });
     await comeBack(site, tab);
     expect(await tab.value('[name=client]')).to.equal('nn');
     await tab.goto('/rooms');
@@ -221,7 +237,10 @@ describe('a draft', () => {
   });
 
   it('is kept when a reload ends on the fallback page', async () => {
-    const { site, tab } = await journey({ visit: ['/today'], routes: { '/new': { page: {}, headers: { 'content-disposition': 'inline', 'hx-refresh': 'true' } } } });
+    const { site, tab } = await journey({
+      visit: ['/today'],
+      routes: { '/new': { page: {}, headers: { 'content-disposition': 'inline', 'hx-refresh': 'true' } } },
+    });
     await tab.goto('/new');
     await tab.type('[name=client]', 'Ann');
     await site.fail(502);
@@ -247,7 +266,10 @@ describe('text that has met trouble', () => {
     await other.untilText('put back', BANNER);
   });
 
-  for (const [user, expected] of [['alice', 'nn'], ['bob', '']]) {
+  for (const [user, expected] of [
+    ['alice', 'nn'],
+    ['bob', ''],
+  ]) {
     it(`outlives the browser, and ${user} then finds "${expected}"`, async () => {
       await engine.needs('a browser restart');
       const { site, visitor, tab } = await typedIntoCopy({ profile: true });
@@ -256,7 +278,10 @@ describe('text that has met trouble', () => {
       await visitor.restart();
       await visitor.setUser(user);
       const next = await visitor.open('/today');
-      expect([await next.value('[name=client]'), await next.draftCount()]).to.deep.equal([expected, expected ? 1 : 0]);
+      expect([await next.value('[name=client]'), await next.draftCount()]).to.deep.equal([
+        expected,
+        expected ? 1 : 0,
+      ]);
     });
   }
 
@@ -281,7 +306,10 @@ describe('text that has met trouble', () => {
     await recover(site, tab);
     for (const page of pages) {
       await tab.goto(page);
-      await tab.until((page) => document.forms[0].note.value === `${page}-long-text`.padEnd(20).repeat(1e5), page);
+      await tab.until(
+        (page) => document.forms[0].note.value === `${page}-long-text`.padEnd(20).repeat(1e5),
+        page,
+      );
     }
     expect(await tab.draftCount()).to.equal(3);
   });

@@ -14,7 +14,8 @@ const CODEMIRROR_6 = {
 const RICH = '<p><strong>Bold</strong> start</p><ul><li>One</li></ul>';
 const PLAIN = 'first\n  second';
 const textarea = (text) => `<textarea name="text">${text}</textarea>`;
-const copiedOnSubmit = (read) => `document.forms[0].onsubmit = () => void (document.forms[0].text.value = ${read})`;
+const copiedOnSubmit = (read) =>
+  `document.forms[0].onsubmit = () => void (document.forms[0].text.value = ${read})`;
 
 /** Each is the real package, set up as its own manual says. `start` gives `window.read`. */
 const EDITORS = {
@@ -30,13 +31,17 @@ const EDITORS = {
     field: textarea,
     start: `const { ClassicEditor, Essentials, Paragraph, Bold, List } = CKEDITOR;
       const editor = await ClassicEditor.create({ attachTo: document.forms[0].text, licenseKey: 'GPL', plugins: [Essentials, Paragraph, Bold, List] });
-      window.read = () => editor.getData()`,
+      window.read = () => editor.getData({ skipListItemIds: true })`,
     area: '.ck-editor__editable',
   },
   'CodeMirror 5': {
-    head: script('codemirror5/lib/codemirror.js') + style('codemirror5/lib/codemirror.css') + '<style>.CodeMirror { height: 80px }</style>',
+    head:
+      script('codemirror5/lib/codemirror.js') +
+      style('codemirror5/lib/codemirror.css') +
+      '<style>.CodeMirror { height: 80px }</style>',
     field: textarea,
-    start: 'const editor = CodeMirror.fromTextArea(document.forms[0].text); window.read = () => editor.getValue()',
+    start:
+      'const editor = CodeMirror.fromTextArea(document.forms[0].text); window.read = () => editor.getValue()',
     area: '.CodeMirror',
     plain: true,
   },
@@ -51,7 +56,8 @@ const EDITORS = {
   },
   Trix: {
     head: script('trix/dist/trix.umd.min.js') + style('trix/dist/trix.css'),
-    field: (text) => `<input type="hidden" id="text" name="text" value="${text}"><trix-editor input="text"></trix-editor>`,
+    field: (text) =>
+      `<input type="hidden" id="text" name="text" value="${text}"><trix-editor input="text"></trix-editor>`,
     start: `window.read = () => document.querySelector('trix-editor').editor && document.querySelector('trix-editor').value`,
     area: 'trix-editor',
   },
@@ -66,7 +72,9 @@ const EDITORS = {
 
 for (const [name, { head, field, start, area, plain }] of Object.entries(EDITORS)) {
   describe(name, () => {
-    const page = (text) => `<form method="post" action="/book"><input type="hidden" name="token" value="first">${field(text)}
+    const page = (
+      text,
+    ) => `<form method="post" action="/book"><input type="hidden" name="token" value="first">${field(text)}
       <button id="save">Save</button></form><script type="module">${start}</script>`;
     const FIRST = plain ? PLAIN : RICH;
     const read = (tab) => tab.until(() => window.read?.());
@@ -76,6 +84,13 @@ for (const [name, { head, field, start, area, plain }] of Object.entries(EDITORS
     async function typed() {
       const { site, tab } = await journey({ head, body: page(FIRST), visit: ['/today', '/today'] });
       await read(tab);
+      // An editor loads parts of itself late, and the copy needs them.
+      await tab.until(async () => {
+        const parts = performance
+          .getEntriesByType('resource')
+          .filter(({ name }) => /node_modules.*js$/.test(name));
+        return (await Promise.all(parts.map(({ name }) => caches.match(name)))).every(Boolean);
+      });
       await tab.click(area);
       for (const key of 'zq') await tab.press(key);
       const text = await tab.until(() => window.read().includes('zq') && window.read());
@@ -94,7 +109,7 @@ for (const [name, { head, field, start, area, plain }] of Object.entries(EDITORS
       await untilRead(tab, text);
       expect(await tab.untilText('was put back', 'incident-banner')).not.to.match(/could not|has changed/);
       await tab.follow('#save');
-      expect((await posts(site))[0].fields.text.replaceAll('\r', '')).to.equal(text);
+      expect((await posts(site))[0].fields.text.replace(/\r| data-list-item-id="\w+"/g, '')).to.equal(text);
       await untilDrafts(tab, 0);
     });
 

@@ -7,7 +7,10 @@ const footprint = (tab) =>
   tab.eval(async () => ({
     workers: (await navigator.serviceWorker.getRegistrations()).length,
     caches: await caches.keys(),
-    databases: (await indexedDB.databases()).map(({ name }) => name),
+    // Unsent text is the person's, and stays.
+    databases: (await indexedDB.databases())
+      .map(({ name }) => name)
+      .filter((name) => !name.includes('drafts')),
   }));
 const ONLY_THE_SITES_OWN = { workers: 0, caches: ['own'], databases: ['own'] };
 const untilGone = (tab) =>

@@ -147,7 +147,9 @@ describe('text in the part that a swap takes out', () => {
     await visit(tab, 'rooms');
     await recover(site, tab);
     await tab.goto('/today');
-    expect(await tab.text('incident-banner')).to.include('may have been saved').and.include('Ann');
+    expect(await tab.text('incident-banner'))
+      .to.include('may have been saved')
+      .and.include('Ann');
   });
 });
 
@@ -173,7 +175,10 @@ describe('what stays on screen through a change of address', () => {
 
   it("includes a widget's choice", async () => {
     const widget = `<input name="day"><button type="button" id="pick" onclick="previousSibling.value = 'Friday'">Pick</button>`;
-    const { site, tab } = await journey({ head, body: SORT + BOOKING.replace('</form>', `${widget}</form>`) });
+    const { site, tab } = await journey({
+      head,
+      body: SORT + BOOKING.replace('</form>', `${widget}</form>`),
+    });
     await tab.click('#pick');
     await sort(tab);
     await declare(site, tab);

@@ -1,4 +1,13 @@
-import { comeBack, declare, expect, journey, posts, recover, until, untilDrafts } from '../support/journey.js';
+import {
+  comeBack,
+  declare,
+  expect,
+  journey,
+  posts,
+  recover,
+  until,
+  untilDrafts,
+} from '../support/journey.js';
 
 const BANNER = 'incident-banner';
 const form = (fields, attributes = '') =>
@@ -30,14 +39,21 @@ describe("a colleague's change", () => {
 
   it('stays in its field, both versions are shown, and the other fields are put back', async () => {
     const { site, tab } = await conflict();
-    expect(await tab.text(BANNER)).to.match(/has changed.*Your version base and mine.*In the form now base and theirs/);
+    expect(await tab.text(BANNER)).to.match(
+      /has changed.*Your version base and mine.*In the form now base and theirs/,
+    );
     await tab.follow('#save');
-    expect(await sent(site)).to.deep.equal([{ token: 'first', version: '2', title: 'My title', text: 'base and theirs' }]);
+    expect(await sent(site)).to.deep.equal([
+      { token: 'first', version: '2', title: 'My title', text: 'base and theirs' },
+    ]);
     await tab.goto('/today');
     await tab.untilText('base and mine', BANNER);
   });
 
-  for (const [button, text] of [['choose', 'base and mine'], ['keep', 'base and theirs']]) {
+  for (const [button, text] of [
+    ['choose', 'base and mine'],
+    ['keep', 'base and theirs'],
+  ]) {
     it(`gives "${text}" when the person chooses that`, async () => {
       const { site, tab } = await conflict();
       await tab.pressInBanner(button);
@@ -72,7 +88,14 @@ describe("a colleague's change", () => {
 
   it('counts when it is a third choice among radio buttons', async () => {
     const rooms = (chosen) =>
-      form([1, 2, 3].map((n) => `<label><input type="radio" name="room" value="${n}" ${n === chosen ? 'checked' : ''}>Room ${n}</label>`).join(''));
+      form(
+        [1, 2, 3]
+          .map(
+            (n) =>
+              `<label><input type="radio" name="room" value="${n}" ${n === chosen ? 'checked' : ''}>Room ${n}</label>`,
+          )
+          .join(''),
+      );
     const { tab } = await theLongWay({ body: rooms(1) }, (tab) => tab.click('[value="2"]'), rooms(3));
     expect(await tab.text(BANNER)).to.match(/Your version Room 2.*In the form now Room 3/);
     expect(await tab.value('[value="3"]')).to.equal(true);
@@ -85,7 +108,9 @@ describe('text and choices come back', () => {
       const html = document.forms[0].innerHTML.replace('name="subject"', 'name="subject" value="' + subject.value + '"')
         .replace('>' + tracker.value, ' selected>' + tracker.value);
       setTimeout(() => { document.forms[0].innerHTML = html; window.redrawn = tracker.value }, 200) }</script>`;
-    const body = form('<input name="subject"><select name="tracker" onchange="redraw(form)"><option>Bug<option>Feature</select>');
+    const body = form(
+      '<input name="subject"><select name="tracker" onchange="redraw(form)"><option>Bug<option>Feature</select>',
+    );
     const { site, tab } = await journey({ head, body });
     await tab.type('[name=subject]', 'Printer');
     await tab.type('[name=tracker]', 'F');
@@ -103,8 +128,16 @@ describe('text and choices come back', () => {
   });
 
   const collapsed = {
-    hidden: [`<div id="more" hidden>${form('<input name="client">')}</div>`, 'more.hidden = false', 'not open yet'],
-    'not yet in the page': [`<template>${form('<input name="client">')}</template>`, 'after(previousSibling.content)', 'could not be put back'],
+    hidden: [
+      `<div id="more" hidden>${form('<input name="client">')}</div>`,
+      'more.hidden = false',
+      'not open yet',
+    ],
+    'not yet in the page': [
+      `<template>${form('<input name="client">')}</template>`,
+      'after(previousSibling.content)',
+      'could not be put back',
+    ],
   };
   for (const [how, [markup, open, words]] of Object.entries(collapsed)) {
     it(`into a form that is ${how} until a button opens it, and outlast the next link`, async () => {
@@ -137,7 +170,9 @@ describe('text and choices come back', () => {
   it('or are named, when the option is gone', async () => {
     const { tab } = await theLongWay({ body: late(['Ida', 'Jo']) }, chooseJo, late(['Ida']));
     await tab.eval(() => window.fill());
-    expect(await tab.text(BANNER)).to.include('could not be put back').and.include('Stylist Jo');
+    expect(await tab.text(BANNER))
+      .to.include('could not be put back')
+      .and.include('Stylist Jo');
   });
 
   it('after a script has filled the field late, with what it had before', async () => {
@@ -196,22 +231,35 @@ describe('widgets see what is put back', () => {
   });
 
   it('by the events of an entry, and no handler sends the form by them', async () => {
-    const handlers = ['form.submit()', 'form.requestSubmit()', 'setTimeout(() => form.submit(), 100)', 'form.querySelector("#save").click()'];
-    const fields = handlers.map((send, n) => `<input type="checkbox" name="t${n}" onclick="heard.push(name)" onchange='${send}'>`).join('');
-    const body = form(`${fields}<input name="client" hx-post="/api/live" hx-trigger="change" onchange="setTimeout(() => heard.push('later'), 300)">`);
+    const handlers = [
+      'form.submit()',
+      'form.requestSubmit()',
+      'setTimeout(() => form.submit(), 100)',
+      'form.querySelector("#save").click()',
+    ];
+    const fields = handlers
+      .map((send, n) => `<input type="checkbox" name="t${n}" onclick="heard.push(name)" onchange='${send}'>`)
+      .join('');
+    const body = form(
+      `${fields}<input name="client" hx-post="/api/live" hx-trigger="change" onchange="setTimeout(() => heard.push('later'), 300)">`,
+    );
     const head = '<script src="/htmx.js"></script><script>window.heard = []</script>';
     const { site, tab } = await theLongWay({ head, body }, async (tab) => {
       await tab.paste('[name=client]', 'Ann');
-      await tab.eval(() => document.querySelectorAll('[type=checkbox]').forEach((tick) => {
-        tick.checked = true;
-        tick.dispatchEvent(new Event('input', { bubbles: true }));
-      }));
+      await tab.eval(() =>
+        document.querySelectorAll('[type=checkbox]').forEach((tick) => {
+          tick.checked = true;
+          tick.dispatchEvent(new Event('input', { bubbles: true }));
+        }),
+      );
     });
     await tab.until(() => window.heard.includes('later'));
     expect(await tab.eval(() => window.heard)).to.deep.equal(['t0', 't1', 't2', 't3', 'later']);
     expect(await sent(site)).to.deep.equal([]);
     await tab.follow('#save');
-    expect(await sent(site)).to.deep.equal([{ token: 'first', t0: 'on', t1: 'on', t2: 'on', t3: 'on', client: 'Ann' }]);
+    expect(await sent(site)).to.deep.equal([
+      { token: 'first', t0: 'on', t1: 'on', t2: 'on', t3: 'on', client: 'Ann' },
+    ]);
   });
 
   const custom = `<script>customElements.define('my-field', class extends HTMLElement {
@@ -222,7 +270,10 @@ describe('widgets see what is put back', () => {
   const typeInside = (tab) => tab.type('my-field >>> #inner', 'Custom words');
 
   it('and a form-associated element has its text offered', async () => {
-    const { tab } = await theLongWay({ head: custom, body: form('<my-field name="remark"></my-field>') }, typeInside);
+    const { tab } = await theLongWay(
+      { head: custom, body: form('<my-field name="remark"></my-field>') },
+      typeInside,
+    );
     expect(await tab.text(BANNER)).to.include('remark Custom words');
   });
 
@@ -233,7 +284,9 @@ describe('widgets see what is put back', () => {
       event.preventDefault() })</script>`;
     const { tab } = await theLongWay({ head, body: form('<my-field name="remark"></my-field>') }, typeInside);
     expect(await tab.value('my-field')).to.equal('Custom words');
-    expect(await tab.text(BANNER)).to.include('was put back').and.not.include('Custom words');
+    expect(await tab.text(BANNER))
+      .to.include('was put back')
+      .and.not.include('Custom words');
   });
 
   it("and a block editor's text is offered in one piece, with its formatting and nothing that runs", async () => {
@@ -244,8 +297,12 @@ describe('widgets see what is put back', () => {
       await tab.type('#one', 'X');
     });
     const pieces = await tab.eval(() =>
-      [...document.querySelector('incident-banner').shadowRoot.querySelectorAll('[role=group]')].map((piece) => piece.innerHTML.replace(/<!--.*?-->|X|<br>/g, '')),
+      [...document.querySelector('incident-banner').shadowRoot.querySelectorAll('[role=group]')].map(
+        (piece) => piece.innerHTML.replace(/<!--.*?-->|X|<br>/g, ''),
+      ),
     );
-    expect(pieces).to.deep.equal(['<h2>Title</h2><p>A <b>bold</b> start<img src="/none" alt=""></p><p>The end</p>']);
+    expect(pieces).to.deep.equal([
+      '<h2>Title</h2><p>A <b>bold</b> start<img src="/none" alt=""></p><p>The end</p>',
+    ]);
   });
 });

@@ -1,4 +1,14 @@
-import { comeBack, declare, engine, expect, journey, posts, recover, until, untilDrafts } from '../support/journey.js';
+import {
+  comeBack,
+  declare,
+  engine,
+  expect,
+  journey,
+  posts,
+  recover,
+  until,
+  untilDrafts,
+} from '../support/journey.js';
 
 const MAYBE = 'may have been saved';
 const BANNER = 'incident-banner';
@@ -9,7 +19,10 @@ const redirect = (location, status = 303) => ({ status, headers: { location } })
 
 const SENDERS = {
   'the browser': {},
-  Turbo: { head: '<script src="/turbo.js"></script><meta name="turbo-prefetch" content="false">', body: form() },
+  Turbo: {
+    head: '<script src="/turbo.js"></script><meta name="turbo-prefetch" content="false">',
+    body: form(),
+  },
   htmx: { head: '<script src="/htmx.js"></script>', body: form('hx-boost="true"') },
 };
 
@@ -40,7 +53,9 @@ describe('the first Save of an outage keeps its page, and says that it may have 
       expect(await tab.untilText(MAYBE, BANNER)).not.to.include('not sent');
 
       await recover(site, tab);
-      expect(await tab.untilText('You can send', BANNER)).to.include(MAYBE).and.not.include('Reload');
+      expect(await tab.untilText('You can send', BANNER))
+        .to.include(MAYBE)
+        .and.not.include('Reload');
       await tab.click('#save');
       await tab.untilText('Page /booked');
       expect(await posts(site)).to.have.length(2);
@@ -59,8 +74,12 @@ describe('the first Save of an outage keeps its page, and says that it may have 
 
   const pages = {
     'from a page that sends no referrer': { headers: { 'referrer-policy': 'no-referrer' } },
-    'from a page that has changed its address': { head: '<script>history.pushState(0, "", "?utm_x=2")</script>' },
-    'by form.submit()': { body: form('', '<button id="save" type="button" onclick="form.submit()">Save</button>') },
+    'from a page that has changed its address': {
+      head: '<script>history.pushState(0, "", "?utm_x=2")</script>',
+    },
+    'by form.submit()': {
+      body: form('', '<button id="save" type="button" onclick="form.submit()">Save</button>'),
+    },
     'as multipart': { body: form('enctype="multipart/form-data"') },
   };
   for (const [how, options] of Object.entries(pages)) {
@@ -118,7 +137,12 @@ describe('the first Save of an outage keeps its page, and says that it may have 
 });
 
 describe('a form whose POST alone fails', () => {
-  const failures = { 502: { status: 502 }, 'a reset': { reset: true }, 500: { status: 500 }, 429: { status: 429 } };
+  const failures = {
+    502: { status: 502 },
+    'a reset': { reset: true },
+    500: { status: 500 },
+    429: { status: 429 },
+  };
   for (const [name, reply] of Object.entries(failures)) {
     it(`with ${name} is offered when the form is opened again, and not put back unasked`, async () => {
       const { tab } = await typed({ routes: { '/book': { body: 'Our own error', ...reply } } });
@@ -157,7 +181,10 @@ describe('a form whose POST alone fails', () => {
   });
 
   it("keeps its text when Turbo shows the application's error in its place", async () => {
-    const { tab } = await typed({ ...SENDERS.Turbo, routes: { '/book': { status: 500, body: 'Our own error' } } });
+    const { tab } = await typed({
+      ...SENDERS.Turbo,
+      routes: { '/book': { status: 500, body: 'Our own error' } },
+    });
     await tab.click('#save');
     await tab.untilText('Our own error');
     await tab.goto('/today');
@@ -168,7 +195,9 @@ describe('a form whose POST alone fails', () => {
     /** As the browser does on a reload. Its own question cannot be answered under automation. */
     const resend = async (tab, fields) => {
       await tab.eval((fields) => {
-        const inputs = Object.entries(fields).map(([name, value]) => `<input name="${name}" value="${value}">`);
+        const inputs = Object.entries(fields).map(
+          ([name, value]) => `<input name="${name}" value="${value}">`,
+        );
         document.body.innerHTML = `<form method="post" action="/book">${inputs.join('')}<button>Send</button></form>`;
       }, fields);
       await tab.follow('button');
@@ -241,7 +270,9 @@ describe('a form that has arrived', () => {
   }
 
   it('is told by the fallback page, when the page after it has no copy', async () => {
-    const { site, tab } = await typed({ routes: { '/book': redirect('/booking/7'), '/booking/7': { status: 502 } } });
+    const { site, tab } = await typed({
+      routes: { '/book': redirect('/booking/7'), '/booking/7': { status: 502 } },
+    });
     await site.route('/', { status: 502 });
     await tab.follow('#save');
     await tab.untilText('Your change went through');
@@ -301,7 +332,10 @@ describe('a form that has arrived', () => {
     await recover(site, tab);
     await tab.follow('#save');
     await tab.goto('/today');
-    expect([await tab.value('[name=client]'), await tab.value('[name=comment]')]).to.deep.equal(['', 'Later']);
+    expect([await tab.value('[name=client]'), await tab.value('[name=comment]')]).to.deep.equal([
+      '',
+      'Later',
+    ]);
   });
 
   it('does not mix into the next booking, which meets the outage, by Back', async () => {
@@ -344,14 +378,18 @@ describe('a form that leads to a sign-in page', () => {
   }
 
   it('says so there if it has the provider, also with no outage', async () => {
-    const signIn = { page: { body: '<form method="post"><input name="user"><input type="password"></form>' } };
+    const signIn = {
+      page: { body: '<form method="post"><input name="user"><input type="password"></form>' },
+    };
     const { visitor, tab } = await typed({ routes: { '/book': redirect('/enter'), '/enter': signIn } });
     await visitor.setUser('');
     await tab.follow('#save');
     expect(await tab.untilText('need to sign in', BANNER)).not.to.include('Ann');
     await visitor.setUser('alice');
     await tab.goto('/rooms');
-    expect(await tab.text(BANNER)).to.include('not been sent').and.include('Page /today');
+    expect(await tab.text(BANNER))
+      .to.include('not been sent')
+      .and.include('Page /today');
     await expectBack(tab);
   });
 
@@ -367,7 +405,10 @@ describe('a form that leads to a sign-in page', () => {
 
 describe('passing a form on', () => {
   it('delivers a file whole, with the cookies and the origin that the browser would send', async () => {
-    const body = form('enctype="multipart/form-data"', '<input type="file" name="scan"><button id="save">Save</button>');
+    const body = form(
+      'enctype="multipart/form-data"',
+      '<input type="file" name="scan"><button id="save">Save</button>',
+    );
     const { site, tab } = await typed({ body, routes: { '/book': redirect('/booked') } });
     await tab.attach('[name=scan]', 'scan.txt', 1e6);
     await tab.follow('#save');
@@ -377,19 +418,26 @@ describe('passing a form on', () => {
   });
 
   it('leaves a large upload to the browser, and still offers its text', async () => {
-    const body = form('enctype="multipart/form-data"', '<input type="file" name="scan"><button id="save">Save</button>');
+    const body = form(
+      'enctype="multipart/form-data"',
+      '<input type="file" name="scan"><button id="save">Save</button>',
+    );
     const { site, tab } = await typed({ body });
     await tab.attach('[name=scan]', 'film.txt', 6e6);
     await site.fail(502);
     await tab.follow('#save');
     expect(await tab.text()).to.include('Proxy error');
     await tab.goto('/today');
-    expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE).and.include('film.txt');
+    expect(await tab.untilText('Ann', BANNER))
+      .to.include(MAYBE)
+      .and.include('film.txt');
   });
 
   for (const policy of ['origin', 'no-referrer']) {
     it(`leaves another site's POST alone, with a referrer policy of ${policy}, even just after one was announced`, async () => {
-      const { site, visitor, tab } = await typed({ routes: { '/book': { status: 502, body: 'Proxy error' } } });
+      const { site, visitor, tab } = await typed({
+        routes: { '/book': { status: 502, body: 'Proxy error' } },
+      });
       const elsewhere = (await site.elsewhere()).replace('127.0.0.1', 'localhost');
       const body = `<form method="post" action="${await site.origin()}/book"><button>Go</button></form>`;
       await site.route('/theirs', { body, headers: { 'referrer-policy': policy } });
@@ -397,7 +445,9 @@ describe('passing a form on', () => {
       await tab.eval(() => void new FormData(document.forms[0]));
       await other.follow('button');
       expect(await other.text()).to.equal('Proxy error');
-      expect((await posts(site)).map(({ headers }) => headers['sec-fetch-site'])).to.deep.equal(['cross-site']);
+      expect((await posts(site)).map(({ headers }) => headers['sec-fetch-site'])).to.deep.equal([
+        'cross-site',
+      ]);
       expect(await tab.text(BANNER)).to.equal('');
     });
   }
@@ -420,7 +470,10 @@ describe('passing a form on', () => {
   }
 
   it('waits as long as the server takes', async () => {
-    const { site, tab } = await typed({ routes: { '/book': { hold: true, ...redirect('/booked') } }, attributes: { timeout: 0.2 } });
+    const { site, tab } = await typed({
+      routes: { '/book': { hold: true, ...redirect('/booked') } },
+      attributes: { timeout: 0.2 },
+    });
     await site.forget();
     await tab.eval(() => void setTimeout(() => document.querySelector('#save').click()));
     await until(async () => (await site.log()).includes('HEAD /'));

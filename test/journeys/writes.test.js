@@ -1,4 +1,14 @@
-import { declare, engine, expect, journey, posts, recover, savedPaths, until, untilDrafts } from '../support/journey.js';
+import {
+  declare,
+  engine,
+  expect,
+  journey,
+  posts,
+  recover,
+  savedPaths,
+  until,
+  untilDrafts,
+} from '../support/journey.js';
 
 const UNGUARDED = `<form method="post" action="/book"><input name="client"><button id="save">Save</button></form>`;
 
@@ -21,7 +31,9 @@ describe('a refused form', () => {
     expect(await posts(site)).to.deep.equal([]);
 
     await tab.pressReload();
-    expect(await tab.text('incident-banner')).to.include('put back').and.include('not been sent');
+    expect(await tab.text('incident-banner'))
+      .to.include('put back')
+      .and.include('not been sent');
     await tab.follow('#save');
     expect(await tab.text('h1')).to.equal('Page /booked');
     expect((await posts(site)).map(({ fields }) => fields)).to.deep.equal([

@@ -1,4 +1,5 @@
 import { Clock } from './clock.js';
+import { RULES } from './form.js';
 import { Page, PHOTO } from './page.js';
 import { ORIGIN, Server } from './server.js';
 import { Storage } from './storage.js';
@@ -13,6 +14,10 @@ export class Browser {
   server = new Server();
   storage = new Storage(this.clock);
   tabs = [];
+  /** The path that each tab showed before. */
+  history = [];
+  /** By id, each with the tab that wrote it. */
+  drafts = new Map();
   cookie;
   registered = false;
   /** Errors that the worker let out. */
@@ -22,8 +27,8 @@ export class Browser {
   #lastId = 0;
 
   /** `witness` hears of every answer that reaches a person, and of every page that has started. */
-  constructor(attributes, random, witness) {
-    Object.assign(this, { attributes, random, witness });
+  constructor(attributes, random, witness, { rules, rewrite } = {}) {
+    Object.assign(this, { attributes, random, witness, rewrite, rules: { ...RULES, ...rules } });
   }
 
   get worker() {
@@ -61,12 +66,14 @@ export class Browser {
 
   restart() {
     for (const page of this.tabs.splice(0)) page?.close();
+    for (const [id, { draft }] of this.drafts) if (!draft.lasting) this.drafts.delete(id);
+    this.history = [];
     this.cookie = undefined;
     this.stopWorker();
   }
 
   /** Loads a document into a tab, following redirects, and lets it start. */
-  async navigate(tab, path, options) {
+  async navigate(tab, path, options, arrival = 'load') {
     const id = `client ${++this.#lastId}`;
     const { promise, resolve: landed } = Promise.withResolvers();
     this.#loading.set(id, promise);
@@ -78,11 +85,12 @@ export class Browser {
       answer = await load();
     }
     if (answer.status === 204) return landed();
+    this.history[tab] = this.tabs[tab]?.path;
     this.tabs[tab]?.close();
-    const page = (this.tabs[tab] = new Page(this, id, path, answer.status, answer.text));
+    const page = (this.tabs[tab] = new Page(this, tab, id, path, answer.status, answer.text));
     landed();
     if (page.user) await this.fetch(page, PHOTO, undefined, 'image');
-    await this.clock.run(PATIENCE, page.start());
+    await this.clock.run(PATIENCE, page.start(arrival));
     this.witness.started(page);
   }
 
@@ -103,7 +111,8 @@ export class Browser {
     const event = { request, clientId: page?.client.id ?? '', resultingClientId };
     const answered = controlled && this.worker.dispatch('fetch', event);
     const arriving = Promise.resolve(answered || server.fetch(request)).catch(() => Response.error());
-    let response = (await clock.run(PATIENCE, arriving)) ?? Response.error();
+    // A form's page stays for as long as its answer takes.
+    let response = (await clock.run(request.body ? 4 * PATIENCE : PATIENCE, arriving)) ?? Response.error();
     // The worker hands an image back to the browser by redirecting it to itself.
     if (response.status === 307)
       response =

@@ -1,5 +1,6 @@
 import { KIT } from '../../src/core/channel.ts';
 import { readSettings } from '../../src/page/read-settings.ts';
+import { Form } from './form.js';
 import { ORIGIN, STATUS_URL } from './server.js';
 import { Client } from './worker-host.js';
 
@@ -27,21 +28,24 @@ export class Page {
   #timer;
   #open = true;
 
-  constructor(browser, id, path, status, html) {
+  constructor(browser, tab, id, path, status, html) {
     this.#browser = browser;
     Object.assign(this, describe(html), { path, status, html, controlled: browser.registered });
+    this.form = new Form(browser, this, tab);
     this.client = new Client(id, (message) => this.#open && this.#hear(message));
   }
 
-  async start() {
+  async start(arrival) {
     if (!this.user) return;
     this.#browser.register();
-    await this.#announce('load');
+    await this.#announce(arrival);
+    this.form.arrive(arrival);
     await Promise.all([this.#wake(), !this.savedAt && this.call('save', describe(this.html))]);
   }
 
   close() {
     this.#open = false;
+    this.form.leave();
     this.#browser.clock.clearTimeout(this.#timer);
   }
 
@@ -89,8 +93,10 @@ export class Page {
     if (type === 'reply') this.#waiting.get(id)(body);
     if (type === 'describe')
       this.#post({ type: 'reply', id, body: describe(new TextDecoder().decode(body.bytes)) });
+    if (type === 'submission') this.#post({ type: 'reply', id, body: this.form.hear(body) });
     if (type !== 'snapshot') return;
     this.snapshot = body;
+    this.form.review();
     this.#sleep(body.wakeAt - this.#browser.clock.now);
     if (body.known === false && !this.announcing) this.#announce('repeat');
   }

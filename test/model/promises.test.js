@@ -2,7 +2,9 @@ import { expect } from '@open-wc/testing';
 import { remote } from '../support/journey.js';
 import { fc } from '../support/property.js';
 import { Browser } from './browser.js';
-import { anySteps, take } from './steps.js';
+import { FAULTS } from './faults.js';
+import { anySteps, take, writingSteps } from './steps.js';
+import { Typist } from './typist.js';
 import { Witness } from './witness.js';
 
 const anySite = fc.record(
@@ -10,10 +12,11 @@ const anySite = fc.record(
   { requiredKeys: [] },
 );
 
-async function play(attributes, seed, steps, tested) {
+async function play(attributes, seed, steps, tested, fault) {
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   const witness = new Witness(tested);
-  const browser = (witness.browser = new Browser(attributes, random, witness));
+  const browser = (witness.browser = new Browser(attributes, random, witness, fault));
+  witness.typist = new Typist(browser, tested);
   try {
     for (const step of [['view', 0, 'a'], ['fetch', 0, 'staff'], ...steps]) {
       await take({ browser, witness }, step);
@@ -26,19 +29,37 @@ async function play(attributes, seed, steps, tested) {
   }
 }
 
-describe('the worker, through random sequences of events,', () => {
-  it('keeps the five promises', async function () {
-    this.timeout(0);
+const noneTested = () => ({ 1: 0, 2: 0, 3: 0, 4: 0, 5: 0 });
+
+const sequences = (steps, tested, fault) =>
+  fc.asyncProperty(anySite, fc.integer({ min: 1, max: 1e9 }), steps, (...given) =>
+    // Some engines leave the message out of a stack, which is all that the report shows.
+    play(...given, tested, fault).catch((error) => Promise.reject(String(error))),
+  );
+
+describe('the kit, through random sequences of events,', function () {
+  this.timeout(0);
+
+  it('keeps the five promises', async () => {
     const { MODEL_RUNS = 150, MODEL_SEED = 1 } = await remote('Engine').environment();
-    const tested = { 1: 0, 2: 0, 3: 0, 4: 0, 5: 0 };
-    await fc.assert(
-      fc.asyncProperty(anySite, fc.integer({ min: 1, max: 1e9 }), anySteps, (...given) =>
-        // Some engines leave the message out of a stack, which is all that the report shows.
-        play(...given, tested).catch((error) => Promise.reject(String(error))),
-      ),
-      { seed: Number(MODEL_SEED), numRuns: Number(MODEL_RUNS), includeErrorInReport: true },
-    );
+    const tested = noneTested();
+    await fc.assert(sequences(fc.oneof({ arbitrary: anySteps, weight: 2 }, writingSteps), tested), {
+      seed: Number(MODEL_SEED),
+      numRuns: Number(MODEL_RUNS),
+      includeErrorInReport: true,
+    });
     console.log(`${MODEL_RUNS} sequences. Checks of each promise: ${Object.values(tested).join(', ')}.`);
     expect(Object.values(tested)).not.to.include(0);
   });
+
+  for (const [name, [fault, words]] of Object.entries(FAULTS)) {
+    it(`is caught out when ${name}`, async () => {
+      const { errorInstance } = await fc.check(sequences(writingSteps, noneTested(), fault), {
+        seed: 1,
+        numRuns: 300,
+        endOnFailure: true,
+      });
+      expect(String(errorInstance)).to.match(new RegExp(words));
+    });
+  }
 });

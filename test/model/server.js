@@ -13,13 +13,22 @@ const TYPES = { api: 'application/json', img: 'image/svg+xml', page: 'text/html'
 export class Server {
   user = 'alice';
   tenant = 'north';
-  /** A status, `hang` or `refuse`. */
+  /** A status, `hang` or `refuse`. With `after`, it applies the next write and then answers 502 for good. */
   fault;
   /** The status document's text, or `null` for a host that is down. */
   status = '{"available": true}';
   serial = 0;
   /** What reached the origin. */
   log = [];
+  /** What each page's field holds, and every text that a form has saved. */
+  notes = new Map();
+  applied = new Set();
+  /** For each typed text, the server's values that its writer has seen in its place. */
+  seen = new Map();
+
+  get isDown() {
+    return !!this.fault && this.fault !== 'after';
+  }
 
   /** Stands for the network, so it follows redirects unless the request says otherwise. */
   async fetch(request, redirected = false) {
@@ -35,12 +44,16 @@ export class Server {
     if (this.fault === 'hang')
       await new Promise((_, reject) => (signal.onabort = () => reject(signal.reason)));
 
+    if (this.fault === 'after' && method === 'POST') {
+      this.#answer(request, path);
+      this.fault = 502;
+    }
     const {
       status = 200,
       body = '',
       type = 'text/html',
       location,
-    } = this.fault ? { status: this.fault } : this.#answer(request, path);
+    } = this.isDown ? { status: this.fault } : this.#answer(request, path);
     if (location && request.redirect === 'follow')
       return this.fetch(new Request(ORIGIN + location, { signal, headers: { accept: '*/*' } }), true);
     const response = new Response(body, {
@@ -56,16 +69,21 @@ export class Server {
 
   #answer({ method, headers, credentials }, path) {
     const [, kind] = path.split('/');
-    if (kind === 'welcome') return { body: '<!doctype html>Sign in' };
+    if (kind === 'welcome') return { body: '<!doctype html>Sign in <input type=password>' };
     if (kind === 'session' || kind === 'logout') {
       this.user = headers.get('x-user') ?? '';
       return { location: this.user ? '/page/a' : '/welcome' };
     }
     if (!this.user || credentials === 'omit')
       return kind === 'api' ? { status: 401 } : { location: '/welcome' };
+    if (headers.has('x-text')) {
+      this.notes.set(headers.get('x-page'), headers.get('x-text'));
+      this.applied.add(headers.get('x-text'));
+    }
     if (method !== 'GET') return kind === 'api' ? {} : { location: '/page/b' };
     const secret = `secret ${this.user} ${this.tenant} ${path} ${++this.serial}`;
-    const page = `<!doctype html><offline-mode-provider user="${this.user}" tenant="${this.tenant}">${secret}`;
+    const page = `<!doctype html><offline-mode-provider user="${this.user}" tenant="${this.tenant}">${secret}
+      <textarea>${this.notes.get(path) ?? ''}</textarea>`;
     return { type: TYPES[kind], body: kind === 'page' ? page : JSON.stringify(secret) };
   }
 }

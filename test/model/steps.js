@@ -8,6 +8,44 @@ const oneOf = fc.constantFrom;
 let writes = 0;
 const writing = () => ({ method: 'POST', headers: { 'x-write': String(++writes) } });
 
+function type({ browser, witness }, n) {
+  const page = browser.tabs[n];
+  if (!page?.user) return;
+  const text = `text of ${page.user} ${++writes}`;
+  const { seen } = browser.server;
+  seen.set(text, [text, /<textarea>(.*)<\/textarea>/.exec(page.html)[1]]);
+  witness.typist.types(page, text);
+  page.form.type(text);
+}
+
+async function save({ browser, witness }, n) {
+  const page = browser.tabs[n];
+  if (!page?.user || !page.form.value.includes(`of ${page.user} `)) return;
+  const { value: text, readonly } = page.form;
+  const before = {
+    text,
+    fault: browser.server.fault,
+    watched: !readonly && browser.registered,
+    calm: witness.calm,
+  };
+  const form = page.form.send();
+  if (form) {
+    await browser.clock.run(0, page.call('expectForm', form));
+    const { method, headers } = writing();
+    await browser.navigate(n, '/book', {
+      method,
+      body: text,
+      headers: { ...headers, 'x-text': text, 'x-page': page.path },
+    });
+  }
+  witness.typist.saved(page, { ...before, stayed: browser.tabs[n] === page });
+}
+
+function setFault({ browser, witness }, fault) {
+  browser.server.fault = fault;
+  witness.calm &&= !fault;
+}
+
 /** Each step is its weight, its arguments, and what it does. */
 const STEPS = {
   view: [
@@ -29,6 +67,27 @@ const STEPS = {
         ? browser.navigate(n, '/book', writing())
         : browser.fetch(browser.tabs[n], '/api/book', writing())),
   ],
+  type: [3, [tab], type],
+  save: [2, [tab], save],
+  // What the server does is often first noticed by this.
+  typeAndSave: [
+    6,
+    [tab, oneOf('as it is', 'as it is', 502, 500, 'after', 'after', 'refuse', 'hang', 'signed out')],
+    (world, n, fault) => {
+      type(world, n);
+      if (fault === 'signed out') take(world, ['sessionChanges', '']);
+      else if (fault !== 'as it is') setFault(world, fault);
+      return save(world, n);
+    },
+  ],
+  back: [
+    3,
+    [tab],
+    ({ browser }, n) =>
+      browser.history[n]?.startsWith('/page') &&
+      browser.navigate(n, browser.history[n], undefined, 'history'),
+  ],
+  colleagueEdits: [2, [], ({ browser }) => browser.server.notes.set('/page/a', `colleague ${++writes}`)],
   preload: [
     2,
     [tab],
@@ -49,6 +108,7 @@ const STEPS = {
     [tab],
     ({ browser, witness }, n) => {
       witness.sessionEnded();
+      witness.typist.signedOut();
       return browser.navigate(n, '/logout');
     },
   ],
@@ -65,7 +125,7 @@ const STEPS = {
     2,
     [tab, oneOf('north', 'south')],
     ({ browser }, n, tenant) => {
-      if (browser.server.fault) return undefined;
+      if (browser.server.isDown) return undefined;
       browser.server.tenant = tenant;
       return browser.navigate(n, '/page/branch-' + ++writes);
     },
@@ -79,14 +139,7 @@ const STEPS = {
       return browser.clock.run(MINUTE);
     },
   ],
-  serverFault: [
-    5,
-    [oneOf(502, 500, 'hang', 'refuse', undefined)],
-    ({ browser, witness }, fault) => {
-      browser.server.fault = fault;
-      witness.calm &&= !fault;
-    },
-  ],
+  serverFault: [5, [oneOf(502, 500, 'hang', 'refuse', undefined)], setFault],
   allIsWell: [
     2,
     [],
@@ -137,9 +190,18 @@ const anyOf = (names) =>
     })),
   );
 
-/** Anything, and then a look at what came of it. */
-export const anySteps = fc
-  .array(fc.tuple(anyOf(Object.keys(STEPS)), anyOf(['view', 'fetch'])), { maxLength: 10, size: 'max' })
-  .map((pairs) => pairs.flat());
+/** Any of `acts`, and then a look at what came of it. */
+const stepsOf = (acts, looks) =>
+  fc.array(fc.tuple(anyOf(acts), anyOf(looks)), { maxLength: 10, size: 'max' }).map((pairs) => pairs.flat());
+
+export const anySteps = stepsOf(Object.keys(STEPS), ['view', 'fetch']);
+
+/** The steps that bear on typed text, which would be too thinly spread among all the others. */
+export const writingSteps = stepsOf(
+  'type save typeAndSave colleagueEdits allIsWell sessionChanges signIn serverFault workerStops browserRestarts'.split(
+    ' ',
+  ),
+  ['view', 'back'],
+);
 
 export const take = (world, [name, ...args]) => STEPS[name][2](world, ...args);

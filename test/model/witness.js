@@ -6,6 +6,7 @@ const DAY = 24 * 3600_000;
 /** Knows only what a person at the browser could know, and holds the kit to its five promises by that. */
 export class Witness {
   browser;
+  typist;
   /** Whose copies may be shown: the user of the last live page, until there is a sign of a change. */
   #entitled;
   /** What must still be readable, by path, and by tenant for data. */
@@ -44,7 +45,9 @@ export class Witness {
     this.forget();
   }
 
-  started({ user, savedAt, path, html }) {
+  started(page) {
+    const { user, savedAt, path, html } = page;
+    this.typist.started(page);
     if (!user || savedAt) return;
     if (user !== this.#entitled) {
       this.forget();
@@ -74,7 +77,7 @@ export class Witness {
       expect(asked.length, `1: requests for ${path}`).to.equal(1);
       expect(answer.status, `1: the status of ${path}`).to.be.below(500);
     }
-    const { fault } = this.browser.server;
+    const fault = this.browser.server.isDown && this.browser.server.fault;
     // The application's own 500 is no outage, so only a page falls back on it.
     if (known && fault && (navigation || (fault !== 500 && this.#probed))) {
       this.tested[2]++;
@@ -117,8 +120,9 @@ export class Witness {
     if (!write) return;
     this.tested[4]++;
     const sent = this.browser.server.log.some((entry) => entry.write === write);
+    const announced = request.headers.has('x-text');
     if (this.calm && !page.savedAt)
-      expect([sent, answer.byWorker], '1: a healthy write').to.deep.equal([true, false]);
+      expect([sent, answer.byWorker], '1: a healthy write').to.deep.equal([true, announced]);
     if (sent) return;
     this.#refused.add(write);
     expect(answer.status, '4: the answer to a refused write').to.equal(
@@ -138,6 +142,7 @@ export class Witness {
 
   /** Whatever has once been too old, or too far ahead, may have been removed. */
   expire() {
+    this.typist.expire();
     for (const [name, { at }] of this.#readable)
       if (Math.abs(this.browser.clock.now - at) > DAY * 0.99) this.#readable.delete(name);
   }

@@ -1,7 +1,7 @@
 import { ORIGIN } from './server.js';
 
 const CODE = await (await fetch(new URL('../../dist/offline-mode-worker.js', import.meta.url))).text();
-let compiled;
+const compiled = new Map();
 
 export class Client {
   constructor(id, onMessage) {
@@ -60,7 +60,10 @@ export function startWorker(browser) {
       },
     },
   };
-  (compiled ??= new Function(...Object.keys(globals), CODE))(...Object.values(globals));
+  const { rewrite } = browser;
+  if (!compiled.has(rewrite))
+    compiled.set(rewrite, new Function(...Object.keys(globals), rewrite?.(CODE) ?? CODE));
+  compiled.get(rewrite)(...Object.values(globals));
 
   return {
     /** Gives what the worker responded with, if it did. */

@@ -80,7 +80,8 @@ export async function recover(site, tab, strategy = { type: 'jitter', maxSeconds
 export const savedPaths = async (tab) =>
   (await tab.provider('saved')).map(({ url }) => url.replace(/^.*?\d\//, '/')).sort();
 
-export const untilDrafts = (tab, count) => until(async () => (await tab.draftCount()) === count, `${count} drafts`);
+export const untilDrafts = (tab, count) =>
+  until(async () => (await tab.draftCount()) === count, `${count} drafts`);
 
 export const posts = async (site) => (await site.requests()).filter(({ method }) => method === 'POST');
 

@@ -16,22 +16,29 @@ export async function under(markup, initial) {
   const calls = [];
   async function set({
     refusals = 0,
-    back = false,
-    leftovers = [],
-    putBack = false,
+    outcome = 'not sent',
+    back,
+    views = [],
+    elsewhere = [],
     stopped = false,
     ...changes
   } = {}) {
     state.setValue({ ...INITIAL_STATE, ...changes });
     session.setValue({
-      refusals: { count: refusals },
       back,
-      drafts: { leftovers, putBack },
+      writing: {
+        submissions: { notices: { count: refusals, has: (each) => refusals > 0 && each === outcome } },
+        returns: {
+          views: views.map((view) => ({ items: [], sheet: { draft: {} }, ...view })),
+          elsewhere,
+          choose: (_, { entry }, mine) => calls.push(`${mine ? 'mine' : 'theirs'} ${entry.label}`),
+        },
+        refuse: () => calls.push('refuse'),
+      },
       stoppedSockets: new Set(stopped ? [{}] : []),
       snapshot: { incident: {} },
       settings: { bypass: ['/open'], logout: [] },
       link: { call: async (name) => calls.push(name) },
-      refuse: () => calls.push('refuse'),
       reload: () => calls.push('reload'),
     });
     await nextFrame();

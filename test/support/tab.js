@@ -34,9 +34,11 @@ export class Tab {
     return this.eval(async () => {
       const ids = Object.keys(sessionStorage).flatMap((key) => key.split(':form:')[1] ?? []);
       const { name } = (await indexedDB.databases()).find(({ name }) => name.includes('drafts')) ?? {};
-      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const result = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
       const db = name && (await result(indexedDB.open(name)));
-      if (db?.objectStoreNames.length) ids.push(...(await result(db.transaction('drafts').objectStore('drafts').getAllKeys())));
+      if (db?.objectStoreNames.length)
+        ids.push(...(await result(db.transaction('drafts').objectStore('drafts').getAllKeys())));
       db?.close();
       return new Set(ids).size;
     });
@@ -138,7 +140,10 @@ export class Tab {
 
   /** Presses one of the banner's buttons, once it is there. */
   async pressInBanner(part) {
-    await this.until((part) => document.querySelector('incident-banner').shadowRoot.querySelector(`[part~=${part}]`), part);
+    await this.until(
+      (part) => document.querySelector('incident-banner').shadowRoot.querySelector(`[part~=${part}]`),
+      part,
+    );
     await this.click(`incident-banner >>> [part~=${part}]`);
   }
 

@@ -33,6 +33,12 @@ export const equal = (one: Value | undefined, other: Value | undefined): boolean
     ? one.length === other.length && one.every((item) => other.includes(item))
     : one === other;
 
+export const distinct = (values: (Value | undefined)[]): Value[] =>
+  values.filter(
+    (value, index): value is Value =>
+      value !== undefined && values.findIndex((other) => equal(other, value)) === index,
+  );
+
 export function labelOf(element: HTMLElement): string {
   const { labels } = element as Partial<HTMLInputElement>;
   const label = labels?.[0]?.cloneNode(true) as Element | undefined;

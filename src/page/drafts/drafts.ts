@@ -286,7 +286,9 @@ export class Drafts {
   #addUrl(sheet: Sheet): void {
     const url = this.#keyOf(this.activity.href);
     const [first = url, ...later] = sheet.draft.urls;
-    if (!sheet.draft.urls.includes(url)) sheet.update({ urls: [first, ...later.slice(2 - MOST_URLS), url] });
+    if (sheet.draft.urls.includes(url)) return;
+    // A search has made the new address, and typing it again at the old one would undo Back.
+    sheet.update({ urls: sheet.draft.query ? [url] : [first, ...later.slice(2 - MOST_URLS), url] });
   }
 
   #meetTrouble(sheet: Sheet): void {

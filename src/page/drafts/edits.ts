@@ -1,4 +1,4 @@
-import { equal, type Control, type Value } from '../controls/control.js';
+import { distinct, equal, type Control, type Value } from '../controls/control.js';
 import type { Activity } from './activity.js';
 import type { Entry } from './draft.js';
 import { isEchoed } from './merge.js';
@@ -13,12 +13,6 @@ interface Start {
 }
 
 type Form = HTMLFormElement | null;
-
-const distinct = (values: (Value | undefined)[]): Value[] =>
-  values.filter(
-    (value, index): value is Value =>
-      value !== undefined && values.findIndex((other) => equal(other, value)) === index,
-  );
 
 /** Knows what the person has changed on this page, as opposed to the server or its scripts. */
 export class Edits {

@@ -1,4 +1,4 @@
-import { equal, type Control, type Value } from '../controls/control.js';
+import { distinct, equal, type Control, type Value } from '../controls/control.js';
 import type { Group } from '../controls/survey.js';
 import type { Activity } from './activity.js';
 import type { Entry } from './draft.js';
@@ -105,8 +105,7 @@ export class Restorer {
         if (how === 'conflict' && !chosen) return [];
         const bySite = how !== 'same' && this.#offer(entry, control);
         if (how !== 'same' && !bySite && !(fits(entry, control) && control.write?.(entry.value))) return [];
-        const bases =
-          how === 'same' ? entry.bases : this.#host.isLive() ? [server] : [server, ...entry.bases];
+        const bases = how === 'same' ? entry.bases : distinct([server, ...entry.bases]);
         this.#edits.inherit(control, bases);
         sheet.writes.set(entry.address, (sheet.writes.get(entry.address) ?? 0) + 1);
         done.add(entry);

@@ -3,7 +3,7 @@ import { all, type EditorKind } from './editor.js';
 interface CKEditor {
   state: string;
   sourceElement?: HTMLElement;
-  getData(): string;
+  getData(options: object): string;
   setData(html: string): void;
 }
 
@@ -19,7 +19,8 @@ export const ckeditor: EditorKind = {
       return {
         element: editable.closest<HTMLElement>('.ck-editor') ?? editable,
         source: editor.sourceElement,
-        read: () => editor.getData(),
+        // It makes those ids up anew on every load.
+        read: () => editor.getData({ skipListItemIds: true }),
         write: (html) => editor.setData(html),
       };
     }),

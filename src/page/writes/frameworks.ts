@@ -115,8 +115,7 @@ function watchHtmx(
     const press = xhr && writes(event) && scripts.take();
     if (!press) return;
     const { submission } = press.attempt;
-    submission.url =
-      resolveUrl(htmxOf(event).path, document.baseURI)?.href ?? submission.url;
+    submission.url = resolveUrl(htmxOf(event).path, document.baseURI)?.href ?? submission.url;
     host.submissions.send(press.attempt);
     xhr.addEventListener('loadend', () => {
       const sentOn = xhr.getResponseHeader('hx-redirect');

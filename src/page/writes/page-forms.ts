@@ -11,9 +11,10 @@ import type { Attempt } from './submissions.js';
 
 /** A larger upload may outlast the five minutes that a browser gives a worker. */
 const LARGEST_UPLOAD = 5 * MEGABYTE;
+/** A form's navigation begins within this time of gathering its fields. */
+const NAVIGATION_START = SECOND / 2;
 
 interface Gathered extends Attempt {
-  submit?: SubmitEvent;
   /** The worker knows of it. */
   followed?: boolean;
   /** How many navigations have begun since. Only the first is its own. */
@@ -29,6 +30,7 @@ export class PageForms {
   #submit: SubmitEvent | undefined;
   /** A script may gather a form's fields for any reason, so the latest to do so may not be the one that left. */
   #gathered: Gathered[] = [];
+  #latest: { form: HTMLFormElement; content: string; certain: boolean } | undefined;
   #watching: AbortController | undefined;
 
   constructor(host: WriteHost, signal: AbortSignal) {
@@ -49,7 +51,10 @@ export class PageForms {
     attempt.reached = url ?? attempt.reached;
     submissions.send(attempt);
     if (outcome) submissions.settle(attempt, outcome, stays);
-    if (stays) this.#watching?.abort();
+    if (stays) {
+      this.#watching?.abort();
+      this.#latest = undefined;
+    }
     if (stays && outcome === 'not sent') this.#host.blocked();
   }
 
@@ -80,14 +85,21 @@ export class PageForms {
     if (!(form instanceof HTMLFormElement)) return;
     const submit = this.#submit?.target === form && !this.#submit.defaultPrevented ? this.#submit : undefined;
     const button = submit?.submitter ?? null;
-    const url = this.#host.intent(form, button) === 'write' && targetOf(form, button);
-    if (!url) return;
-    const { submissions } = this.#host;
-    // The browser gathers the fields as soon as the event has gone through uncancelled. Chromium does so twice.
+    // The browser gathers the fields as soon as the event has gone through uncancelled.
     const certain = submit?.eventPhase === Event.NONE;
-    const again = certain && this.#gathered.find((each) => each.submit === submit);
-    const attempt: Gathered = again || { ...submissions.prepare(form, url.href), navigations: 0 };
-    if (!again) this.#gathered = [...this.#gathered.filter((each) => submissions.hasLeft(each)).slice(-3), attempt];
+    const url = targetOf(form, button);
+    const fields = spell(formData);
+    if (certain) this.#submit = undefined;
+    if (this.#isRepeat(form, `${String(url)} ${fields}`, certain)) return;
+    if (!url || this.#host.intent(form, button) !== 'write') return;
+    const { submissions } = this.#host;
+    const attempt: Gathered = { ...submissions.prepare(form, url.href), navigations: 0 };
+    this.#gathered = [
+      ...this.#gathered.filter(
+        (each, index, { length }) => submissions.hasLeft(each) || index === length - 1,
+      ),
+      attempt,
+    ];
     const upload = [...formData.values()].reduce(
       (sum, value) => sum + (value instanceof File ? value.size : 0),
       0,
@@ -97,12 +109,18 @@ export class PageForms {
       // Safari has sent such a form empty when a worker passed it on.
       !(isSafari() && isMultipart(form, button)) &&
       !(!this.#host.user() && isSignInForm(form));
-    this.#host.announce({ ...attempt.submission, fields: spell(formData), passOn });
-    if (certain) {
-      attempt.submit = submit;
-      submissions.send(attempt);
-    }
+    this.#host.announce({ ...attempt.submission, fields, passOn });
+    if (certain) submissions.send(attempt);
     this.#watch(attempt, certain);
+  }
+
+  /** Chromium gathers a form's fields once more as its navigation starts. */
+  #isRepeat(form: HTMLFormElement, content: string, certain: boolean): boolean {
+    const earlier = this.#latest;
+    if (!certain && earlier?.form === form && (earlier.certain || earlier.content === content)) return true;
+    const latest = (this.#latest = { form, content, certain });
+    setTimeout(() => this.#latest === latest && (this.#latest = undefined), NAVIGATION_START);
+    return false;
   }
 
   #watch(attempt: Gathered, certain: boolean): void {
@@ -120,7 +138,7 @@ export class PageForms {
       if (mayShow) submissions.send(attempt);
     };
     addEventListener('beforeunload', leaving, { signal });
-    if (!certain) setTimeout(() => !submissions.hasLeft(attempt) && watching.abort(), SECOND / 2);
+    if (!certain) setTimeout(() => !submissions.hasLeft(attempt) && watching.abort(), NAVIGATION_START);
     rescueIfCleared(() => {
       if (!attempt.followed) return undefined;
       this.#host.signingOut();

@@ -1,6 +1,7 @@
 import { until } from '../until.js';
 
 const KEYS = { Enter: '\uE007', Tab: '\uE004' };
+const BUTTON = ['pointerDown', 'pointerUp'].map((type) => ({ type, button: 0 }));
 
 /** Runs in the page. It answers within a moment, so that a long promise does not hold up other windows. */
 function collect(id, start, answer) {
@@ -33,6 +34,10 @@ export class WebDriverPage {
   keyboard = {
     type: (text) => this.#keys([...text]),
     press: (key) => this.#keys([KEYS[key] ?? key]),
+  };
+
+  mouse = {
+    click: (x, y) => this.#act('pointer', [{ type: 'pointerMove', duration: 0, x, y }, ...BUTTON]),
   };
 
   constructor(driver, window) {
@@ -77,9 +82,8 @@ export class WebDriverPage {
   }
 
   async click(selector) {
-    const place = await this.evaluate(`(${centreOf})((${find})(${JSON.stringify(selector)}))`);
-    const button = ['pointerDown', 'pointerUp'].map((type) => ({ type, button: 0 }));
-    await this.#act('pointer', [{ type: 'pointerMove', duration: 0, ...place }, ...button]);
+    const { x, y } = await this.evaluate(`(${centreOf})((${find})(${JSON.stringify(selector)}))`);
+    await this.mouse.click(x, y);
   }
 
   async type(selector, text) {
