@@ -1,3 +1,4 @@
+import type { ReactiveElement } from 'lit';
 import { findPlace, overlap, reach, standAt, type Edge } from './edges.js';
 import { focusedControl } from './focus.js';
 import { Lift } from './lift.js';
@@ -13,7 +14,7 @@ const LEAST_SHOWN = 100;
 export class Dock {
   /** It stands where the site did not put it, or over a control, so the person may send it back. */
   intrudes = false;
-  readonly #banner: HTMLElement;
+  readonly #banner: ReactiveElement;
   readonly #placed: (placement: Placement) => void;
   readonly #lift: Lift;
   #room: CSSStyleSheet | undefined;
@@ -23,10 +24,12 @@ export class Dock {
   /** The edge that it has taken. Scrolling alone does not change it. */
   #edge: Edge | undefined;
   #watching: AbortController | undefined;
+  #keepStill: (() => void) | undefined;
+  #rerendering = false;
   #pending = false;
   #cost = 0;
 
-  constructor(banner: HTMLElement, placed: (placement: Placement) => void) {
+  constructor(banner: ReactiveElement, placed: (placement: Placement) => void) {
     this.#banner = banner;
     this.#placed = placed;
     this.#lift = new Lift(banner, () => this.#placeSoon());
@@ -47,9 +50,11 @@ export class Dock {
     if (news !== this.#news) this.#edge = undefined;
     this.#news = news;
     this.#wanted = wanted;
+    this.#keepStill = keepStill;
     keepStill();
     this.#place();
     keepStill();
+    this.#keepStill = undefined;
     if (news && !this.#watching) this.#watch();
     if (news) return;
     this.#watching?.abort();
@@ -89,8 +94,18 @@ export class Dock {
   }
 
   #place(): void {
+    const intruded = this.intrudes;
+    const intrudes = this.#stand();
+    // Its button for going back changes its size, which must not take that button away again.
+    this.intrudes = intrudes || (intruded && (!!this.#edge || this.#rerendering));
+    this.#rerendering = this.intrudes !== intruded;
+    if (this.#rerendering) this.#banner.requestUpdate();
+  }
+
+  /** Returns whether it intrudes. */
+  #stand(): boolean {
     const box = this.#box;
-    if (!box) return;
+    if (!box) return false;
     const wanted = this.#wanted;
     if (!this.#news || this.#news === this.#retreatedAt) {
       this.#lift.lower();
@@ -117,7 +132,7 @@ export class Dock {
     if (!free && wanted && !modal) {
       // In the flow of the page it can hide nothing.
       this.#undock(box);
-      if (this.#showsInPage(box)) return;
+      if (this.#showsInPage(box)) return false;
       box.popover = 'manual';
       box.showPopover();
     }
@@ -125,18 +140,18 @@ export class Dock {
     this.#edge = free ?? (mindsFocus ? edges.find(isClear) : undefined) ?? first;
     if (!free) standAt(box, this.#edge);
     this.#makeRoom(box, this.#edge);
-    this.intrudes = !free || !wanted;
     this.#placed(placement);
+    return !free || !wanted;
   }
 
-  #undock(box: HTMLElement): void {
+  #undock(box: HTMLElement): false {
     this.#edge = undefined;
-    this.intrudes = false;
     box.popover = null;
     box.style.inset = '';
     this.#banner.style.removeProperty('--_room');
     if (this.#room) adopt(document, this.#room, false);
     this.#placed('inline');
+    return false;
   }
 
   /** Whether its place in the page is in the window, with nothing over it. */
@@ -169,5 +184,6 @@ export class Dock {
     const padding = `html{scroll-padding-${edge}:${reach(rect, edge)}px}`;
     room.replaceSync((edge === 'bottom' || this.#wanted ? spacer : '') + padding);
     adopt(document, room, true);
+    this.#keepStill?.();
   }
 }

@@ -105,12 +105,10 @@ export class IncidentBanner extends LitElement {
   readonly #internals = this.attachInternals();
   readonly #dock = new Dock(this, (placement) => {
     setStates(this.#internals, { docked: placement !== 'inline', holding: placement === 'following' });
-    if (this.#intrudes !== this.#dock.intrudes) this.requestUpdate();
   });
   /** What it has to say, in short, and what it said when it was dismissed. */
   #news = '';
   #dismissed = '';
-  #intrudes = false;
   #checking = false;
   #timer: number | undefined;
 
@@ -150,7 +148,6 @@ export class IncidentBanner extends LitElement {
     const session = this.#session.value;
     const news = newsOf(state, session);
     this.#news = digestOf(news);
-    this.#intrudes = this.#dock.intrudes;
     // Nothing else would ever take away a mere remark.
     const dismissible = this.dismissible || isRemark(news);
     if (this.#news !== this.#dismissed) this.#dismissed = '';
@@ -168,7 +165,7 @@ export class IncidentBanner extends LitElement {
             retry: () => this.#retry(),
             dismiss: dismissible
               ? () => this.#dismiss()
-              : this.#intrudes
+              : this.#dock.intrudes
                 ? () => this.#dock.retreat()
                 : undefined,
           });

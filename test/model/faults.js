@@ -24,10 +24,7 @@ export const FAULTS = {
     worker('"not sent"', '"arrived"'),
     'typed text was lost',
   ],
-  "the worker shows the gateway's error": [
-    worker('null,{status:204}', 'null,{status:502}'),
-    "form's page|refused write",
-  ],
+  "the worker shows the gateway's error": [worker('status:204', 'status:502'), "form's page|refused write"],
   'the worker tries a write again': [
     {
       rewrite: (code) => `{ const once = fetch; fetch = (request, options) => request.method === 'POST'

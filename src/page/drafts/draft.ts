@@ -101,6 +101,6 @@ export function afterVerdict(draft: Draft, verdict: Verdict): Draft {
     case 'unseen':
       return { ...draft, status: draft.lasting ? 'unconfirmed' : 'handed over' };
     case 'declined':
-      return { ...draft, status: draft.lasting ? unsent : 'held' };
+      return { ...draft, status: draft.lasting ? unsent : draft.doubted ? 'handed over' : 'held' };
   }
 }
