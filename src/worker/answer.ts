@@ -1,3 +1,5 @@
+import { isSafari } from '../core/engine.js';
+import { matchesUrl } from '../core/patterns.js';
 import { answerAsset } from './answer-asset.js';
 import { answerData } from './answer-data.js';
 import { answerPage } from './answer-page.js';
@@ -7,6 +9,7 @@ import type { Kit } from './kit.js';
 import { observeSignOut } from './observe-sign-out.js';
 import { observeWrite } from './observe-write.js';
 import { route, type Route } from './route.js';
+import { isOwn } from './scope.js';
 import { endsSession } from './sign-in.js';
 import type { AnnouncedForm } from './submissions/expected-forms.js';
 import type { Tab } from './tab.js';
@@ -33,14 +36,30 @@ function choose(kit: Kit, event: FetchEvent, source: Tab | undefined, waited: bo
   return ANSWERED.test(way) && wasHandedBack(request) ? 'leave' : way;
 }
 
+/** A page announces its form before sending it, but the two take different ways here, most of all to a sleeping worker. */
+function mayOutrunAnnouncement(kit: Kit, event: FetchEvent): boolean {
+  const { request, clientId } = event;
+  if (!(clientId || isOwn(request.referrer)) || isSafari() || wasHandedBack(request)) return false;
+  const source = kit.tabs.sourceOf(event);
+  if (choose(kit, event, source, false) !== 'write' || kit.signOut.announced) return false;
+  const bypassed = matchesUrl(kit.settings.bypass, new URL(request.url));
+  return !kit.isLoaded || (!!source?.facts && kit.looksAfter(source.facts) && !bypassed);
+}
+
 /** The response to a request, or `undefined` to leave it to the browser. */
 export function answer(kit: Kit, event: FetchEvent): Promise<Response> | undefined {
   const { request, resultingClientId } = event;
   if (request.mode !== 'navigate') return respond(kit, event);
   kit.outcomes.passed(request.url);
   const trail = kit.trails.to(resultingClientId);
-  // After a 307, the same form goes on to another address.
-  if (request.method !== 'GET') return respond(kit, event, trail?.form ?? kit.expectedForms.take(request));
+  if (request.method !== 'GET') {
+    // After a 307, the same form goes on to another address.
+    const form = trail?.form ?? kit.expectedForms.take(request);
+    if (form || !mayOutrunAnnouncement(kit, event)) return respond(kit, event, form);
+    return Promise.all([kit.expectedForms.waitFor(request), kit.loadedOrLate]).then(
+      ([late]) => (late && respond(kit, event, late)) || handBack(request),
+    );
+  }
   const response = respond(kit, event);
   return trail ? trail.hop(event, response, () => kit.tabs.get(resultingClientId)?.facts) : response;
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
 import { closeSharedBrowser, Visitor } from '../support/visitor.js';
-import { startDjangoBehindNginx } from './django-behind-nginx.js';
+import { startDjango } from './django/start.js';
 
 const PASSWORD = 'only for tests';
 const USERS = '/admin/auth/user/';
@@ -12,7 +12,7 @@ describe('a stock Django admin behind nginx', () => {
   let stack, visitor, tab;
 
   before(async () => {
-    stack = await startDjangoBehindNginx(PASSWORD);
+    stack = await startDjango(PASSWORD);
     visitor = await Visitor.arrive(stack.origin);
     tab = await visitor.newTab();
   });
@@ -42,13 +42,14 @@ describe('a stock Django admin behind nginx', () => {
     assert.equal((await tab.provider('saved')).length, 3);
   });
 
-  it("keeps them through nginx's own 502 page, which gets the tag too", async () => {
+  it("keeps them through nginx's own 502 page, which gets the tag too, and keeps the page of a Save that meets it", async () => {
     await tab.type('#id_last_name', 'Sent too late');
-    await stack.stopDjango();
-    await tab.follow('[name=_save]');
-    assert.match(await tab.text(), /502 Bad Gateway/);
-    await tab.back();
+    await stack.stopBackend();
+    await tab.click('[name=_save]');
+    await tab.untilText('may have been saved');
     assert.equal(await tab.value('#id_last_name'), 'Sent too late');
+    await tab.goto('/admin/report.pdf');
+    assert.match(await tab.text(), /502 Bad Gateway/);
   });
 
   it('stays readable, with its styles and scripts, while Django is stopped', async () => {
@@ -65,20 +66,22 @@ describe('a stock Django admin behind nginx', () => {
 
   it('refuses to save, and saves the same text after recovery', async () => {
     await tab.goto(BOB);
+    await tab.pressInBanner('restore');
     await tab.type('#id_first_name', 'Robert');
     await tab.click('[name=_save]');
-    await tab.untilText('That change was not sent');
+    await tab.untilText('Check before you send it again');
 
-    await stack.startDjango();
+    await stack.startBackend();
     await tab.provider('check');
     await tab.pressReload();
+    await tab.pressInBanner('restore');
     await tab.follow('[name=_save]');
     assert.match(await tab.text(), /changed successfully.*Robert Sent too late/);
   });
 
   it('shows nothing after signing out', async () => {
     await tab.follow('a[href$="/logout/"], #logout-form button');
-    await stack.stopDjango();
+    await stack.stopBackend();
     for (const url of ['/admin/', USERS, BOB]) {
       assert.equal(await tab.goto(url), 503);
       assert.doesNotMatch(await tab.text(), /alice|bob|Django/i);
@@ -87,10 +90,10 @@ describe('a stock Django admin behind nginx', () => {
   });
 
   it("shows the next user only that user's pages", async () => {
-    await stack.startDjango();
+    await stack.startBackend();
     await tab.untilText('The site is back');
     await signIn('bob');
-    await stack.stopDjango();
+    await stack.stopBackend();
     assert.equal(await tab.goto(USERS), 503);
     await tab.goto('/admin/');
     assert.equal(await tab.text('#user-tools strong'), 'Robert');

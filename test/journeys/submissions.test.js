@@ -93,6 +93,32 @@ describe('the first Save of an outage keeps its page, and says that it may have 
     });
   }
 
+  it('and can send it again, though the site guards against a second click', async () => {
+    const once = `if (dataset.submitted) return false; dataset.submitted = 1;
+      setTimeout(() => Object.assign(save, { disabled: true, textContent: 'Saving…' }))`;
+    const { site, tab } = await typed({
+      body: form(`onsubmit="${once}"`),
+      routes: { '/book': { status: 502 } },
+    });
+    await tab.click('#save');
+    await tab.untilText(MAYBE, BANNER);
+    await site.route('/book', null);
+    expect(await tab.text('#save')).to.equal('Save');
+    await tab.click('#save');
+    await tab.untilText('Page /booked');
+  });
+
+  it('when its request gets to the worker before its announcement', async () => {
+    const head = `<script>const { postMessage } = ServiceWorker.prototype;
+      ServiceWorker.prototype.postMessage = function (data) {
+        const post = () => postMessage.call(this, data);
+        data.type === 'expectForm' ? setTimeout(post, 20) : post() }</script>`;
+    const trip = await typed({ head });
+    await trip.site.fail(502);
+    await trip.tab.click('#save');
+    await expectKept(trip);
+  });
+
   it('when the worker has stopped', async () => {
     const trip = await typed();
     await trip.site.fail(502);
@@ -319,7 +345,8 @@ describe('a form that has arrived', () => {
     await tab.click('#save');
     await tab.untilText('not sent', BANNER);
     await recover(site, tab);
-    await tab.follow('#save');
+    await tab.click('#save');
+    await tab.untilText('Page /booked');
     await tab.goto('/today');
     expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
   });

@@ -17,11 +17,12 @@ export function findProgram(name) {
     });
 }
 
-/** Takes Debian package names, each with a test of whether it is there. Installs the others, or says how to. */
-export function requirePrograms(isInstalled) {
+/** Takes Debian package names, each with a test of whether it is there. Installs the others, or says how to. `answer` is for debconf. */
+export function requirePrograms(isInstalled, answer) {
   const missing = Object.keys(isInstalled).filter((name) => !isInstalled[name]());
   if (!missing.length) return;
-  const command = `apt-get update && apt-get install -y --no-install-recommends ${missing.join(' ')}`;
+  const preseed = answer ? `echo ${answer} | debconf-set-selections && ` : '';
+  const command = `${preseed}apt-get update && apt-get install -y --no-install-recommends ${missing.join(' ')}`;
   try {
     const shell = process.getuid?.() === 0 ? ['sh'] : ['sudo', '-n', '--preserve-env=DEBIAN_FRONTEND', 'sh'];
     if (!findProgram('apt-get')) throw new Error('there is no apt-get');

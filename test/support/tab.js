@@ -63,7 +63,9 @@ export class Tab {
 
   /** Waits for a condition in the page, through navigations. */
   until(look, ...args) {
-    return until(() => this.eval(look, ...args).catch(() => false), `${look} ${args}`);
+    // Not every driver can return an element.
+    const found = `async (...args) => { const found = await (${look})(...args); return found instanceof Node || found }`;
+    return until(() => this.eval(found, ...args).catch(() => false), `${look} ${args}`);
   }
 
   /** Calls a method of the provider, or reads a property. */

@@ -39,6 +39,6 @@ export async function takeIn(
       draft.status !== stored.status ||
       draft.entries.length !== stored.entries.length
     )
-      await within(CLAIM_PATIENCE, claim(draft.id));
+      await ((await claims.isFree(draft.id)) ? claim(draft.id) : within(CLAIM_PATIENCE, claim(draft.id)));
   }
 }

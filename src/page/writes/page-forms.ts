@@ -6,6 +6,7 @@ import { SECOND } from '../../core/time.js';
 import { isMultipart, isSignInForm, targetOf } from '../forms.js';
 import type { WriteHost } from './host.js';
 import { noteDeparture } from './landing.js';
+import { noteArmed } from './rearm.js';
 import { rescueIfCleared } from './rescue.js';
 import type { Attempt } from './submissions.js';
 
@@ -19,6 +20,9 @@ interface Gathered extends Attempt {
   followed?: boolean;
   /** How many navigations have begun since. Only the first is its own. */
   navigations: number;
+  /** Aborts when its page is no longer waiting for it. */
+  signal?: AbortSignal;
+  rearm: (() => void) | undefined;
   /** Where its redirects have led. */
   reached?: string | undefined;
 }
@@ -31,6 +35,7 @@ export class PageForms {
   /** A script may gather a form's fields for any reason, so the latest to do so may not be the one that left. */
   #gathered: Gathered[] = [];
   #latest: { form: HTMLFormElement; content: string; certain: boolean } | undefined;
+  #armed: { form: HTMLFormElement; undo: () => void; fresh: boolean } | undefined;
   #watching: AbortController | undefined;
 
   constructor(host: WriteHost, signal: AbortSignal) {
@@ -38,6 +43,17 @@ export class PageForms {
     this.#signal = signal;
     // First in line, so that the site's own handlers do not clear the form or show a spinner.
     addEventListener('submit', (event) => this.#submitting(event), { capture: true, signal });
+    addEventListener(
+      'click',
+      ({ target }) => {
+        const button =
+          target instanceof HTMLElement
+            ? target.closest<HTMLButtonElement>('button, input[type=submit i], input[type=button i]')
+            : null;
+        if (button?.form) this.#noteArmed(button.form, button);
+      },
+      { capture: true, signal },
+    );
     // Last in line, when the site has added its own fields. `form.submit()` fires nothing else.
     addEventListener('formdata', (event) => this.#gather(event), { signal });
   }
@@ -47,11 +63,17 @@ export class PageForms {
     const attempt = this.#gathered.find(({ submission }) => submission.id === id);
     if (!attempt) return;
     const { submissions } = this.#host;
+    const destination = (): string => {
+      this.#host.signingOut();
+      return attempt.reached ?? location.href;
+    };
+    if (!attempt.followed && attempt.signal) rescueIfCleared(destination, attempt.signal);
     attempt.followed = true;
     attempt.reached = url ?? attempt.reached;
     submissions.send(attempt);
     if (outcome) submissions.settle(attempt, outcome, stays);
     if (stays) {
+      attempt.rearm?.();
       this.#watching?.abort();
       this.#latest = undefined;
     }
@@ -70,6 +92,7 @@ export class PageForms {
     const { target: form, submitter } = event;
     if (!(form instanceof HTMLFormElement)) return;
     this.#submit = event;
+    this.#noteArmed(form, submitter);
     setTimeout(() => this.#submit === event && (this.#submit = undefined));
     const refused = this.#host.readonly() && this.#host.intent(form, submitter) === 'write';
     if (!refused && !this.#host.hushed()) return;
@@ -79,6 +102,14 @@ export class PageForms {
     const { submissions } = this.#host;
     submissions.refuse(submissions.prepare(form, location.href));
     this.#host.blocked();
+  }
+
+  /** A click's handlers have run by the time of its submit event, so the earlier look counts. */
+  #noteArmed(form: HTMLFormElement, button: Element | null): void {
+    if (this.#armed?.form === form && this.#armed.fresh) return;
+    const armed = { form, undo: noteArmed(form, button), fresh: true };
+    this.#armed = armed;
+    setTimeout(() => (armed.fresh = false));
   }
 
   #gather({ target: form, formData }: FormDataEvent): void {
@@ -93,7 +124,11 @@ export class PageForms {
     if (this.#isRepeat(form, `${String(url)} ${fields}`, certain)) return;
     if (!url || this.#host.intent(form, button) !== 'write') return;
     const { submissions } = this.#host;
-    const attempt: Gathered = { ...submissions.prepare(form, url.href), navigations: 0 };
+    const attempt: Gathered = {
+      ...submissions.prepare(form, url.href),
+      navigations: 0,
+      rearm: this.#armed?.form === form ? this.#armed.undo : undefined,
+    };
     this.#gathered = [
       ...this.#gathered.filter(
         (each, index, { length }) => submissions.hasLeft(each) || index === length - 1,
@@ -126,7 +161,7 @@ export class PageForms {
   #watch(attempt: Gathered, certain: boolean): void {
     this.#watching?.abort();
     const watching = (this.#watching = new AbortController());
-    const signal = AbortSignal.any([watching.signal, this.#signal]);
+    const signal = (attempt.signal = AbortSignal.any([watching.signal, this.#signal]));
     const { submissions } = this.#host;
     // With no worker to say so, only a navigation right away shows that `form.submit()` was called.
     const mayShow =
@@ -139,10 +174,5 @@ export class PageForms {
     };
     addEventListener('beforeunload', leaving, { signal });
     if (!certain) setTimeout(() => !submissions.hasLeft(attempt) && watching.abort(), NAVIGATION_START);
-    rescueIfCleared(() => {
-      if (!attempt.followed) return undefined;
-      this.#host.signingOut();
-      return attempt.reached ?? location.href;
-    }, signal);
   }
 }

@@ -1,20 +1,27 @@
+import { isFirefox } from '../../core/engine.js';
+import { SECOND } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
+import { readTab, writeTab } from '../tab-storage.js';
+
+const MARK = 'sending';
 
 /**
- * An answer with `Clear-Site-Data: "storage"` ends the worker that was fetching it, and Chromium then
- * waits for ever. This loads `destination` in its place. The form is never sent again.
+ * When a worker fetches an answer with `Clear-Site-Data: "storage"`, Chromium waits for ever, and so does
+ * WebKit if it is a redirect. This loads `destination` in its place. The form is never sent again.
  */
-export function rescueIfCleared(destination: () => string | undefined, signal: AbortSignal): void {
-  const { serviceWorker } = navigator as Partial<Navigator>;
-  const controller = serviceWorker?.controller;
-  if (!controller || !navigator.userAgent.includes('Chrome/')) return;
-  async function rescue(): Promise<void> {
-    // A release also makes a worker redundant, but leaves another.
-    if (controller?.state !== 'redundant' || (await serviceWorker?.getRegistration())) return;
-    const url = !signal.aborted && destination();
-    if (!url) return;
+export function rescueIfCleared(destination: () => string, signal: AbortSignal): void {
+  if (isFirefox() || signal.aborted || !writeTab(MARK, 1)) return;
+  let missed = 0;
+  const timer = setInterval(() => {
+    // The second look gives a navigation that will land by itself the time to do so.
+    if (readTab(MARK).size || !missed++) return;
+    clearInterval(timer);
+    const url = destination();
     stop();
     location.assign(withoutFragment(url));
-  }
-  controller.addEventListener('statechange', () => void rescue(), { signal });
+  }, SECOND / 2);
+  signal.addEventListener('abort', () => {
+    clearInterval(timer);
+    writeTab(MARK, undefined);
+  });
 }

@@ -1,6 +1,6 @@
 import { spell } from '../../core/outcome.js';
 import type { ExpectedForm } from '../../core/protocol.js';
-import { MINUTE } from '../../core/time.js';
+import { MINUTE, sleep } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
 
 export interface AnnouncedForm extends ExpectedForm {
@@ -29,6 +29,16 @@ export class ExpectedForms {
     );
     this.#remove(form);
     return form;
+  }
+
+  /** The same, for an announcement that may be a moment late. */
+  async waitFor(request: Request): Promise<AnnouncedForm | undefined> {
+    for (let looks = 0; looks < 25; looks++) {
+      const form = this.take(request);
+      if (form) return form;
+      await sleep(20);
+    }
+    return undefined;
   }
 
   #remove(form: AnnouncedForm | undefined): void {

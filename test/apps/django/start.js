@@ -1,0 +1,28 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { requirePrograms } from '../../support/programs.js';
+import { here, startBehindNginx } from '../behind-nginx.js';
+
+// Debian's packages are installed for Debian's Python, which may not be the first on PATH.
+const PYTHON = '/usr/bin/python3';
+
+/** Debian's Django, with the superusers alice and bob. */
+export function startDjango(password) {
+  requirePrograms({ 'python3-django': () => existsSync('/usr/lib/python3/dist-packages/django') });
+  return startBehindNginx(
+    'user-selector="#user-tools strong" ignore-params="_changelist_filters"',
+    (WORK) => {
+      const options = { env: { ...process.env, WORK, DJANGO_SUPERUSER_PASSWORD: password }, stdio: 'ignore' };
+      const manage = (...args) => ['-B', here('django/project.py'), ...args];
+      execFileSync(PYTHON, manage('migrate'), options);
+      for (const name of ['alice', 'bob']) {
+        execFileSync(
+          PYTHON,
+          manage('createsuperuser', '--noinput', `--username=${name}`, `--email=${name}@example.com`),
+          options,
+        );
+      }
+      return (port) => spawn(PYTHON, manage('runserver', '--noreload', `127.0.0.1:${port}`), options);
+    },
+  );
+}

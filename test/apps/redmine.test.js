@@ -1,0 +1,102 @@
+import assert from 'node:assert/strict';
+import { after, before, describe, it } from 'node:test';
+import { closeSharedBrowser, Visitor } from '../support/visitor.js';
+import { startRedmine } from './redmine/start.js';
+
+const PASSWORD = 'only for tests';
+const NEW_TICKET = '/projects/support/issues/new';
+const WIKI = '/projects/support/wiki/Runbook';
+const BANNER = 'incident-banner';
+
+describe("Debian's Redmine behind nginx", () => {
+  let stack, alice, bob;
+
+  async function signIn(name) {
+    const tab = await (await Visitor.arrive(stack.origin)).open('/login', { window: true });
+    await tab.type('#username', name);
+    await tab.type('#password', PASSWORD);
+    await tab.follow('#login-submit');
+    return tab;
+  }
+
+  before(async () => {
+    stack = await startRedmine(PASSWORD);
+    alice = await signIn('alice');
+    bob = await signIn('bob');
+  });
+
+  after(async () => {
+    await closeSharedBrowser();
+    await stack?.close();
+  });
+
+  async function comeBack() {
+    await stack.startBackend();
+    await alice.provider('check');
+  }
+
+  /** Redmine draws the form anew for another tracker, with the typed text as its defaults. */
+  async function loseBackendAtSave(subject) {
+    await alice.goto(NEW_TICKET);
+    await alice.type('#issue_subject', subject);
+    await alice.type('#issue_description', 'It jams on page two.');
+    await alice.eval(() => void (window.before = document.querySelector('#issue_subject')));
+    await alice.type('#issue_tracker_id', 'F');
+    await alice.until(() => !window.before.isConnected);
+    await stack.stopBackend();
+    await alice.click('#issue-form [name=commit]');
+    await alice.untilText('may have been saved', BANNER);
+    assert.equal(await alice.value('#issue_subject'), subject);
+    await alice.untilPhase('incident');
+  }
+
+  async function expectFiledOnce(subject) {
+    await alice.follow('#issue-form [name=commit]');
+    assert.match(await alice.text('#content'), new RegExp(`Feature #\\d+.*${subject}.*It jams on page two`));
+    assert.deepEqual([await alice.text(BANNER), await alice.draftCount()], ['', 0]);
+    await bob.goto('/projects/support/issues');
+    assert.equal((await bob.text('table.issues')).split(subject).length - 1, 1);
+  }
+
+  it('keeps a ticket whose Save loses the backend, and files it once from the same page', async () => {
+    await loseBackendAtSave('Printer jams');
+    await comeBack();
+    await alice.untilText('You can send', BANNER);
+    await expectFiledOnce('Printer jams');
+  });
+
+  it('offers such a ticket in a fresh form, with its tracker, and files it once', async () => {
+    await loseBackendAtSave('Scanner jams');
+    await alice.goto('/');
+    await comeBack();
+    await alice.goto(NEW_TICKET);
+    assert.match(
+      await alice.text(BANNER),
+      /may have been saved.*Feature.*Scanner jams|may have been saved.*Scanner jams.*Feature/,
+    );
+    assert.equal(await alice.value('#issue_subject'), '');
+    await alice.eval(() => void (window.before = document.querySelector('#issue_subject')));
+    await alice.pressInBanner('restore');
+    await alice.until(() => !window.before.isConnected);
+    await expectFiledOnce('Scanner jams');
+  });
+
+  it("does not let a wiki edit from an outage erase a colleague's", async () => {
+    await alice.goto(`${WIKI}/edit`);
+    await stack.stopBackend();
+    await alice.goto(`${WIKI}/edit`);
+    await alice.untilPhase('incident');
+    await alice.type('#content_text', 'Alice was here. ');
+    await alice.click('#wiki_form [name=commit]');
+    await alice.untilText('not sent', BANNER);
+
+    await comeBack();
+    await bob.goto(`${WIKI}/edit`);
+    await bob.type('#content_text', 'Bob was here. ');
+    await bob.follow('#wiki_form [name=commit]');
+    await alice.pressReload();
+    assert.match(await alice.text(BANNER), /has changed.*Alice was here.*Bob was here/);
+    await alice.follow('#wiki_form [name=commit]');
+    assert.match(await alice.text('.wiki-page'), /Bob was here/);
+  });
+});
