@@ -347,8 +347,9 @@ describe('a form that has arrived', () => {
     await recover(site, tab);
     await tab.click('#save');
     await tab.untilText('Page /booked');
+    await untilDrafts(tab, 0);
     await tab.goto('/today');
-    expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
+    expect([await tab.value('[name=client]'), await tab.text(BANNER)]).to.deep.equal(['', '']);
   });
 
   it("ends its own text, and not that of the page's other form", async () => {

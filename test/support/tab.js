@@ -46,7 +46,10 @@ export class Tab {
 
   /** Opens a URL, waits for the provider if there is one, and gives the status. */
   async goto(url, { ready = true, waitUntil = 'load' } = {}) {
-    const response = await this.page.goto(new URL(url, this.origin).href, { waitUntil }).catch((error) => {
+    const go = () => this.page.goto(new URL(url, this.origin).href, { waitUntil });
+    const response = await go().catch((error) => {
+      // For Firefox's driver, a navigation that ended in a 204 is still under way.
+      if (error.message.includes('interrupted an unfinished')) return go();
       if (!/net::|NS_ERROR/.test(error.message)) throw error;
     });
     if (ready && response) await this.ready();

@@ -100,8 +100,13 @@ export class Trail {
       () => undefined,
     );
     if (markup === undefined) return;
-    if (markup.includes(`<${PROVIDER_TAG}`)) await sleep(LANDING_PATIENCE);
-    if (this.#answer === answer) await this.#judge({ ...answer, asks: credentialIn(markup) });
+    const [provider] = new RegExp(`<${PROVIDER_TAG}[^<>]*`).exec(markup) ?? [];
+    const { user } = this.submission;
+    const same = user !== undefined && provider?.includes(` user="${user}"`);
+    // Any other name takes the page's own parser to read.
+    if (provider && !same) await sleep(LANDING_PATIENCE);
+    if (this.#answer === answer)
+      await this.#judge({ ...answer, user: same ? user : undefined, asks: credentialIn(markup) });
   }
 
   /** The address is all there is to go by. A bad sign is passed on while the form's page can still hear it. */
