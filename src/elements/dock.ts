@@ -161,11 +161,11 @@ export class Dock {
     const least = Math.min(height, LEAST_SHOWN) - 1;
     if (!height || bottom < least || top > innerHeight - least) return false;
     const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
-    const stack = banner.shadowRoot?.elementsFromPoint(left + width / 2, y) ?? [];
-    const isOwn = (element: Element): boolean =>
-      box.contains(element) || (element !== banner && banner.contains(element));
-    const hit = box.popover ? stack.find((element) => !isOwn(element)) : stack[0];
-    return hit === banner || (!!hit && isOwn(hit));
+    // The docked box may be what stands over that place.
+    if (box.popover) box.style.pointerEvents = 'none';
+    const hit = (banner.getRootNode() as Document).elementFromPoint(left + width / 2, y);
+    box.style.pointerEvents = '';
+    return banner.contains(hit);
   }
 
   #coversFocus(): boolean {

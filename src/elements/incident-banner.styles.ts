@@ -46,6 +46,9 @@ export const bannerStyles = css`
     display: block;
     font-weight: 600;
   }
+  p + .strong {
+    margin-top: 4px;
+  }
   .actions {
     display: flex;
     flex-wrap: wrap;

@@ -109,10 +109,7 @@ export class Writing {
     // A phone discards a hidden tab with no further event.
     document.addEventListener('visibilitychange', () => document.hidden && drafts.read(), { signal });
     addEventListener('pagehide', () => this.#hide(), { capture: true, signal });
-    signal.addEventListener('abort', () => {
-      restorer.hush.end();
-      drafts.claims.releaseAll();
-    });
+    signal.addEventListener('abort', () => restorer.hush.end());
   }
 
   /** Whether there is a change that could be sent if the site were up. */
@@ -189,7 +186,7 @@ export class Writing {
   /** The worker replaces the page only after this. */
   async hear(news: SubmissionNews): Promise<void> {
     this.#forms.hear(news);
-    await this.drafts.written;
+    await this.drafts.keeper.written;
   }
 
   passed(url: string): void {
@@ -223,7 +220,7 @@ export class Writing {
     drafts.secure();
     const ids = drafts.sheets.map(({ draft }) => draft.id);
     if (ids.length) writeTab('carried', { named: !!this.#host.user(), ids } satisfies Carried);
-    await within(STORAGE_PATIENCE, drafts.written);
+    await within(STORAGE_PATIENCE, drafts.keeper.written);
     this.#warning.expectNavigation();
   }
 
@@ -231,7 +228,7 @@ export class Writing {
     this.#forms.leave();
     this.drafts.move();
     this.drafts.secure();
-    this.drafts.claims.releaseAll();
+    this.drafts.keeper.claims.releaseAll();
   }
 
   #changed(): void {

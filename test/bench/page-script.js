@@ -50,7 +50,8 @@ export async function longTasks({ kit }, { rounds }) {
       const result = {};
       for (const [name, step] of Object.entries(steps))
         result[name] = await step().then(() => tab.eval(longestTask));
-      await tab.eval(() => (document.forms[0].reset(), sessionStorage.clear()));
+      await tab.eval(() => document.forms[0].reset());
+      await tab.pressInBanner('discard');
       results.push(result);
     }
     rows[`${10_000 / perForm} forms`] = {

@@ -5,8 +5,9 @@ import { Contender, everyContender } from './contenders.js';
 import { longDay, longTasks } from './page-script.js';
 import { sizes } from './sizes.js';
 import { fetches, healthy, outages } from './views.js';
+import { writes } from './writes.js';
 
-const PARTS = { healthy, outages, fetches, longTasks, longDay, sizes };
+const PARTS = { healthy, outages, fetches, writes, longTasks, longDay, sizes };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BreakableServer } from '../support/breakable-server.js';
 
@@ -92,7 +93,9 @@ export class BenchSite {
     return Promise.all([this.#server.refuse(), this.#status.refuse()]);
   }
 
-  async #serve({ method, headers }, response, { pathname }) {
+  async #serve(request, response, { pathname }) {
+    const { method, headers } = request;
+    if (method === 'POST') await finished(request.resume());
     const isWorker = pathname.endsWith('worker.js');
     if (!isWorker) this.requests.push(`${method} ${pathname}`);
     if (this.fault === 'hang' && !isWorker) return this.#hung.push(response);
@@ -100,6 +103,7 @@ export class BenchSite {
     if (this.latency) await sleep(this.latency);
     this.#busy--;
     if (this.fault && !isWorker) return response.writeHead(this.fault).end('Down');
+    if (method === 'POST') return response.writeHead(303, { location: '/tiny' }).end();
     const page = this.pages.get(pathname);
     const [type, caching, body, bitsPerSecond] = page
       ? [

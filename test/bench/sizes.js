@@ -8,7 +8,8 @@ const JOBS = {
   libraries: /node_modules/,
   'status formats': /core\/(status|checks)/,
   incidents: /core\/(monitor|live-monitor|incident|delays)|incident-manager|local-authority/,
-  drafts: /page\/(draft|edits|fields|forms)/,
+  'drafts and submissions':
+    /page\/(drafts|controls|editors|writes|writing|forms)|submissions|outcome|-write\./,
   elements: /src\/elements/,
   preload: /preload|template/,
   'fallback page': /fallback/,

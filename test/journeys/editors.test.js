@@ -1,4 +1,4 @@
-import { comeBack, declare, expect, journey, posts, until, untilDrafts } from '../support/journey.js';
+import { comeBack, expect, journey, posts, until, untilDrafts } from '../support/journey.js';
 
 const script = (path) => `<script src="/node_modules/${path}"></script>`;
 const style = (path) => `<link rel="stylesheet" href="/node_modules/${path}">`;

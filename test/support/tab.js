@@ -172,7 +172,9 @@ export class Tab {
   }
 
   async #navigate(action) {
-    await (this.page.navigate?.(action) ?? Promise.all([this.page.waitForNavigation(), action()]));
+    await (this.page.navigate?.(action) ??
+      engine.navigate?.(this.page, action) ??
+      Promise.all([this.page.waitForNavigation(), action()]));
     await this.ready();
   }
 

@@ -66,6 +66,16 @@ export const isEmpty = ({ entries, aside }: Draft): boolean =>
 
 export const mayHaveArrived = ({ status }: Draft): boolean => status !== 'held' && status !== 'unsent';
 
+const MOST_URLS = 10;
+
+/** Its page has this address now. */
+export function withUrl(draft: Draft, url: string): Draft {
+  if (draft.urls.includes(url)) return draft;
+  const [first = url, ...later] = draft.urls;
+  // A search has made the new address, and typing it again at the old one would undo Back.
+  return { ...draft, urls: draft.query ? [url] : [first, ...later.slice(2 - MOST_URLS), url] };
+}
+
 export function afterTrouble(draft: Draft): Draft {
   if (draft.query || draft.status === 'unsent' || draft.status === 'unconfirmed') return draft;
   const status = mayHaveArrived(draft) ? 'unconfirmed' : 'unsent';

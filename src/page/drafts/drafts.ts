@@ -6,10 +6,9 @@ import { urlKey } from '../../core/url-key.js';
 import { findControls, survey, type Group } from '../controls/survey.js';
 import { isQuery, isSignInForm } from '../forms.js';
 import { Activity } from './activity.js';
-import { Claims } from './claims.js';
 import {
   afterSending,
-  afterTrouble,
+  withUrl,
   afterVerdict,
   isEmpty,
   type Draft,
@@ -18,8 +17,8 @@ import {
 } from './draft.js';
 import { Edits } from './edits.js';
 import { endsBySignOut } from './fate.js';
+import { Keeper } from './keeper.js';
 import { Sheet } from './sheet.js';
-import { DraftStore } from './store.js';
 import { noteTypist } from './typists.js';
 
 export interface DraftHost {
@@ -40,7 +39,6 @@ export interface Letter {
   entries: Entry[];
 }
 
-const MOST_URLS = 10;
 /** Nothing is stored on a healthy page, so it is read only now and then. */
 const HEALTHY_PAUSE = SECOND / 10;
 
@@ -49,10 +47,7 @@ export class Drafts {
   sheets: Sheet[] = [];
   readonly activity: Activity;
   readonly edits: Edits;
-  readonly store: DraftStore;
-  readonly claims = new Claims();
-  /** Settles when all that has been read is stored. */
-  written: Promise<unknown> = Promise.resolve();
+  readonly keeper: Keeper;
   readonly #host: DraftHost;
   readonly #signal: AbortSignal;
   #due = false;
@@ -60,7 +55,7 @@ export class Drafts {
   constructor(host: DraftHost, signal: AbortSignal) {
     this.#host = host;
     this.#signal = signal;
-    this.store = new DraftStore(host.settings().scope);
+    this.keeper = new Keeper(host.settings().scope, () => host.changed(), signal);
     this.activity = new Activity(
       {
         before: (path, fresh) => {
@@ -117,7 +112,7 @@ export class Drafts {
     if (this.#due || !(this.edits.anyOpen || this.sheets.length)) return;
     this.#due = true;
     // A long text is read no faster than it can be stored.
-    void this.written.then(() =>
+    void this.keeper.written.then(() =>
       setTimeout(
         () => {
           this.#due = false;
@@ -143,7 +138,7 @@ export class Drafts {
       const sheet = !followed.has(group) && this.edits.isOpen(group.form) && this.#begin(group);
       if (sheet) this.sheets.push(sheet);
     }
-    if (this.#host.readonly()) for (const sheet of this.sheets) this.#meetTrouble(sheet);
+    if (this.#host.readonly()) for (const sheet of this.sheets) sheet.meetTrouble();
     this.commit(groups);
     return groups;
   }
@@ -152,17 +147,14 @@ export class Drafts {
   commit(groups?: Group[]): void {
     for (const sheet of this.sheets) {
       if (isEmpty(sheet.draft)) this.end(sheet);
-      else if (sheet.draft.lasting || sheet.awaiting || sheet.stored) this.#save(sheet);
+      else if (sheet.draft.lasting || sheet.awaiting || sheet.stored) this.keeper.save(sheet);
     }
     this.#host.changed(groups);
   }
 
   end(sheet: Sheet): void {
-    const { id } = sheet.draft;
     this.sheets = this.sheets.filter((other) => other !== sheet);
-    if (sheet.stored || sheet.returned)
-      this.#await(this.store.remove(id).then(() => this.claims.release(id)));
-    sheet.stored = undefined;
+    this.keeper.remove(sheet);
   }
 
   /** What a form holds now. With no form, what the controls outside all forms hold. */
@@ -215,10 +207,10 @@ export class Drafts {
   secure(): void {
     this.read();
     for (const sheet of this.sheets) {
-      if (!sheet.draft.lasting && !sheet.awaiting) this.#dropGone(sheet);
-      this.#save(sheet);
+      if (!sheet.draft.lasting && !sheet.awaiting) sheet.dropGone();
+      this.keeper.save(sheet);
     }
-    this.store.secure();
+    this.keeper.store.secure();
     if (this.sheets.length) noteTypist(this.activity.href, this.#host.user());
   }
 
@@ -237,9 +229,9 @@ export class Drafts {
 
   /** Lets go of a sheet, which stays in storage for another page. */
   release(sheet: Sheet): void {
-    if (sheet.draft.lasting) this.#save(sheet);
+    if (sheet.draft.lasting) this.keeper.save(sheet);
     this.sheets = this.sheets.filter((other) => other !== sheet);
-    this.claims.release(sheet.draft.id);
+    this.keeper.claims.release(sheet.draft.id);
   }
 
   /** Without a time, someone is signing out on this page now. */
@@ -247,7 +239,7 @@ export class Drafts {
     const ended = this.sheets.filter(({ draft }) => !at || endsBySignOut(draft, at));
     for (const sheet of ended) this.end(sheet);
     if (ended.length || !at) this.edits.restAll();
-    if (!at) this.#await(this.store.wipe());
+    if (!at) this.keeper.wipe();
     this.#host.changed();
   }
 
@@ -284,24 +276,7 @@ export class Drafts {
   }
 
   #addUrl(sheet: Sheet): void {
-    const url = this.#keyOf(this.activity.href);
-    const [first = url, ...later] = sheet.draft.urls;
-    if (sheet.draft.urls.includes(url)) return;
-    // A search has made the new address, and typing it again at the old one would undo Back.
-    sheet.update({ urls: sheet.draft.query ? [url] : [first, ...later.slice(2 - MOST_URLS), url] });
-  }
-
-  #meetTrouble(sheet: Sheet): void {
-    if (sheet.draft.status === 'held' || sheet.draft.status === 'handed over') this.#dropGone(sheet);
-    const draft = afterTrouble(sheet.draft);
-    if (draft !== sheet.draft) sheet.draft = { ...draft, untold: false };
-    sheet.awaiting = false;
-  }
-
-  /** On a healthy page, text goes with its field, as it does without the kit. */
-  #dropGone(sheet: Sheet): void {
-    const gone = new Set(sheet.gone.filter(({ kind }) => kind !== 'file'));
-    if (gone.size) sheet.update({ entries: sheet.draft.entries.filter((entry) => !gone.has(entry)) });
+    sheet.draft = withUrl(sheet.draft, this.#keyOf(this.activity.href));
   }
 
   /** Text that a change of address has taken out belongs to the old address. */
@@ -310,7 +285,7 @@ export class Drafts {
     if (draft.urls.includes(this.here)) return;
     this.activity.href = location.href;
     if (!present.length) return this.release(sheet);
-    if (sheet.stored) this.#await(this.store.save({ ...draft, id: randomId(), entries: gone, aside: [] }));
+    if (sheet.stored) this.keeper.saveApart({ ...draft, id: randomId(), entries: gone, aside: [] });
     sheet.update({ entries: present.map(([entry]) => entry) });
     this.#addUrl(sheet);
   }
@@ -321,23 +296,5 @@ export class Drafts {
       this.edits.noteDelivered(control, value);
       this.edits.rest(control.form);
     }
-  }
-
-  #save(sheet: Sheet): void {
-    const { draft } = sheet;
-    if (sheet.stored?.draft === draft || isEmpty(draft)) return;
-    const before = sheet.stored?.place;
-    const stored: Sheet['stored'] = (sheet.stored = { draft, ...(before && { place: before }) });
-    if (draft.lasting && !this.claims.has(draft.id) && !this.#signal.aborted) void this.claims.take(draft.id);
-    this.#await(
-      this.store.save(draft).then((place) => {
-        stored.place = place;
-        if (place !== before) this.#host.changed();
-      }),
-    );
-  }
-
-  #await(write: Promise<unknown>): void {
-    this.written = Promise.all([this.written, write]).then(() => undefined);
   }
 }

@@ -44,7 +44,7 @@ export class Returns {
   }
 
   async arrive(arrival: () => Arrival, answered?: Answered): Promise<void> {
-    const { store, claims } = this.#drafts;
+    const { store, claims } = this.#drafts.keeper;
     this.elsewhere = [];
     this.wentThrough = false;
     const own = ({ id }: Draft): boolean =>

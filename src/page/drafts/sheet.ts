@@ -1,7 +1,7 @@
 import { equal, type Control } from '../controls/control.js';
 import type { Group } from '../controls/survey.js';
 import type { Activity } from './activity.js';
-import { isText, mayHaveArrived, type Draft, type Entry } from './draft.js';
+import { afterTrouble, isText, mayHaveArrived, type Draft, type Entry } from './draft.js';
 import type { Edits } from './edits.js';
 import type { Place } from './store.js';
 
@@ -24,7 +24,7 @@ export class Sheet {
   awaiting = false;
   /** It was typed on an earlier page, or something of it has been put back. */
   returned = false;
-  stored: { draft: Draft; place?: Place } | undefined;
+  stored: { draft: Draft; place: Place | undefined } | undefined;
   /** How often each address has been written by the kit. */
   readonly writes = new Map<string, number>();
   readonly #seen = new Map<string, Seen>();
@@ -59,6 +59,19 @@ export class Sheet {
 
   update(changes: Partial<Draft>): void {
     this.draft = { ...this.draft, ...changes };
+  }
+
+  meetTrouble(): void {
+    if (!this.draft.lasting && !this.awaiting) this.dropGone();
+    const draft = afterTrouble(this.draft);
+    if (draft !== this.draft) this.draft = { ...draft, untold: false };
+    this.awaiting = false;
+  }
+
+  /** On a healthy page, text goes with its field, as it does without the kit. */
+  dropGone(): void {
+    const gone = new Set(this.gone.filter(({ kind }) => kind !== 'file'));
+    if (gone.size) this.update({ entries: this.draft.entries.filter((entry) => !gone.has(entry)) });
   }
 
   /** The entry has been put into this control. */

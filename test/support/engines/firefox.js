@@ -1,5 +1,6 @@
 import puppeteer from 'puppeteer-core';
 import { findProgram, requirePrograms } from '../programs.js';
+import { until } from '../until.js';
 
 const findFirefox = () => ['firefox-esr', 'firefox'].map(findProgram).find(Boolean);
 
@@ -49,6 +50,14 @@ export const firefox = {
     });
   },
 
+  /** After a navigation that ended in a 204, the driver misses the next one. */
+  async navigate(page, action) {
+    const mark = Math.random();
+    await page.evaluate(`window.leaving = ${mark}`);
+    await action();
+    const script = `window.leaving !== ${mark} && document.readyState === 'complete'`;
+    await until(() => page.evaluate(script).catch(() => false), 'the next document');
+  },
   stopWorkers: (page) =>
     privileged(page, () => {
       const manager = Cc['@mozilla.org/serviceworkers/manager;1'].getService(Ci.nsIServiceWorkerManager);
