@@ -30,8 +30,10 @@ export interface Answer {
 export type Credential = 'password' | 'account';
 
 const SIGN_IN_PATH = /(^|[/_.-])(o?auth2?|omniauth|sso|saml2?|oidc|openid|(log|sign)[-_]?(in|on))($|[/_.-])/i;
-const PASSWORD_PATH = /(sessions?\/new|sudo|confirm[-_]password)\/?$/i;
-const TROUBLE_PAGE = /\/[\w-]*(maintenance|unavailable|error|denied|\b50[0-4x])(\.\w+|\/)?$/i;
+const SIGN_IN_PAGE =
+  /(\/(wp-)?(log|sign)[-_]?(in|on)(\.\w+)?|\/sessions?\/new|\/sudo|\/confirm[-_]password)\/?$/i;
+const ERROR_PAGE = /^(\/\w+)?\/(error|access[-_]?denied)(\.\w+|\/)?$/i;
+const OUTAGE_PAGE = /(maintenance|unavailable|^\/50[0-4x]|50[0-4x]\.\w+)(\.\w+|\/)?$/i;
 const RETURN_PARAMETER = /next|return|redirect|back|continue|dest|came_from/i;
 
 export const isSignInPath = ({ pathname }: URL): boolean => SIGN_IN_PATH.test(pathname);
@@ -53,17 +55,19 @@ function leadsBack({ searchParams }: URL, { url, from }: Submission): boolean {
   );
 }
 
-function isSignInPage(
-  submission: Submission,
-  { url, redirected, status = 200, user, asks }: Answer,
-): boolean {
+/** Whether the answer is a sign-in page. An address can make it `likely`, and that is no proof either way. */
+function signsOfSignIn(submission: Submission, answer: Answer): 'certain' | 'likely' | undefined {
+  const { url, redirected, status = 200, user, asks } = answer;
   const address = new URL(url);
-  const byPath = redirected && (isSignInPath(address) || PASSWORD_PATH.test(address.pathname));
+  const byName = redirected && SIGN_IN_PAGE.test(address.pathname);
+  const byPath = byName || (redirected && isSignInPath(address));
   const byReturn = redirected && leadsBack(address, submission);
   // A visitor has no session to lose, and is sent to sign in after registering too.
-  if (!submission.user) return !user && byReturn && (byPath || !!asks);
-  if (user) return byPath && asks === 'password';
-  return byPath || byReturn || asks === 'password' || (user === '' && (!!asks || status >= 400));
+  if (!submission.user) return !user && byReturn && (byPath || asks) ? 'certain' : undefined;
+  if (user) return byName && asks === 'password' ? 'certain' : undefined;
+  const hints = [byPath, byReturn, asks, user === '', user === '' && status >= 400].filter(Boolean);
+  if (byName || asks === 'password' || hints.length > 1) return 'certain';
+  return byPath || byReturn ? 'likely' : undefined;
 }
 
 /** Only an answer that shows it gives `arrived`, because that ends the text. One that shows nothing gives none. */
@@ -72,9 +76,13 @@ export function outcomeOf(submission: Submission, answer: Answer): Outcome | und
   const failed = status === 0 || (status ?? 0) >= 500;
   if (status === 401) return 'not sent';
   if (!redirected && failed) return 'unconfirmed';
-  if (isSignInPage(submission, answer)) return submission.password ? 'unconfirmed' : 'not sent';
+  const signIn = signsOfSignIn(submission, answer);
+  if (signIn) return signIn === 'certain' && !submission.password ? 'not sent' : 'unconfirmed';
   if (!redirected && status === undefined) return undefined;
-  if (redirected && TROUBLE_PAGE.test(new URL(url).pathname)) return 'unconfirmed';
+  const { pathname } = new URL(url);
+  // A maintenance page names nobody, and a wiki's page about maintenance does.
+  if (redirected && (ERROR_PAGE.test(pathname) || (!user && OUTAGE_PAGE.test(pathname))))
+    return 'unconfirmed';
   // The redirect was the answer. Only the page that it led to has failed.
   if (failed) return 'arrived';
   const stranger = !!submission.user && user !== submission.user && (user !== undefined || !!asks);

@@ -90,7 +90,7 @@ export interface Snapshot {
   outcomes?: Record<string, Outcome | undefined> | undefined;
   /** The submission to which this document is the answer. */
   answers?: string | undefined;
-  /** Counts the views that ended on an error or on the fallback page, where no provider could tell. */
+  /** Counts what no provider may be there to see: views that ended on an error or the fallback page, and sign-ins. */
   setbacks?: number | undefined;
   /** The request by which a script of this page has signed out. */
   signOutUrl?: string | undefined;

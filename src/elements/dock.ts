@@ -1,5 +1,5 @@
 import type { ReactiveElement } from 'lit';
-import { findPlace, overlap, reach, standAt, type Edge } from './edges.js';
+import { countCovered, findPlace, overlap, reach, standAt, type Edge } from './edges.js';
 import { focusedControl } from './focus.js';
 import { Lift } from './lift.js';
 import { adopt } from './page-styles.js';
@@ -123,7 +123,8 @@ export class Dock {
     this.#placed(placement);
 
     const first = this.#edge ?? wanted ?? 'top';
-    const edges: Edge[] = [first, first === 'top' ? 'bottom' : 'top'];
+    const second = first === 'top' ? 'bottom' : 'top';
+    const edges: Edge[] = [first, second];
     const mindsFocus = !this.#edge;
     const stands = (edge: Edge): boolean =>
       findPlace(box, edge, modal ?? document, () => this.#makeRoom(box, edge));
@@ -136,8 +137,11 @@ export class Dock {
       box.popover = 'manual';
       box.showPopover();
     }
-    const isClear = (edge: Edge): boolean => (standAt(box, edge), !this.#coversFocus());
-    this.#edge = free ?? (mindsFocus ? edges.find(isClear) : undefined) ?? first;
+    const harm = (edge: Edge): number => {
+      standAt(box, edge);
+      return this.#coversFocus() ? Number.MAX_SAFE_INTEGER : countCovered(box, modal ?? document);
+    };
+    this.#edge = free ?? (mindsFocus && harm(second) < harm(first) ? second : first);
     if (!free) standAt(box, this.#edge);
     this.#makeRoom(box, this.#edge);
     this.#placed(placement);

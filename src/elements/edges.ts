@@ -30,6 +30,15 @@ function hiddenControl(box: DOMRect, edge: Edge, controls: Element[]): Element |
   });
 }
 
+const controlsIn = (within: ParentNode): Element[] =>
+  [...within.querySelectorAll(CONTROLS)].filter((control) => !control.closest('incident-banner'));
+
+/** How many controls lie under the box where it stands. */
+export function countCovered(box: HTMLElement, within: ParentNode): number {
+  const rect = box.getBoundingClientRect();
+  return controlsIn(within).filter((control) => overlap(control.getBoundingClientRect(), rect)).length;
+}
+
 export function standAt({ style }: HTMLElement, edge: Edge): void {
   style.inset = '';
   style[edge] = '0';
@@ -42,9 +51,7 @@ export function standAt({ style }: HTMLElement, edge: Edge): void {
 export function findPlace(box: HTMLElement, edge: Edge, within: ParentNode, makeRoom: () => void): boolean {
   const { style } = box;
   const { clientWidth, clientHeight } = viewport();
-  const controls = [...within.querySelectorAll(CONTROLS)].filter(
-    (control) => !control.closest('incident-banner'),
-  );
+  const controls = controlsIn(within);
   standAt(box, edge);
   for (let steps = 0; steps <= MOST_STEPS; steps++) {
     const rect = box.getBoundingClientRect();

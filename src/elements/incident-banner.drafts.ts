@@ -31,7 +31,7 @@ export function draftContent(
   writing: SessionView['writing'],
   { text, slot, button }: Words,
 ): unknown {
-  const { sheet, items, offered, hasForm, restored, unconfirmed } = view;
+  const { sheet, items, offered, hasForm, restored } = view;
   const mine = ({ entry }: Item, caption?: unknown): TemplateResult =>
     valueOf(entry, entry.words || String(entry.value), caption, entry.label || text('yours'));
   const choose = (item: Item, own: boolean) => (): void => writing.returns.choose(sheet, item, own);
@@ -58,13 +58,13 @@ export function draftContent(
       ? html`<p part="text"><b>${slot(name)}</b> <bdi>${names.join(', ')}</bdi></p>`
       : nothing;
   };
-  // What could not be put back is discarded first, so that this does not take the rest with it.
+  // It discards what it stands under, and what is in the form only when nothing else is shown.
+  const listed = items.filter((item) => !choices.includes(item));
   const discard = (): void => {
-    if (offered || !shown.length) writing.discard(sheet);
-    else for (const item of shown) choose(item, false)();
+    if (offered || !listed.length) writing.discard(sheet);
+    else for (const item of listed) choose(item, false)();
   };
-  const canDiscard =
-    offered || shown.length || (!choices.length && (restored ?? (unconfirmed || items.length)));
+  const canDiscard = offered || listed.length || (!choices.length && restored);
   return html`<div class="draft" part="leftovers">
     ${choices.map(choice)}
     ${shown.length ? html`<div class="values">${shown.map((item) => mine(item))}</div>` : nothing}

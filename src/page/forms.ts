@@ -68,3 +68,6 @@ export function isQuery(element: Element): boolean {
 
 export const isMultipart = (form: HTMLFormElement, button: Element | null): boolean =>
   /^multipart/i.test(settingOf(form, button, 'enctype'));
+
+export const opensElsewhere = (form: HTMLFormElement, button: Element | null): boolean =>
+  !['', '_self', '_top', '_parent', window.name].includes(settingOf(form, button, 'target'));

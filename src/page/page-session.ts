@@ -91,6 +91,7 @@ export class PageSession {
     this.writing = new Writing(
       {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
+        tenant: () => this.#page.tenant,
         settings,
         snapshot: () => this.snapshot,
         readonly: () => manager.state.readonly,

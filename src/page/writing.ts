@@ -22,6 +22,7 @@ import { Submissions } from './writes/submissions.js';
 
 export interface WritingHost {
   user(): string | undefined;
+  tenant(): string;
   settings(): Settings;
   snapshot(): Snapshot;
   readonly(): boolean;
@@ -99,7 +100,6 @@ export class Writing {
       intent: (form, button) => intentOf(form, button, host.settings()),
       hushed: () => restorer.hush.on,
       watched: () => host.hasWorker() && !!navigator.serviceWorker.controller,
-      signingOut: () => drafts.signedOut(),
       outdated: (sheet) => sheet?.inForm && restorer.withdraw(sheet),
     };
     this.#forms = new PageForms(writes, signal);
@@ -118,7 +118,7 @@ export class Writing {
     return (
       notices.has('not sent') ||
       notices.has('unconfirmed') ||
-      this.drafts.sheets.some(({ draft }) => draft.lasting)
+      this.drafts.sheets.some(({ draft }) => draft.status === 'unsent')
     );
   }
 
@@ -145,7 +145,7 @@ export class Writing {
           page: kindOf(page),
           troubled: host.readonly(),
         },
-        ...{ signedOutAt, setbacks, carried: carried?.ids ?? [] },
+        ...{ tenant: host.tenant(), signedOutAt, setbacks, carried: carried?.ids ?? [] },
         outcomes: { ...outcomes, ...(landing?.outcome && { [landing.id]: landing.outcome }) },
       };
     };
@@ -226,13 +226,16 @@ export class Writing {
 
   #hide(): void {
     this.#forms.leave();
+    this.#scripts.leave();
     this.drafts.move();
     this.drafts.secure();
     this.drafts.keeper.claims.releaseAll();
   }
 
   #changed(): void {
-    this.#warning.watch(this.#host.readonly() || this.hasUnsent);
+    this.#warning.watch(
+      this.#host.readonly() || this.hasUnsent || this.drafts.sheets.some(({ draft }) => draft.lasting),
+    );
     this.#host.changed();
   }
 
@@ -242,7 +245,7 @@ export class Writing {
     const unkept = drafts.sheets.some(
       ({ draft, stored, awaiting }) =>
         draft.lasting &&
-        !awaiting &&
+        (!awaiting || draft.amended) &&
         (stored?.place === 'nowhere' || (!tabGoesOn && (!draft.user || stored?.place === 'tab'))),
     );
     const keptOut = groups.some(

@@ -50,7 +50,7 @@ function mayOutrunAnnouncement(kit: Kit, event: FetchEvent): boolean {
 export function answer(kit: Kit, event: FetchEvent): Promise<Response> | undefined {
   const { request, resultingClientId } = event;
   if (request.mode !== 'navigate') return respond(kit, event);
-  kit.outcomes.passed(request.url);
+  kit.outcomes.passed(request);
   const trail = kit.trails.to(resultingClientId);
   if (request.method !== 'GET') {
     // After a 307, the same form goes on to another address.

@@ -72,6 +72,7 @@ export async function observeWrite(
   if (maySignIn(request, fields, resent || (user !== undefined && user === owner.record.user))) {
     signOut.end();
     owner.doubt(askedAt);
+    kit.noteSetback();
   }
   const trail = trails.to(resultingClientId);
   if (result && trail) await watchLanding(kit, event, result, trail, name);

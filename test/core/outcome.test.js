@@ -29,7 +29,11 @@ describe("a submission's outcome", () => {
     ['a redirect to a download', led('/export.csv', undefined), 'arrived'],
     ['a redirect to /login', led('/login', undefined), 'not sent'],
     ['a redirect to /login, which then fails', led('/users/sign_in', 502), 'not sent'],
-    ['a redirect that promises to come back', led('/anmelden?next=/today', 200), 'not sent'],
+    [
+      'a redirect that promises to come back',
+      led('/anmelden?next=/today', 200, { asks: 'account' }),
+      'not sent',
+    ],
     [
       'a redirect to a page that asks for a password',
       led('/anmelden', 200, { asks: 'password' }),
@@ -50,6 +54,10 @@ describe("a submission's outcome", () => {
     ['a redirect to a maintenance page', led('/maintenance.html', 503), 'unconfirmed'],
     ['a redirect to an error page', led('/Error?aspxerrorpath=/book', 200, alice), 'unconfirmed'],
     ['a redirect to a record of an error', led('/errors/12', 200, alice), 'arrived'],
+    ['a redirect to ticket 502', led('/issues/502', 200, alice), 'arrived'],
+    ['a redirect to a wiki page about maintenance', led('/wiki/Maintenance', 200, alice), 'arrived'],
+    ["a redirect to Django's groups, which then fail", led('/admin/auth/group/', 502), 'unconfirmed'],
+    ['a redirect that only promises to come back', led('/receipt?return_to=/today', 200), 'unconfirmed'],
     ['a redirect to a 403', led('/no', 403, alice), 'unconfirmed'],
     ['signing in again after a new password', led('/login', 200), 'unconfirmed', { password: true }],
     [

@@ -194,6 +194,32 @@ describe('text and choices come back', () => {
     await until(async () => !(await tab.text(BANNER)).includes('Attach again'));
   });
 
+  it('and a file that a script has taken is named too, and discarding that leaves the text', async () => {
+    const body = form('<input name="client"><input type="file" name="scan" onchange="value = null">');
+    const { tab } = await theLongWay({ body }, async (tab) => {
+      await tab.attach('[name=scan]', 'passport.pdf', 10);
+      await tab.type('[name=client]', 'Ann');
+    });
+    await tab.untilText('Attach again: passport.pdf', BANNER);
+    await tab.pressInBanner('discard');
+    await until(async () => !(await tab.text(BANNER)).includes('Attach again'));
+    expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['Ann', 1]);
+  });
+
+  it('when the person says so, into the one form like theirs whose record has another id', async () => {
+    const post = (id) => form(`<input type="hidden" name="post_ID" value="${id}"><input name="title">`);
+    const { site, tab } = await theLongWay(
+      { body: post(1) },
+      (tab) => tab.type('[name=title]', 'News'),
+      post(2),
+    );
+    expect(await tab.value('[name=title]')).to.equal('');
+    await tab.pressInBanner('restore');
+    await tab.follow('#save');
+    expect(await sent(site)).to.deep.equal([{ token: 'first', post_ID: '2', title: 'News' }]);
+    await untilDrafts(tab, 0);
+  });
+
   it('and two drafts of one form never mix', async () => {
     const { site, visitor, tab } = await journey();
     const other = await visitor.open('/today', { window: true });

@@ -152,13 +152,16 @@ describe('the first Save of an outage keeps its page, and says that it may have 
 
   it('when a script sends it and empties the form, whose text is then offered', async () => {
     await engine.needs("a response's status");
-    const send = `event.preventDefault(); fetch('/api/a', { method: 'POST' }).then((answer) => answer.text()); reset()`;
+    const send = `event.preventDefault(); fetch('/api/a', { method: 'POST' }).then((answer) => answer.text()); reset(); save.disabled = true`;
     const { site, tab } = await typed({ body: form(`onsubmit="${send}"`) });
     await site.fail(502);
     await tab.click('#save');
     expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
     await tab.pressInBanner('restore');
-    expect(await tab.value('[name=client]')).to.equal('Ann');
+    expect([await tab.value('[name=client]'), await tab.eval(() => window.save.disabled)]).to.deep.equal([
+      'Ann',
+      false,
+    ]);
   });
 });
 
@@ -537,4 +540,109 @@ describe('without a service worker', () => {
     await tab.goto('/today');
     expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
   });
+});
+
+describe('text that has met trouble outlasts', () => {
+  async function owed(options) {
+    const trip = await typed(options);
+    await declare(trip.site, trip.tab);
+    await recover(trip.site, trip.tab);
+    return trip;
+  }
+  async function expectOffered(tab) {
+    await until(async () => (await tab.stored()).includes('"status":"unconfirmed"'));
+    await tab.goto('/today');
+    await tab.untilText('Ann', BANNER);
+  }
+  const post = `fetch('/api/a', { method: 'POST' }).then((answer) => answer.text())`;
+
+  const writes = {
+    'a preview in a frame': form(
+      '',
+      '<button id="save" formaction="/api/preview" formtarget="view">Preview</button><iframe name="view"></iframe>',
+    ),
+    "a tracker's request on a Save that is not valid": form(
+      '',
+      `<input required><button id="save" onclick="${post}">Save</button>`,
+    ),
+    "a script's 200 that leaves it in the form": form(`onsubmit="event.preventDefault(); ${post}"`),
+  };
+  for (const [what, body] of Object.entries(writes)) {
+    it(what, async () => {
+      const { tab } = await owed({ body });
+      await tab.click('#save');
+      await expectOffered(tab);
+    });
+  }
+
+  it('everything but a script that sends it and then empties the form', async () => {
+    await engine.needs("a response's status");
+    const { tab } = await owed({
+      body: form(`onsubmit="event.preventDefault(); ${post}.then(() => reset())"`),
+    });
+    await untilDrafts(tab, 1);
+    await tab.click('#save');
+    await untilDrafts(tab, 0);
+  });
+
+  it('the arrival of its earlier state, when the person has typed on', async () => {
+    const { site, tab } = await owed({
+      ...SENDERS.htmx,
+      routes: { '/book': { hold: true, ...redirect('/booked') } },
+    });
+    await tab.click('#save');
+    await until(async () => (await posts(site)).length);
+    await tab.type('[name=note]', 'Typed on');
+    await until(async () => (await tab.stored()).includes('Typed on'));
+    await site.release('/book');
+    await tab.untilText('Page /booked');
+    await tab.goto('/today');
+    await tab.untilText('Typed on', BANNER);
+  });
+});
+
+describe("a script's form on a healthy site", () => {
+  const sending = (then) =>
+    form(`onsubmit="event.preventDefault(); fetch('/book', { method: 'POST' }).then(${then})"`);
+
+  it('leaves nothing when it goes on to another page without reading its answer', async () => {
+    const routes = { '/book': { type: 'application/json', body: '{}' } };
+    const { tab } = await typed({ body: sending("() => (location = '/booked')"), routes });
+    await tab.follow('#save');
+    expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
+  });
+
+  it('leaves nothing, in the next outage either, when a button outside any form has saved it', async () => {
+    await engine.needs("a response's status");
+    const save = `fetch('/api/a', { method: 'POST' }).then((answer) => answer.text())`;
+    const { site, tab } = await typed({
+      body: `<input name="client"><button id="save" onclick="${save}">Save</button>`,
+    });
+    await tab.click('#save');
+    await until(async () => (await posts(site)).length && !(await tab.draftCount()));
+    await declare(site, tab);
+    await recover(site, tab);
+    expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
+  });
+
+  it('is offered after it has led to signing in', async () => {
+    const { visitor, tab } = await typed({
+      body: sending('(answer) => answer.text().then(() => (location = answer.url))'),
+    });
+    await visitor.setUser('');
+    await tab.follow('#save');
+    await tab.type('[name=user]', 'alice');
+    await tab.follow('button');
+    await tab.goto('/today');
+    await tab.untilText('Ann', BANNER);
+  });
+});
+
+it('a page of thanks that shows the filled form again has no unsent text in the next outage', async () => {
+  const thanks = form().replace('name="client"', 'name="client" value="Ann"');
+  const { site, tab } = await typed({ routes: { '/book': { page: { body: thanks } } } });
+  await tab.follow('#save');
+  await declare(site, tab);
+  await recover(site, tab);
+  expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
 });

@@ -1,14 +1,4 @@
-import {
-  declare,
-  engine,
-  expect,
-  journey,
-  posts,
-  recover,
-  savedPaths,
-  until,
-  untilDrafts,
-} from '../support/journey.js';
+import { declare, expect, journey, posts, recover, savedPaths, until } from '../support/journey.js';
 
 const UNGUARDED = `<form method="post" action="/book"><input name="client"><button id="save">Save</button></form>`;
 
@@ -158,11 +148,10 @@ describe('a refused write', () => {
 
       await tab.click('#save');
       await until(async () => !(await tab.text('incident-banner')).includes('not sent'));
-      if (await engine.has("a response's status")) await untilDrafts(tab, 0);
+      await until(async () => (await tab.stored()).includes('"status":"unconfirmed"'));
+      // A script's 200 alone does not show that the text, still in its field, was taken.
       await tab.reload();
-      // Where its answer cannot be seen, the text is offered.
-      if (await engine.has("a response's status")) expect(await tab.text('incident-banner')).to.equal('');
-      else await tab.untilText('may have been saved', 'incident-banner');
+      await tab.untilText('may have been saved', 'incident-banner');
       expect((await posts(site)).map(({ path }) => path)).to.deep.equal(['/api/heartbeat', '/api/save']);
       expect(await savedPaths(tab)).to.deep.equal(['/today']);
     });

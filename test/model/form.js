@@ -75,7 +75,7 @@ export class Form {
     this.value = text;
     this.#draft = {
       ...{ id: `draft ${++lastId}`, user, urls: [path], status: 'held', aside: [], ...this.#draft },
-      ...{ editedAt: this.#browser.clock.now, signedOutAt, setbacks, submission: undefined },
+      ...{ editedAt: this.#browser.clock.now, signedOutAt, setbacks, amended: true },
       entries: [{ kind: 'plain', value: text, bases: [this.#rendered] }],
     };
     this.review();

@@ -8,6 +8,7 @@ const entry = (value, bases = [''], address = 'a') => ({ address, label: '', kin
 const DRAFT = {
   id: 'd',
   user: 'alice',
+  tenant: 'north',
   urls: ['/form'],
   status: 'held',
   editedAt: 100,
@@ -52,13 +53,14 @@ describe("a draft's fate", () => {
       'put back, offer, offer, put back, offer',
     ],
     ['an error page', { url: '/other', page: 'error' }, 'wait, wait, wait, wait, wait'],
-    ['a sign-in page', { user: '' }, 'end, end, wait, wait, wait'],
+    ['a sign-in page', { user: '' }, 'end, wait, wait, wait, wait'],
     ["another user's page", { user: 'bob' }, 'end, end, end, end, end'],
     [
       "another user's frame or old page",
       { user: 'bob', page: 'other', troubled: true },
       'wait, wait, wait, wait, wait',
     ],
+    ["another tenant's page", { tenant: 'south', troubled: true }, 'wait, wait, wait, wait, wait'],
     ['any page after signing out', { signedOutAt: 150 }, 'end, end, end, end, end'],
     ['its page after an earlier sign-out', { signedOutAt: 50 }, 'end, end, offer, put back, offer'],
     ['its page on the seventh day', { now: 100 + DRAFT_LIFE }, 'end, end, offer, put back, offer'],
@@ -73,6 +75,7 @@ describe("a draft's fate", () => {
   for (const [outcome, draft, expected] of [
     ['arrived', {}, 'end, end'],
     ['arrived', { aside: [entry('Not in the form')] }, 'put back, wait'],
+    ['arrived', { amended: true, lasting: true }, 'offer, wait'],
     ['not sent', {}, 'put back, mention'],
     ['not sent', { doubted: true }, 'offer, mention'],
     ['unconfirmed', {}, 'offer, mention'],

@@ -6,13 +6,12 @@ const secret = (name, facts) =>
 
 describe('a field is a secret', () => {
   for (const name of `password user[password_confirmation] newPassword2 j_passwd userpassword pwd pin card_pin PIN-number
-    cardNumber cc-num credit_card cvv cvc_code otp otp_code totp api_key client_secret passphrase security_code sim_pin_code`.split(
-    /\s+/,
-  ))
+    cardNumber cc-num credit_card cvv cvc_code otp otp_code totp api_key client_secret passphrase security_code sim_pin_code
+    otp_attempt mfa_code api_token access_token aws_secret_access_key secret_answer pass`.split(/\s+/))
     it(`by the name ${name}`, () => expect(secret(name)).to.equal(true));
 
   for (const name of `pin_code pincode pin_note password_reset_reason password_hint_policy pinned shipping spin card_notes
-    acc_no secretary secret_santa_wish passport_number cv`.split(/\s+/))
+    acc_no secretary secret_santa_wish passport_number cv boarding_pass token_number`.split(/\s+/))
     it(`not by the name ${name}`, () => expect(secret(name)).to.equal(false));
 
   for (const [name, facts, expected] of [

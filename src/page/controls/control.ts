@@ -30,7 +30,7 @@ export interface Control {
 
 export const equal = (one: Value | undefined, other: Value | undefined): boolean =>
   Array.isArray(one) && Array.isArray(other)
-    ? one.length === other.length && one.every((item) => other.includes(item))
+    ? JSON.stringify(one.toSorted()) === JSON.stringify(other.toSorted())
     : one === other;
 
 export const distinct = (values: (Value | undefined)[]): Value[] =>
@@ -44,10 +44,13 @@ export function labelOf(element: HTMLElement): string {
   const label = labels?.[0]?.cloneNode(true) as Element | undefined;
   for (const inner of label?.querySelectorAll('select, textarea, [contenteditable], :has(iframe)') ?? [])
     inner.remove();
-  const named = ['aria-label', 'label', 'title', 'placeholder', 'name'].map((name) =>
-    element.getAttribute(name),
+  const legend = element.closest('fieldset')?.querySelector(':scope > legend');
+  const named = ['aria-label', 'label', 'title', 'placeholder'].map((name) => element.getAttribute(name));
+  return (
+    [label?.textContent, ...named, legend?.textContent, element.getAttribute('name')]
+      .find((text) => text?.trim())
+      ?.trim() ?? ''
   );
-  return [label?.textContent, ...named].find((text) => text?.trim())?.trim() ?? '';
 }
 
 export const isKeptOut = (element: Element, form: HTMLFormElement | null): boolean =>

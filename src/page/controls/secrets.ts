@@ -7,8 +7,9 @@ export interface FieldFacts {
 }
 
 const SECRET_AUTOCOMPLETE = /cc-|password|one-time-code/i;
-const SECRET =
-  /(passw(or)?d|pass ?(code|phrase)|(^| )(pwd|pin|secret|(api|private|secret) ?key|(card|cc) ?(number|num|no|nr)|credit ?card|(cv[cv]|csc|t?otp)( code)?|(security|verification|recovery|(card|sim) pin) code))$/;
+const SECRET_ANYWHERE = /(^| )(t?otp|mfa|cv[cv]|csc)( |$)/;
+const SECRET_AT_END =
+  /(passw(or)?d|pass ?(code|phrase)|^pass|(^| )(pwd|pin|secret|(api|private|secret|access) ?(key|token)|(auth|refresh) ?token|(secret|security) answer|(card|cc) ?(number|num|no|nr)|credit ?card|(security|verification|recovery|(card|sim) pin) code))$/;
 /** Words after which a name still means the secret itself. After any other, it is about one: `pin_note`. */
 const STILL_THE_SECRET =
   /( (confirm(ation)?|repeat|again|retype|verify|new|old|current|plain|text|field|input|value|number|first|second))+$/;
@@ -33,8 +34,9 @@ function isCardNumber(text: string): boolean {
 /** Passwords (shown ones too), one-time codes, keys and card details. */
 export function isSecret({ type, names, autocomplete, maxLength, value }: FieldFacts): boolean {
   const named = (words: string): boolean =>
-    SECRET.test(words) ||
-    SECRET.test(words.replace(STILL_THE_SECRET, '')) ||
+    SECRET_ANYWHERE.test(words) ||
+    SECRET_AT_END.test(words) ||
+    SECRET_AT_END.test(words.replace(STILL_THE_SECRET, '')) ||
     // India's postcode has six digits, and a card's PIN four.
     (/(^| )pin ?code$/.test(words) && (maxLength === 4 || /^\d{4}$/.test(value)));
   return (

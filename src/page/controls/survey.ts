@@ -68,6 +68,8 @@ function nameOf(form: HTMLFormElement, ignoreParams: string[]): string {
   return JSON.stringify([attributeOf(form, 'id'), target.key, ids]);
 }
 
+export const withoutRecord = (name: string): string => name.split(',[', 1)[0] ?? name;
+
 /** Gives each name a number, from 1, among its namesakes. */
 function counter(): (name: string) => number {
   const counts = new Map<string, number>();

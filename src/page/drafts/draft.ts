@@ -29,6 +29,7 @@ export type Status = 'held' | 'handed over' | 'sending' | 'unsent' | 'unconfirme
 export interface Draft {
   id: string;
   user: string | undefined;
+  tenant?: string | undefined;
   /** The keys of the addresses that its page has had. The first can be opened. */
   urls: string[];
   title: string;
@@ -38,8 +39,9 @@ export interface Draft {
   lasting?: boolean;
   /** It is a search or a filter, which no outage makes worth keeping. */
   query?: boolean;
-  /** The submission that carried exactly these entries. */
+  /** Its latest sending, and whether the person has changed it since. */
   submission?: string | undefined;
+  amended?: boolean;
   /** An earlier submission may have arrived, whatever comes of this one. */
   doubted?: boolean;
   /** The person has yet to hear its outcome. */
@@ -83,8 +85,14 @@ export function afterTrouble(draft: Draft): Draft {
 }
 
 export function afterSending(draft: Draft, submission: string): Draft {
-  const aside = draft.aside.filter(({ kind }) => kind !== 'file' && kind !== 'secret');
-  return { ...draft, status: 'sending', query: false, submission, doubted: mayHaveArrived(draft), aside };
+  return {
+    ...draft,
+    status: 'sending',
+    query: false,
+    submission,
+    amended: false,
+    doubted: mayHaveArrived(draft),
+  };
 }
 
 /** Hearing the same verdict again changes nothing. */
@@ -93,6 +101,8 @@ export function afterVerdict(draft: Draft, verdict: Verdict): Draft {
   const untold = !!draft.untold || draft.status === 'sending';
   switch (verdict) {
     case 'arrived': {
+      // What arrived is not all of this.
+      if (draft.amended) return { ...afterVerdict(draft, 'unseen'), untold: false };
       const aside = draft.aside.filter(isText);
       return {
         ...draft,

@@ -3,18 +3,10 @@ import { randomId } from '../../core/session-cookie.js';
 import type { Settings } from '../../core/settings.js';
 import { SECOND } from '../../core/time.js';
 import { urlKey } from '../../core/url-key.js';
-import { findControls, survey, type Group } from '../controls/survey.js';
+import { findControls, survey, withoutRecord, type Group } from '../controls/survey.js';
 import { isQuery, isSignInForm } from '../forms.js';
 import { Activity } from './activity.js';
-import {
-  afterSending,
-  withUrl,
-  afterVerdict,
-  isEmpty,
-  type Draft,
-  type Entry,
-  type Verdict,
-} from './draft.js';
+import { withUrl, afterVerdict, isEmpty, type Draft, type Entry, type Verdict } from './draft.js';
 import { Edits } from './edits.js';
 import { endsBySignOut } from './fate.js';
 import { Keeper } from './keeper.js';
@@ -23,6 +15,7 @@ import { noteTypist } from './typists.js';
 
 export interface DraftHost {
   user(): string | undefined;
+  tenant(): string;
   settings(): Settings;
   snapshot(): Snapshot;
   readonly(): boolean;
@@ -45,6 +38,8 @@ const HEALTHY_PAUSE = SECOND / 10;
 /** The drafts of this page's forms: it reads them as the person types, and stores those that need it. */
 export class Drafts {
   sheets: Sheet[] = [];
+  /** For each form that an answer has drawn again, its first page. The answer's own address may not open. */
+  readonly earlierUrls = new Map<string, string[]>();
   readonly activity: Activity;
   readonly edits: Edits;
   readonly keeper: Keeper;
@@ -94,6 +89,12 @@ export class Drafts {
       ...urls.map((url) => form.replace(JSON.stringify(url), () => JSON.stringify(this.here))),
     ];
     return groups.find(({ name }) => name === form) ?? groups.find(({ name }) => names.includes(name));
+  }
+
+  /** The form that a draft can be offered to: its own, or the only one like it, as when each new record has a new id. */
+  candidateFor(draft: Draft, groups: Group[]): Group | undefined {
+    const alike = groups.filter(({ name }) => name && withoutRecord(name) === withoutRecord(draft.form));
+    return this.groupOf(draft, groups) ?? (alike.length === 1 ? alike[0] : undefined);
   }
 
   sheetIn(group: Group, groups: Group[]): Sheet | undefined {
@@ -164,19 +165,13 @@ export class Drafts {
     const group = groups.find((each) => each.form === form);
     // Text at rest becomes a draft again only if it is really sent.
     const sheet = group && (this.sheetIn(group, groups) ?? this.#begin(group));
-    return { form: group?.name ?? '', sheet, entries: sheet?.present.map(([entry]) => entry) ?? [] };
+    return { form: group?.name ?? '', sheet, entries: sheet?.sendable ?? [] };
   }
 
   send({ sheet, entries }: Letter, submission: string): void {
     if (!sheet) return;
-    const sent = new Set(entries);
     if (!this.sheets.includes(sheet)) this.sheets.push(sheet);
-    sheet.draft = afterSending(
-      { ...sheet.draft, entries, aside: sheet.draft.aside.filter((entry) => !sent.has(entry)) },
-      submission,
-    );
-    sheet.awaiting = true;
-    sheet.returned = false;
+    sheet.send(entries, submission);
     this.commit();
   }
 
@@ -187,7 +182,7 @@ export class Drafts {
     if (sheet.awaiting && !this.#signal.aborted)
       this.#follow(sheet, this.groupOf(sheet.draft, this.survey()));
     sheet.awaiting = false;
-    if (verdict === 'arrived') this.#deliver(sheet);
+    if (verdict === 'arrived' && !sheet.draft.amended) this.#deliver(sheet);
     sheet.draft = afterVerdict(sheet.draft, verdict);
     if (told) sheet.update({ untold: false });
     // A script has emptied the form, and nothing has gone wrong.
@@ -256,8 +251,16 @@ export class Drafts {
     const { name, form } = group;
     const user = this.#host.user();
     if (form && !user && isSignInForm(form)) return undefined;
+    const urls = new Set([...(this.earlierUrls.get(name) ?? []), this.#keyOf(this.activity.href)]);
     const draft: Draft = {
-      ...{ id: randomId(), user, urls: [this.#keyOf(this.activity.href)], title: document.title, form: name },
+      ...{
+        id: randomId(),
+        user,
+        tenant: this.#host.tenant(),
+        urls: [...urls],
+        title: document.title,
+        form: name,
+      },
       ...{ status: 'held', editedAt: Date.now(), entries: [], aside: [], prefilled: [] },
     };
     const sheet = new Sheet(draft, true, this.edits, this.activity);
@@ -270,8 +273,7 @@ export class Drafts {
     const { signedOutAt, setbacks } = this.#host.snapshot();
     const query =
       !sheet.draft.lasting && sheet.present.every(([, { form, element }]) => isQuery(form ?? element));
-    // What was sent is no longer what is here, so its arrival must not end this.
-    sheet.update({ editedAt: Date.now(), signedOutAt, setbacks, query, submission: undefined });
+    sheet.update({ editedAt: Date.now(), signedOutAt, setbacks, query, amended: true });
     this.#addUrl(sheet);
   }
 

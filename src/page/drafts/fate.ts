@@ -8,6 +8,7 @@ export const DRAFT_LIFE = 7 * 24 * HOUR;
 export interface Arrival {
   now: number;
   user: string | undefined;
+  tenant: string;
   /** The key of its address. */
   url: string;
   /**
@@ -30,9 +31,10 @@ export interface Arrival {
 export type Fate = 'end' | 'wait' | 'mention' | 'offer' | 'put back';
 
 /** The draft with what has happened since it was written. */
-export function updated(draft: Draft, { troubled, setbacks, outcomes, carried }: Arrival): Draft {
+export function updated(draft: Draft, { user, troubled, setbacks, outcomes, carried }: Arrival): Draft {
   const setBack = draft.setbacks !== undefined && setbacks !== undefined && setbacks > draft.setbacks;
-  const met = troubled || setBack || carried.includes(draft.id) ? afterTrouble(draft) : draft;
+  const sessionEnded = draft.status === 'handed over' && !!draft.user && user === '';
+  const met = troubled || setBack || sessionEnded || carried.includes(draft.id) ? afterTrouble(draft) : draft;
   const outcome = draft.submission && outcomes[draft.submission];
   return outcome ? afterVerdict(met, outcome) : met;
 }
@@ -42,12 +44,13 @@ export const endsBySignOut = (draft: Draft, signedOutAt: number | undefined): bo
   !!signedOutAt && signedOutAt !== draft.signedOutAt && draft.editedAt <= signedOutAt;
 
 export function fateOf(draft: Draft, arrival: Arrival): Fate {
-  const { now, user, url, page, troubled, signedOutAt } = arrival;
+  const { now, user, tenant, url, page, troubled, signedOutAt } = arrival;
   if (isEmpty(draft) || now - draft.editedAt > DRAFT_LIFE || endsBySignOut(draft, signedOutAt)) return 'end';
   const carried = arrival.carried.includes(draft.id);
   const abandoned = (draft.status === 'held' || draft.status === 'handed over') && !troubled && !carried;
   if (abandoned) return page === 'error' ? 'wait' : 'end';
   if (draft.user !== user) return page === 'fresh' && user && draft.user ? 'end' : 'wait';
+  if (draft.tenant && tenant && draft.tenant !== tenant) return 'wait';
   if (!draft.urls.includes(url) && !carried) return draft.untold ? 'mention' : 'wait';
   return mayHaveArrived(draft) && page !== 'history' ? 'offer' : 'put back';
 }

@@ -35,10 +35,11 @@ export class Restorer {
     this.#activity = activity;
   }
 
-  /** Whether the server has the entry already. What the browser has filled in from its memory proves nothing. */
+  /** Whether the server has the entry already. Only markup shows that: a browser or a script may remember the text too. */
   isSaved({ value, bases }: Entry, control: Control | undefined): boolean {
     if (!control || !this.#host.isLive() || !equal(control.read(), value)) return false;
     const { rendered } = control;
+    if (rendered === undefined) return false;
     return this.#edits.refilled ? equal(rendered, value) : !bases.some((base) => equal(base, rendered));
   }
 

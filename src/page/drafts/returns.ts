@@ -47,6 +47,7 @@ export class Returns {
     const { store, claims } = this.#drafts.keeper;
     this.elsewhere = [];
     this.wentThrough = false;
+    this.#drafts.earlierUrls.clear();
     const own = ({ id }: Draft): boolean =>
       claims.has(id) || this.#drafts.sheets.some(({ draft }) => draft.id === id);
     let stored = (await store.list()).filter((draft) => !own(draft));
@@ -68,7 +69,10 @@ export class Returns {
         returned || !inForm || draft.aside.length || stored?.place === 'nowhere',
     );
     const found = groups ?? (shown.length ? this.#drafts.survey() : []);
-    this.views = shown.flatMap((sheet) => viewOf(sheet, this.#drafts.groupOf(sheet.draft, found)) ?? []);
+    this.views = shown.flatMap(
+      (sheet) =>
+        viewOf(sheet, this.#drafts[sheet.inForm ? 'groupOf' : 'candidateFor'](sheet.draft, found)) ?? [],
+    );
     const open = this.views.some(
       ({ items, restored, sheet }) => items.length || restored === 'unseen' || sheet.isSettling,
     );
@@ -85,7 +89,8 @@ export class Returns {
   /** Whatever the form holds changes places with it. */
   putBack(sheet: Sheet): void {
     const groups = this.#drafts.read();
-    const group = this.#drafts.groupOf(sheet.draft, groups);
+    const group = this.#drafts.candidateFor(sheet.draft, groups);
+    if (group) sheet.update({ form: group.name });
     const other = group && this.#drafts.sheetIn(group, groups);
     if (other) {
       this.#restorer.withdraw(other);
@@ -115,18 +120,18 @@ export class Returns {
     const { edits } = this.#drafts;
     // After a redirect, the same ticks and choices more likely show the saved record.
     edits.expectEcho(redirected ? sent.entries.filter(isText) : sent.entries);
-    if (redirected || outcomes[sent.submission ?? ''] === 'not sent' || page === 'history') return false;
+    const outcome = outcomes[sent.submission ?? ''];
+    if (redirected || outcome === 'not sent' || page === 'history') return false;
     const groups = this.#drafts.survey();
     const group = [this.#drafts.groupOf(sent, groups), ...groups].find(
       (each) => each && isEcho(sent.entries, (address) => each.controls.get(address)?.read()),
     );
     if (!group) return false;
     edits.meet([...group.controls.values()]);
-    edits.open(group.form);
-    // The address of an answer may not open by itself.
-    this.#drafts.read();
-    const sheet = this.#drafts.sheets.find(({ draft, inForm }) => inForm && draft.form === group.name);
-    sheet?.update({ urls: [...new Set([...sent.urls, ...sheet.draft.urls])] });
+    this.#drafts.earlierUrls.set(group.name, sent.urls);
+    // A good answer may be a page of thanks, whose text is a draft only if the person goes on with it.
+    if (outcome === 'unconfirmed') edits.open(group.form);
+    else edits.rest(group.form);
     return true;
   }
 
@@ -142,8 +147,9 @@ export class Returns {
       drafts.release(sheet);
     } else {
       if (!isOwnAddress) sheet.update({ urls: [...draft.urls, drafts.here] });
-      if (fate === 'put back' && !(group && drafts.sheetIn(group, groups)))
-        this.#restorer.begin(sheet, group);
+      // A form for another record is filled only when the person says so.
+      const isFree = group ? !drafts.sheetIn(group, groups) : !drafts.candidateFor(draft, groups);
+      if (fate === 'put back' && isFree) this.#restorer.begin(sheet, group);
       else this.#examine(sheet, groups);
     }
     this.#pause = FIRST_PAUSE;
@@ -157,7 +163,7 @@ export class Returns {
     if (!group || !entries.length || sheet.awaiting || this.#drafts.sheetIn(group, groups)) return;
     if (entries.every((entry) => this.#restorer.isSaved(entry, group.controls.get(entry.address)))) {
       this.wentThrough ||= sheet.draft.status === 'unconfirmed';
-      sheet.draft = afterVerdict(sheet.draft, 'arrived');
+      sheet.draft = afterVerdict({ ...sheet.draft, amended: false }, 'arrived');
     } else if (entries.every(({ address, value }) => equal(group.controls.get(address)?.read(), value))) {
       this.#restorer.begin(sheet, group);
     }

@@ -1,7 +1,7 @@
 import { equal, type Control } from '../controls/control.js';
 import type { Group } from '../controls/survey.js';
 import type { Activity } from './activity.js';
-import { afterTrouble, isText, mayHaveArrived, type Draft, type Entry } from './draft.js';
+import { afterSending, afterTrouble, isText, mayHaveArrived, type Draft, type Entry } from './draft.js';
 import type { Edits } from './edits.js';
 import type { Place } from './store.js';
 
@@ -20,13 +20,14 @@ export class Sheet {
   draft: Draft;
   /** Otherwise it is only offered. */
   inForm: boolean;
-  /** It has left, and must stay as it was sent until its answer comes. */
+  /** It has left and has no answer yet. Only the person can change it meanwhile. */
   awaiting = false;
   /** It was typed on an earlier page, or something of it has been put back. */
   returned = false;
   stored: { draft: Draft; place: Place | undefined } | undefined;
   /** How often each address has been written by the kit. */
   readonly writes = new Map<string, number>();
+  #sentAt = 0;
   readonly #seen = new Map<string, Seen>();
   readonly #edits: Edits;
   readonly #activity: Activity;
@@ -61,6 +62,21 @@ export class Sheet {
     this.draft = { ...this.draft, ...changes };
   }
 
+  /** What the form would send now. */
+  get sendable(): Entry[] {
+    return [...this.present.map(([entry]) => entry), ...this.gone.filter(({ kind }) => kind === 'file')];
+  }
+
+  /** These entries are leaving. */
+  send(entries: Entry[], submission: string): void {
+    const sent = new Set(entries);
+    const aside = this.draft.aside.filter((entry) => !sent.has(entry));
+    this.draft = afterSending({ ...this.draft, entries, aside }, submission);
+    this.awaiting = true;
+    this.returned = false;
+    this.#sentAt = this.#activity.turn;
+  }
+
   meetTrouble(): void {
     if (!this.draft.lasting && !this.awaiting) this.dropGone();
     const draft = afterTrouble(this.draft);
@@ -89,15 +105,18 @@ export class Sheet {
         const control = controls.get(address);
         return control && !equal(control.read(), bases[0]);
       });
-      return false;
+      const goesOn = [...controls.values()].some(({ element }) =>
+        this.#activity.touchedSince(element, this.#sentAt),
+      );
+      if (!this.inForm || !goesOn) return false;
     }
     const entries = new Map<string, Entry>();
     const displaced: Entry[] = [];
     for (const entry of before) {
       const next = this.#track(entry, controls.get(entry.address));
       if (next && next !== 'displaced') entries.set(entry.address, next);
-      // A script that uploads a file empties its field.
-      else if (next && entry.kind === 'file' && !lasting) entries.set(entry.address, entry);
+      // A script that uploads a file empties its field, and the file is still part of this form.
+      else if (next && entry.kind === 'file') entries.set(entry.address, entry);
       else if (next && lasting) displaced.push(entry);
       if (!entries.has(entry.address)) this.#seen.delete(entry.address);
     }

@@ -32,7 +32,7 @@ async function hear(
   reply: Reply,
   markup: Promise<string | undefined> | string,
 ): Promise<void> {
-  const { attempt, form } = press;
+  const { attempt } = press;
   const { submission, letter } = attempt;
   const { status, redirected } = reply;
   const draft = letter.sheet?.draft;
@@ -40,7 +40,7 @@ async function hear(
   if (reply.refused) return host.submissions.settle(attempt, 'not sent', true);
   const settled = (async () => {
     const text = typeof markup === 'string' ? markup : await markup.catch(() => undefined);
-    const answer = { ...reply, ...(!lost && readMarkup(text ?? '', redirected, form)) };
+    const answer = { ...reply, ...(!lost && readMarkup(text ?? '')) };
     const replaced = reply.replaces && !lost && !!text;
     const verdict = replaced
       ? (outcomeOf(submission, answer) ?? 'unseen')
@@ -76,7 +76,7 @@ function watchTurbo(
     scripts.take();
     if (!(form instanceof HTMLFormElement) || host.intent(form, button) !== 'write') return;
     const attempt = host.submissions.prepare(form, targetOf(form, button)?.href ?? location.href);
-    sent.set(form, { attempt, form, sends: true });
+    sent.set(form, { attempt, sends: true });
     host.submissions.send(attempt);
   });
   listen('turbo:before-fetch-response', (event) => {
@@ -114,6 +114,8 @@ function watchHtmx(
     const xhr = xhrOf(event);
     const press = xhr && writes(event) && scripts.take();
     if (!press) return;
+    // This request is that button's own, which a script's need not be.
+    press.sends ||= press.role === 'main';
     const { submission } = press.attempt;
     submission.url = resolveUrl(htmxOf(event).path, document.baseURI)?.href ?? submission.url;
     host.submissions.send(press.attempt);

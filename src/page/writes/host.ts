@@ -16,7 +16,6 @@ export interface WriteHost {
   announce(form: ExpectedForm): void;
   /** A write has been refused. */
   blocked(): void;
-  signingOut(): void;
   /** The change has arrived, but the page that would show it has not. */
   outdated(sheet: Sheet | undefined): void;
 }

@@ -3,7 +3,7 @@ import { spell } from '../../core/outcome.js';
 import type { SubmissionNews } from '../../core/protocol.js';
 import { MEGABYTE } from '../../core/settings.js';
 import { SECOND } from '../../core/time.js';
-import { isMultipart, isSignInForm, targetOf } from '../forms.js';
+import { isMultipart, isSignInForm, opensElsewhere, targetOf } from '../forms.js';
 import type { WriteHost } from './host.js';
 import { noteDeparture } from './landing.js';
 import { noteArmed } from './rearm.js';
@@ -22,10 +22,16 @@ interface Gathered extends Attempt {
   navigations: number;
   /** Aborts when its page is no longer waiting for it. */
   signal?: AbortSignal;
+  /** Its answer opens in another frame or window, as a preview's does. */
+  elsewhere: boolean;
   rearm: (() => void) | undefined;
+  endRescue?: () => void;
   /** Where its redirects have led. */
   reached?: string | undefined;
 }
+
+const asks = (event: BeforeUnloadEvent): boolean =>
+  event.defaultPrevented || Reflect.get(event, 'returnValue') !== '';
 
 /** The forms that the browser itself sends, by loading the next page. */
 export class PageForms {
@@ -63,15 +69,19 @@ export class PageForms {
     const attempt = this.#gathered.find(({ submission }) => submission.id === id);
     if (!attempt) return;
     const { submissions } = this.#host;
-    const destination = (): string => {
-      this.#host.signingOut();
-      return attempt.reached ?? location.href;
-    };
-    if (!attempt.followed && attempt.signal) rescueIfCleared(destination, attempt.signal);
+    if (!attempt.followed && attempt.signal && !attempt.elsewhere) {
+      const destination = (): string => {
+        submissions.settle(attempt, 'arrived', false);
+        return attempt.reached ?? location.href;
+      };
+      attempt.endRescue = rescueIfCleared(destination, attempt.signal);
+    }
     attempt.followed = true;
     attempt.reached = url ?? attempt.reached;
-    submissions.send(attempt);
-    if (outcome) submissions.settle(attempt, outcome, stays);
+    this.#send(attempt);
+    if (outcome) attempt.endRescue?.();
+    if (outcome && !attempt.elsewhere) submissions.settle(attempt, outcome, stays);
+    else if (outcome && outcome !== 'arrived') submissions.fail(attempt, outcome);
     if (stays) {
       attempt.rearm?.();
       this.#watching?.abort();
@@ -83,9 +93,15 @@ export class PageForms {
   /** The page is being hidden. */
   leave(): void {
     const attempt = this.#gathered.findLast((each) => this.#host.submissions.hasLeft(each));
-    if (attempt && !attempt.followed && attempt.navigations < 2) noteDeparture(attempt.submission);
+    if (attempt && !attempt.followed && !attempt.elsewhere && attempt.navigations < 2)
+      noteDeparture(attempt.submission);
     this.#gathered = [];
     this.#watching?.abort();
+  }
+
+  #send(attempt: Gathered): void {
+    if (attempt.elsewhere) this.#host.submissions.sendForShow(attempt);
+    else this.#host.submissions.send(attempt);
   }
 
   #submitting(event: SubmitEvent): void {
@@ -127,6 +143,7 @@ export class PageForms {
     const attempt: Gathered = {
       ...submissions.prepare(form, url.href),
       navigations: 0,
+      elsewhere: opensElsewhere(form, button),
       rearm: this.#armed?.form === form ? this.#armed.undo : undefined,
     };
     this.#gathered = [
@@ -145,7 +162,7 @@ export class PageForms {
       !(isSafari() && isMultipart(form, button)) &&
       !(!this.#host.user() && isSignInForm(form));
     this.#host.announce({ ...attempt.submission, fields, passOn });
-    if (certain) submissions.send(attempt);
+    if (certain) this.#send(attempt);
     this.#watch(attempt, certain);
   }
 
@@ -168,9 +185,16 @@ export class PageForms {
       !certain &&
       !this.#host.watched() &&
       !document.querySelector('a[href]:not([href^=javascript i], [href="#"]):is(:hover, :focus)');
-    const leaving = (): void => {
+    const recall = (): void => {
+      if (attempt.followed || signal.aborted || !submissions.hasLeft(attempt)) return;
+      submissions.recall(attempt);
+      attempt.rearm?.();
+    };
+    const leaving = (event: BeforeUnloadEvent): void => {
       attempt.navigations++;
-      if (mayShow) submissions.send(attempt);
+      if (mayShow) this.#send(attempt);
+      // The site may ask "Leave this page?". If the worker then sees no request, the person has stayed.
+      setTimeout(() => asks(event) && this.#host.watched() && setTimeout(recall, 3 * NAVIGATION_START));
     };
     addEventListener('beforeunload', leaving, { signal });
     if (!certain) setTimeout(() => !submissions.hasLeft(attempt) && watching.abort(), NAVIGATION_START);

@@ -8,9 +8,10 @@ const MARK = 'sending';
 /**
  * When a worker fetches an answer with `Clear-Site-Data: "storage"`, Chromium waits for ever, and so does
  * WebKit if it is a redirect. This loads `destination` in its place. The form is never sent again.
+ * The result ends the watch.
  */
-export function rescueIfCleared(destination: () => string, signal: AbortSignal): void {
-  if (isFirefox() || signal.aborted || !writeTab(MARK, 1)) return;
+export function rescueIfCleared(destination: () => string, signal: AbortSignal): () => void {
+  if (isFirefox() || signal.aborted || !writeTab(MARK, 1)) return () => undefined;
   let missed = 0;
   const timer = setInterval(() => {
     // The second look gives a navigation that will land by itself the time to do so.
@@ -20,8 +21,10 @@ export function rescueIfCleared(destination: () => string, signal: AbortSignal):
     stop();
     location.assign(withoutFragment(url));
   }, SECOND / 2);
-  signal.addEventListener('abort', () => {
+  const end = (): void => {
     clearInterval(timer);
     writeTab(MARK, undefined);
-  });
+  };
+  signal.addEventListener('abort', end);
+  return end;
 }

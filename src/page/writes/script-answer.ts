@@ -15,17 +15,9 @@ export function verdictOf(submission: Submission, answer: Answer): Verdict {
 }
 
 /** What markup says of the session. Most is a fragment, and says nothing. */
-export function readMarkup(
-  markup: string,
-  redirected: boolean,
-  form: HTMLFormElement | null,
-): Pick<Answer, 'user' | 'asks'> {
+export function readMarkup(markup: string): Pick<Answer, 'user' | 'asks'> {
   const provider = markup.includes(`<${PROVIDER_TAG}`) && parseInert(markup).querySelector(PROVIDER_TAG);
-  const asks = credentialIn(markup);
-  if (provider) {
-    const { user, savable } = identify(provider);
-    return { user: savable ? user : undefined, asks };
-  }
-  const isNews = redirected && asks === 'password' && !form?.querySelector('[type=password i]');
-  return { asks: isNews ? asks : undefined };
+  if (!provider) return /<title[\s>]/i.test(markup) ? { asks: credentialIn(markup) } : {};
+  const { user, savable } = identify(provider);
+  return { user: savable ? user : undefined, asks: credentialIn(markup) };
 }

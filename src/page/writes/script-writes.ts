@@ -1,5 +1,5 @@
 import { isGatewayFailure } from '../../core/checks.js';
-import { SECOND } from '../../core/time.js';
+import { MINUTE, SECOND } from '../../core/time.js';
 import type { Verdict } from '../drafts/draft.js';
 import { submitButtonsOf } from '../forms.js';
 import type { WriteHost } from './host.js';
@@ -9,7 +9,8 @@ import type { Attempt } from './submissions.js';
 /** A button or a form that the person has just used, and that a script may answer with a write. */
 export interface Press {
   attempt: Attempt;
-  form: HTMLFormElement | null;
+  /** `main` is a form's first submit button, and `only` a button for text that has no submit button. */
+  role?: 'main' | 'only' | undefined;
   /** It is what sends this text. Any other button may only preview it, so its success ends nothing. */
   sends: boolean;
 }
@@ -19,8 +20,11 @@ interface Watch extends Press {
   awaited: string[];
   answers: PerformanceResourceTiming[];
   observer: PerformanceObserver;
+  /** Scripts disable these while they wait, and not all expect a failure. */
+  enabled: Element[];
   timer?: number;
-  failed?: boolean;
+  /** What its answers have shown so far. */
+  verdict?: Verdict;
 }
 
 const BUTTONS = 'button, [type=button i], [type=submit i], [role=button], [data-write]';
@@ -56,16 +60,27 @@ export class ScriptWrites {
     const { submissions } = this.#host;
     if (!watch) return submissions.withdraw(url);
     watch.awaited.push(url);
-    submissions.send(watch.attempt);
+    submissions.send(watch.attempt, false);
     this.#endAfter(watch, LONGEST_WAIT);
     this.#match(watch);
   }
 
   /** The worker has refused one. `mattered` says that it may have been the person's, though they pressed nothing. */
   refused(url: string, mattered: boolean): void {
+    if (this.#latest) enable(this.#latest);
     const press = this.take();
     if (press) this.#host.submissions.refuse(press.attempt);
     else if (mattered) this.#host.submissions.tell(url, 'not sent');
+  }
+
+  /** The page is being hidden, which scripts also do when all has gone well. */
+  leave(): void {
+    for (const watch of this.#watches) {
+      if (watch.verdict === 'arrived' && !watch.awaited.length)
+        this.#host.submissions.settle(watch.attempt, 'arrived', false);
+      else this.#conclude(watch);
+      this.#end(watch);
+    }
   }
 
   /** A guard has stopped a control. */
@@ -88,7 +103,9 @@ export class ScriptWrites {
     const { submissions } = this.#host;
     const attempt = submissions.prepare(form, location.href, control);
     const again = !main && !!submissions.notices.of(attempt.subject);
-    this.#begin({ attempt, form, sends: control === main || again });
+    this.#begin({ attempt, sends: again, role: control === main ? 'main' : main ? undefined : 'only' }, [
+      control,
+    ]);
     if (again && !this.#host.readonly() && !this.#host.watched()) submissions.withdraw(attempt.subject);
   }
 
@@ -97,7 +114,7 @@ export class ScriptWrites {
     if (!(form instanceof HTMLFormElement) || this.#host.intent(form, submitter) === 'sign-out') return;
     const { submissions } = this.#host;
     const attempt = submissions.prepare(form, location.href);
-    const watch = this.#begin({ attempt, form, sends: true });
+    const watch = this.#begin({ attempt, sends: true }, submitButtonsOf(form));
     setTimeout(() => {
       if (this.#latest !== watch) return;
       // The browser is sending it.
@@ -109,7 +126,7 @@ export class ScriptWrites {
     });
   }
 
-  #begin(press: Press): Watch {
+  #begin(press: Press, buttons: Element[]): Watch {
     if (this.#latest && !this.#latest.awaited.length) this.#end(this.#latest);
     const since = performance.now();
     const observer = new PerformanceObserver((list) => {
@@ -120,7 +137,13 @@ export class ScriptWrites {
       );
       this.#match(watch);
     });
-    const watch: Watch = { ...press, awaited: [], answers: [], observer };
+    const watch: Watch = {
+      ...press,
+      awaited: [],
+      answers: [],
+      observer,
+      enabled: buttons.filter((button) => button.matches(':enabled')),
+    };
     observer.observe({ type: 'resource' });
     this.#watches.add(watch);
     // Counted from the end of this task, which a question may hold up.
@@ -130,6 +153,7 @@ export class ScriptWrites {
 
   #match(watch: Watch): void {
     const { attempt, awaited, answers } = watch;
+    const { submissions } = this.#host;
     for (const answer of answers.filter(({ name }) => awaited.includes(name))) {
       answers.splice(answers.indexOf(answer), 1);
       awaited.splice(awaited.indexOf(answer.name), 1);
@@ -139,19 +163,35 @@ export class ScriptWrites {
         ? 'unseen'
         : verdictOf(attempt.submission, { url: answer.name, redirected: false, status });
       const verdict = weigh(watch, shown, status);
-      const bad = verdict === 'unconfirmed' || verdict === 'not sent';
-      if (bad) this.#host.submissions.resend(attempt);
-      if (bad || (!awaited.length && !watch.failed)) this.#host.submissions.settle(attempt, verdict, true);
-      watch.failed ||= bad;
-      if (!awaited.length) this.#endAfter(watch, WINDOW);
+      if (isFailure(verdict)) {
+        submissions.fail(attempt, verdict);
+        enable(watch);
+      }
+      if (!isFailure(watch.verdict)) watch.verdict = verdict;
+      if (awaited.length) continue;
+      this.#endAfter(watch, WINDOW);
+      // The script gets a moment to empty the form, and an aborted request to turn out an outage.
+      const waits = status === 0 || (verdict === 'arrived' && submissions.isStillOwed(attempt));
+      if (!waits) this.#conclude(watch);
     }
+  }
+
+  #conclude({ attempt, awaited, verdict }: Watch): void {
+    const { submissions } = this.#host;
+    if (!submissions.isAwaited(attempt) || isFailure(verdict)) return;
+    // A script's 200 may say anything. With the text still in its form, nothing shows that it was taken.
+    const unsure = awaited.length || (verdict === 'arrived' && submissions.isStillOwed(attempt));
+    submissions.settle(attempt, unsure ? 'unseen' : (verdict ?? 'unseen'), true);
   }
 
   #endAfter(watch: Watch, ms: number): void {
     clearTimeout(watch.timer);
     watch.timer = setTimeout(() => {
-      if (watch.awaited.length && !watch.failed) this.#host.submissions.settle(watch.attempt, 'unseen', true);
-      this.#end(watch);
+      this.#conclude(watch);
+      if (this.#latest === watch) this.#latest = undefined;
+      // A gateway may take a minute or two to give up.
+      if (watch.awaited.length) watch.timer = setTimeout(() => this.#end(watch), 5 * MINUTE);
+      else this.#end(watch);
     }, ms);
   }
 
@@ -163,11 +203,22 @@ export class ScriptWrites {
   }
 }
 
+const isFailure = (verdict: Verdict | undefined): verdict is 'not sent' | 'unconfirmed' =>
+  verdict === 'not sent' || verdict === 'unconfirmed';
+
+const enable = ({ enabled }: Watch): void => enabled.forEach((button) => button.removeAttribute('disabled'));
+
 const formOf = (control: Element): HTMLFormElement | null =>
   (control as Partial<HTMLButtonElement>).form ?? control.closest('form');
 
 /** Of a write that may not have been about the text, only an outage is worth telling. */
-export function weigh({ sends }: Press, verdict: Verdict, status: number | undefined): Verdict {
-  if (sends || status === 0 || isGatewayFailure(status ?? 0)) return verdict;
-  return verdict === 'arrived' || verdict === 'unseen' ? 'unseen' : 'declined';
+export function weigh(
+  { sends, role, attempt }: Press,
+  verdict: Verdict,
+  status: number | undefined,
+): Verdict {
+  if (sends || isGatewayFailure(status ?? 0)) return verdict;
+  if (verdict === 'arrived' && role === 'only' && !attempt.letter.sheet?.draft.lasting) return verdict;
+  // With no answer at all, it may only have been aborted.
+  return status === 0 || verdict === 'arrived' || verdict === 'unseen' ? 'unseen' : 'declined';
 }

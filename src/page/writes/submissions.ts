@@ -50,7 +50,12 @@ export class Submissions {
     return this.#left.has(attempt);
   }
 
-  send(attempt: Attempt): void {
+  isAwaited(attempt: Attempt): boolean {
+    return this.#left.get(attempt)?.timer !== undefined;
+  }
+
+  /** `observed` says that its answer will be seen, so that silence means a slow server. */
+  send(attempt: Attempt, observed = true): void {
     if (this.hasLeft(attempt)) return;
     const { submission, letter, subject } = attempt;
     const earlier = [...this.#left].find(([other]) => other.subject === subject);
@@ -58,7 +63,7 @@ export class Submissions {
     if (earlier) this.#drop(earlier[0]);
     this.#left.set(attempt, {
       doubted,
-      timer: setTimeout(() => this.#drafts.makeLasting(submission.id), SLOW),
+      timer: setTimeout(() => observed && this.#drafts.makeLasting(submission.id), SLOW),
     });
     this.notices.remove(subject);
     this.#drafts.send(letter, submission.id);
@@ -93,10 +98,32 @@ export class Submissions {
       if (timer !== undefined && !this.notices.of(subject)) this.notices.add(subject, 'unconfirmed');
   }
 
-  /** A further write of the same press has failed, so an earlier one's success did not show the text's. */
-  resend(attempt: Attempt): void {
-    if (attempt.letter.sheet?.draft.submission !== attempt.submission.id)
-      this.#drafts.send(attempt.letter, attempt.submission.id);
+  /** It has failed, though it had passed for arrived or been given up on. */
+  fail(attempt: Attempt, outcome: 'not sent' | 'unconfirmed'): void {
+    const { letter, submission } = attempt;
+    if (letter.sheet?.draft.submission !== submission.id) this.#drafts.send(letter, submission.id);
+    this.settle(attempt, outcome, true);
+  }
+
+  /** Its success would not show that the text is saved, so no page may end the draft by it. */
+  sendForShow(attempt: Attempt): void {
+    if (this.hasLeft(attempt)) return;
+    this.send(attempt);
+    this.settle(attempt, 'unseen', true);
+    attempt.letter.sheet?.update({ submission: undefined });
+    this.#drafts.commit();
+  }
+
+  /** It has not left after all. */
+  recall(attempt: Attempt): void {
+    this.settle(attempt, 'declined', true);
+    this.#drop(attempt);
+  }
+
+  /** Whether the form still shows text that has met trouble. */
+  isStillOwed({ letter: { sheet } }: Attempt): boolean {
+    this.#drafts.read();
+    return !!sheet?.inForm && !!sheet.draft.lasting;
   }
 
   withdraw(subject: Subject): void {

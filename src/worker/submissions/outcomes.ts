@@ -33,8 +33,9 @@ export class Outcomes {
     this.#changed(this.#records);
   }
 
-  /** A navigation goes by. */
-  passed(url: string): void {
+  /** A navigation goes by. One that signs in carries a code, or is a form. */
+  passed({ url, method }: Request): void {
+    if (method === 'GET' && !url.includes('?')) return;
     for (const { id, away } of this.#records)
       if (away && !away.signedIn && isSignInPath(new URL(url))) this.note({ id, away: { signedIn: true } });
   }
