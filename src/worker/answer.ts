@@ -1,5 +1,6 @@
 import { isSafari } from '../core/engine.js';
 import { matchesUrl } from '../core/patterns.js';
+import { SECOND } from '../core/time.js';
 import { answerAsset } from './answer-asset.js';
 import { answerData } from './answer-data.js';
 import { answerPage } from './answer-page.js';
@@ -56,9 +57,14 @@ export function answer(kit: Kit, event: FetchEvent): Promise<Response> | undefin
     // After a 307, the same form goes on to another address.
     const form = trail?.form ?? kit.expectedForms.take(request);
     if (form || !mayOutrunAnnouncement(kit, event)) return respond(kit, event, form);
-    return Promise.all([kit.expectedForms.waitFor(request), kit.loadedOrLate]).then(
-      ([late]) => (late && respond(kit, event, late)) || handBack(request),
-    );
+    return kit.loadedOrLate.then(async () => {
+      // Now that the state is read, a page with no provider need not wait.
+      const late = await kit.expectedForms.waitFor(
+        request,
+        mayOutrunAnnouncement(kit, event) ? SECOND / 2 : 0,
+      );
+      return (late && respond(kit, event, late)) || handBack(request);
+    });
   }
   const response = respond(kit, event);
   return trail ? trail.hop(event, response, () => kit.tabs.get(resultingClientId)?.facts) : response;

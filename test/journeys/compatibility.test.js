@@ -1,7 +1,7 @@
 import { expect, journey, savedPaths, workerWith } from '../support/journey.js';
 
 /** Every release, as `test/fixtures/record.js` recorded it. A fixture is never edited. */
-const RELEASES = ['0.1.0', '0.1.1'];
+const RELEASES = ['0.1.0', '0.1.1', '0.1.2'];
 
 /** Runs in the page, with the fixture's text. */
 const DECODE = `(text) => JSON.parse(text.replaceAll('http://site.test', location.origin), (_, value) =>

@@ -177,7 +177,7 @@ describe('what stays on screen through a change of address', () => {
     const widget = `<input name="day"><button type="button" id="pick" onclick="previousSibling.value = 'Friday'">Pick</button>`;
     const { site, tab } = await journey({
       head,
-      body: SORT + BOOKING.replace('</form>', `${widget}</form>`),
+      body: SORT + widget + BOOKING,
     });
     await tab.click('#pick');
     await sort(tab);

@@ -378,7 +378,7 @@ describe('a form that has arrived', () => {
     await site.route('/book', { status: 500, body: 'Our own error' });
     await tab.follow('#save');
     await site.fail(502);
-    await tab.eval(() => void setTimeout(() => history.go(1 - history.length + Number(history.length > 3))));
+    await tab.eval(() => void setTimeout(() => history.go(-2)));
     expect(await tab.untilText('put back', BANNER)).to.include(MAYBE);
     expect([await tab.value('[name=client]'), await tab.value('[name=note]')]).to.deep.equal(['Second', '']);
   });

@@ -109,17 +109,14 @@ export class Browser {
     const before = { serial: server.serial, requests: server.log.length, incident: page?.snapshot?.incident };
     const controlled = navigation ? this.registered : page.controlled;
     const event = { request, clientId: page?.client.id ?? '', resultingClientId };
-    const answered = controlled && this.worker.dispatch('fetch', event);
-    const arriving = Promise.resolve(answered || server.fetch(request)).catch(() => Response.error());
-    // A form's page stays for as long as its answer takes.
-    let response = (await clock.run(request.body ? 4 * PATIENCE : PATIENCE, arriving)) ?? Response.error();
-    // The worker hands an image back to the browser by redirecting it to itself.
-    if (response.status === 307)
-      response =
-        (await clock.run(
-          PATIENCE,
-          server.fetch(request).catch(() => {}),
-        )) ?? Response.error();
+    let answered, response;
+    // The worker hands a request back to the browser by redirecting it to itself.
+    do {
+      answered = controlled && this.worker.dispatch('fetch', event);
+      const arriving = Promise.resolve(answered || server.fetch(request)).catch(() => Response.error());
+      // A form's page stays for as long as its answer takes.
+      response = (await clock.run(request.body ? 4 * PATIENCE : PATIENCE, arriving)) ?? Response.error();
+    } while (response.status === 307);
     const { status, location } = response;
     const answer = { status, location, text: await response.text(), byWorker: !!answered };
     this.witness.answered({ page, path, request, answer, before });

@@ -2,7 +2,7 @@ import { RULES } from './form.js';
 
 const { afterVerdict, fateOf } = RULES;
 
-/** Replaces text in the built worker. */
+/** Replaces text in the built worker, as the test server spaces it. */
 const worker = (text, faulty) => ({
   rewrite(code) {
     if (!code.includes(text)) throw new Error(`The worker no longer has ${text}`);
@@ -24,7 +24,7 @@ export const FAULTS = {
     worker('"not sent"', '"arrived"'),
     'typed text was lost',
   ],
-  "the worker shows the gateway's error": [worker('status:204', 'status:502'), "form's page|refused write"],
+  "the worker shows the gateway's error": [worker('status: 204', 'status: 502'), "form's page|refused write"],
   'the worker tries a write again': [
     {
       rewrite: (code) => `{ const once = fetch; fetch = (request, options) => request.method === 'POST'

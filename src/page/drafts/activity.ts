@@ -6,7 +6,8 @@ export interface ActivityListener {
   before(path: EventTarget[], fresh: boolean): void;
   /** Something has been entered into a control of this form. `first` says that it is the first entry there. */
   entered(form: HTMLFormElement | null, first: boolean, target: EventTarget | undefined): void;
-  pressed(form: HTMLFormElement): void;
+  /** A form, or a control outside all forms, has been pressed. */
+  pressed(form: HTMLFormElement | null): void;
   /** A click or a key has had its effect, which a widget may show by no event. `busy` says that it is mere typing. */
   after(busy: boolean): void;
 }
@@ -99,7 +100,10 @@ export class Activity {
     }
     const form = formOn(frame ? path.slice(path.indexOf(frame)) : path);
     if (type === 'pointerdown' || (type === 'keydown' && !erases(event))) {
-      if (form && type === 'pointerdown') this.#listener.pressed(form);
+      const isControl = path.some(
+        (node) => node instanceof HTMLButtonElement || node instanceof HTMLInputElement,
+      );
+      if (type === 'pointerdown' && (form || isControl)) this.#listener.pressed(form);
       return;
     }
     if (

@@ -1,4 +1,4 @@
-import type { DBSchema } from 'idb';
+import type { DBSchema, IDBPObjectStore } from 'idb';
 import { database, databaseExists, draftsName, type Database } from '../../core/database.js';
 import { wipeDrafts } from '../../core/wipe-storage.js';
 import { readTab, writeTab } from '../tab-storage.js';
@@ -62,7 +62,7 @@ export class DraftStore {
     if (!user) return 'nowhere';
     this.#inDatabase.add(id);
     this.#writing.set(id, draft);
-    const stored = await this.#database((db) => db.put('drafts', draft)).catch(() => undefined);
+    const stored = await this.#change((store) => store.put(draft));
     if (this.#writing.get(id) !== draft) return stored ? 'browser' : 'nowhere';
     this.#writing.delete(id);
     if (!stored) return writeTab(IN_TAB + id, draft) ? 'tab' : 'nowhere';
@@ -78,8 +78,7 @@ export class DraftStore {
   async remove(id: string): Promise<void> {
     this.#writing.delete(id);
     writeTab(IN_TAB + id, undefined);
-    if (this.#inDatabase.delete(id))
-      await this.#database((db) => db.delete('drafts', id)).catch(() => undefined);
+    if (this.#inDatabase.delete(id)) await this.#change((store) => store.delete(id));
   }
 
   /** Someone has signed out. */
@@ -88,5 +87,18 @@ export class DraftStore {
     for (const prefix of [IN_TAB, OLD])
       for (const id of readTab(prefix).keys()) writeTab(prefix + id, undefined);
     return wipeDrafts(this.#scope);
+  }
+
+  /** Commits at once: a page that is frozen or closed meanwhile would hold the store, or lose the write. */
+  #change(
+    change: (store: IDBPObjectStore<Schema, ['drafts'], 'drafts', 'readwrite'>) => Promise<unknown>,
+  ): Promise<boolean> {
+    return this.#database(async (db) => {
+      const transaction = db.transaction('drafts', 'readwrite');
+      const changed = change(transaction.store);
+      transaction.commit();
+      await Promise.all([changed, transaction.done]);
+      return true;
+    }).catch(() => false);
   }
 }

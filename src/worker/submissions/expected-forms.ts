@@ -32,13 +32,13 @@ export class ExpectedForms {
   }
 
   /** The same, for an announcement that may be a moment late. */
-  async waitFor(request: Request): Promise<AnnouncedForm | undefined> {
-    for (let looks = 0; looks < 25; looks++) {
+  async waitFor(request: Request, patience: number): Promise<AnnouncedForm | undefined> {
+    const pause = 20;
+    for (let waited = 0; ; waited += pause) {
       const form = this.take(request);
-      if (form) return form;
-      await sleep(20);
+      if (form || waited >= patience) return form;
+      await sleep(pause);
     }
-    return undefined;
   }
 
   #remove(form: AnnouncedForm | undefined): void {

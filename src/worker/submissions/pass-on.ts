@@ -4,7 +4,7 @@ import { MINUTE, within } from '../../core/time.js';
 import { handBack, lacksPrompt } from '../hand-back.js';
 import type { Trail } from './trails.js';
 
-/** Chromium ends a worker whose event has lasted five minutes, and then sends the request again by itself. */
+/** Chromium ends a worker whose event has lasted five minutes, and the form would be left with no answer. */
 const LONGEST_WAIT = 4.5 * MINUTE;
 
 /** A 204 leaves the form on screen with its text. */
