@@ -67,7 +67,7 @@ describe("Debian's Redmine behind nginx", () => {
 
   it('offers such a ticket in a fresh form, with its tracker, and files it once', async () => {
     await loseBackendAtSave('Scanner jams');
-    await alice.goto('/');
+    await alice.goto('/my/page');
     await comeBack();
     await alice.goto(NEW_TICKET);
     assert.match(

@@ -115,7 +115,9 @@ export class Browser {
       answered = controlled && this.worker.dispatch('fetch', event);
       const arriving = Promise.resolve(answered || server.fetch(request)).catch(() => Response.error());
       // A form's page stays for as long as its answer takes.
-      response = (await clock.run(request.body ? 4 * PATIENCE : PATIENCE, arriving)) ?? Response.error();
+      response =
+        (await clock.run(request.headers.has('x-text') ? 4 * PATIENCE : PATIENCE, arriving)) ??
+        Response.error();
     } while (response.status === 307);
     const { status, location } = response;
     const answer = { status, location, text: await response.text(), byWorker: !!answered };
