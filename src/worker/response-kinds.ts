@@ -37,11 +37,14 @@ export const isPrivate = (headers: Headers): boolean =>
 export const consents = (user: string | undefined, headers: Headers): boolean =>
   !!user || !isPrivate(headers);
 
+export const isAttachment = (headers: Headers): boolean =>
+  /^\s*attachment/i.test(headers.get('content-disposition') ?? '');
+
 /** Whether a response is a complete document, as opposed to an error, a part, a download or a stream. */
 export const isWhole = ({ status, headers }: Response): boolean =>
   status === 200 &&
   !redirectsByScript(headers) &&
-  !/^\s*attachment/i.test(headers.get('content-disposition') ?? '') &&
+  !isAttachment(headers) &&
   !NEVER_SAVED.test(mediaType(headers));
 
 /** A cache refuses such a response. */

@@ -209,6 +209,18 @@ describe('a form whose POST alone fails', () => {
     await untilDrafts(tab, 0);
   });
 
+  it("is not taken for saved because the site's own script remembers its text", async () => {
+    const body = `${form('', '<div id="rich" contenteditable></div><button id="save">Save</button>')}
+      <script>rich.innerHTML = localStorage.text ?? ''; rich.oninput = () => (localStorage.text = rich.innerHTML)</script>`;
+    const { tab } = await journey({ body, routes: { '/book': { status: 502 } } });
+    await tab.type('#rich', 'Words');
+    await tab.click('#save');
+    await tab.untilText(MAYBE, BANNER);
+    await tab.goto('/today');
+    expect(await tab.untilText(MAYBE, BANNER)).not.to.include('went through');
+    expect(await tab.draftCount()).to.equal(1);
+  });
+
   it("keeps its text when Turbo shows the application's error in its place", async () => {
     const { tab } = await typed({
       ...SENDERS.Turbo,
@@ -623,6 +635,14 @@ describe("a script's form on a healthy site", () => {
     await declare(site, tab);
     await recover(site, tab);
     expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
+  });
+
+  it('is offered when the person has left while it hung', async () => {
+    const { tab } = await typed({ body: sending('() => {}'), routes: { '/book': { hold: true } } });
+    await tab.click('#save');
+    await until(async () => (await tab.stored()).includes('"lasting":true'));
+    await tab.goto('/today');
+    expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
   });
 
   it('is offered after it has led to signing in', async () => {

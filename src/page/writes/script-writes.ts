@@ -60,7 +60,10 @@ export class ScriptWrites {
     const { submissions } = this.#host;
     if (!watch) return submissions.withdraw(url);
     watch.awaited.push(url);
-    submissions.send(watch.attempt, false);
+    submissions.send(
+      watch.attempt,
+      () => watch.sends && !watch.verdict && submissions.isInForm(watch.attempt),
+    );
     this.#endAfter(watch, LONGEST_WAIT);
     this.#match(watch);
   }

@@ -54,8 +54,8 @@ export class Submissions {
     return this.#left.get(attempt)?.timer !== undefined;
   }
 
-  /** `observed` says that its answer will be seen, so that silence means a slow server. */
-  send(attempt: Attempt, observed = true): void {
+  /** `isSlow` says whether silence means a slow server, and not an answer that went unseen. */
+  send(attempt: Attempt, isSlow = (): boolean => true): void {
     if (this.hasLeft(attempt)) return;
     const { submission, letter, subject } = attempt;
     const earlier = [...this.#left].find(([other]) => other.subject === subject);
@@ -63,7 +63,7 @@ export class Submissions {
     if (earlier) this.#drop(earlier[0]);
     this.#left.set(attempt, {
       doubted,
-      timer: setTimeout(() => observed && this.#drafts.makeLasting(submission.id), SLOW),
+      timer: setTimeout(() => isSlow() && this.#drafts.makeLasting(submission.id), SLOW),
     });
     this.notices.remove(subject);
     this.#drafts.send(letter, submission.id);
@@ -120,10 +120,15 @@ export class Submissions {
     this.#drop(attempt);
   }
 
-  /** Whether the form still shows text that has met trouble. */
-  isStillOwed({ letter: { sheet } }: Attempt): boolean {
+  /** Whether its form still shows its text. */
+  isInForm({ letter: { sheet } }: Attempt): boolean {
     this.#drafts.read();
-    return !!sheet?.inForm && !!sheet.draft.lasting;
+    return !!sheet?.inForm;
+  }
+
+  /** Whether its form still shows text that has met trouble. */
+  isStillOwed(attempt: Attempt): boolean {
+    return !!attempt.letter.sheet?.draft.lasting && this.isInForm(attempt);
   }
 
   withdraw(subject: Subject): void {

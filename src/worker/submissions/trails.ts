@@ -3,7 +3,7 @@ import { PROVIDER_TAG, type Announcement, type SubmissionNews } from '../../core
 import { readBody } from '../../core/read-body.js';
 import { MEGABYTE } from '../../core/settings.js';
 import { MINUTE, SECOND, sleep } from '../../core/time.js';
-import { isHtml } from '../response-kinds.js';
+import { isAttachment, isHtml } from '../response-kinds.js';
 import type { TabFacts } from '../tab.js';
 import type { AnnouncedForm } from './expected-forms.js';
 import type { Outcomes } from './outcomes.js';
@@ -82,7 +82,7 @@ export class Trail {
       return this.#outcomes.note({ id, away: { signedIn: false } });
     }
     const answer = (this.#answer = { ...this.#answer, status: response.status });
-    const isPage = response.status !== 204 && isHtml(response.headers);
+    const isPage = response.status !== 204 && !isAttachment(response.headers) && isHtml(response.headers);
     if (!isPage || this.#outcomeOf(answer) !== 'arrived') await this.#judge(answer);
     // Only its markup tells a page of thanks from a sign-in page.
     if (isPage) event.waitUntil(this.#readMarkup(answer, response.clone()));
@@ -91,7 +91,7 @@ export class Trail {
   /** The answer has a provider, which knows best whose page it is. */
   landed({ user, savable, asks, status }: Announcement): void {
     const answer = this.#answer;
-    void this.#judge({ ...answer, status: answer.status ?? status, user: savable ? user : undefined, asks });
+    this.#record({ ...answer, status: answer.status ?? status, user: savable ? user : undefined, asks });
   }
 
   async #readMarkup(answer: Answer, response: Response): Promise<void> {
@@ -106,7 +106,7 @@ export class Trail {
     // Any other name takes the page's own parser to read.
     if (provider && !same) await sleep(LANDING_PATIENCE);
     if (this.#answer === answer)
-      await this.#judge({ ...answer, user: same ? user : undefined, asks: credentialIn(markup) });
+      this.#record({ ...answer, user: same ? user : undefined, asks: credentialIn(markup) });
   }
 
   /** The address is all there is to go by. A bad sign is passed on while the form's page can still hear it. */
@@ -117,6 +117,13 @@ export class Trail {
 
   #outcomeOf(answer: Answer): Outcome | undefined {
     return outcomeOf(this.submission, answer);
+  }
+
+  /** The form's page is on its way out, and is not told: the next one needs its text, to know it if it is shown again. */
+  #record(answer: Answer): void {
+    this.#answer = answer;
+    const outcome = this.#outcomeOf(answer);
+    if (outcome) this.#outcomes.note({ id: this.submission.id, outcome });
   }
 
   #judge(answer: Answer): Promise<void> {
