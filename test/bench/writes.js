@@ -36,12 +36,10 @@ async function post(contender, bytes) {
 /** The time that the page's scripts take for each key, by the browser's own account. */
 async function keystroke({ tab }) {
   const spent = async () => (await tab.page.metrics()).ScriptDuration * 1000;
-  const keys = 20;
+  const keys = 10;
   const before = await spent();
-  for (let key = 0; key < keys; key++) {
-    await tab.type('[name=note]', 'a');
-    await tab.eval(() => new Promise((resolve) => requestIdleCallback(resolve)));
-  }
+  // The pause lets each key's draft be stored before the next.
+  await tab.page.type('[name=note]', 'a'.repeat(keys), { delay: 100 });
   return ((await spent()) - before) / keys;
 }
 
@@ -79,7 +77,7 @@ export async function writes({ 'no worker': plain, kit }, { rounds }) {
       }
       const times = await race(
         { plain: () => post(plain, bytes), kit: () => post(kit, bytes) },
-        bytes > 1e6 ? Math.min(rounds, 5) : rounds,
+        bytes > 1e6 ? Math.min(rounds, 3) : rounds,
       );
       rows[`Save at ${latency} ms: ${fields} fields, ${bytes} bytes`] = pair(times);
     }

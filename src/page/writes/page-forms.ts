@@ -7,7 +7,7 @@ import { isMultipart, isSignInForm, opensElsewhere, targetOf } from '../forms.js
 import type { WriteHost } from './host.js';
 import { noteDeparture } from './landing.js';
 import { noteArmed } from './rearm.js';
-import { rescueIfCleared } from './rescue.js';
+import { Rescue } from './rescue.js';
 import type { Attempt } from './submissions.js';
 
 /** A larger upload may outlast the five minutes that a browser gives a worker. */
@@ -20,12 +20,10 @@ interface Gathered extends Attempt {
   followed?: boolean;
   /** How many navigations have begun since. Only the first is its own. */
   navigations: number;
-  /** Aborts when its page is no longer waiting for it. */
-  signal?: AbortSignal;
   /** Its answer opens in another frame or window, as a preview's does. */
   elsewhere: boolean;
   rearm: (() => void) | undefined;
-  endRescue?: () => void;
+  rescue?: Rescue;
   /** Where its redirects have led. */
   reached?: string | undefined;
 }
@@ -69,17 +67,14 @@ export class PageForms {
     const attempt = this.#gathered.find(({ submission }) => submission.id === id);
     if (!attempt) return;
     const { submissions } = this.#host;
-    if (!attempt.followed && attempt.signal && !attempt.elsewhere) {
-      const destination = (): string => {
-        submissions.settle(attempt, 'arrived', false);
-        return attempt.reached ?? location.href;
-      };
-      attempt.endRescue = rescueIfCleared(destination, attempt.signal);
-    }
+    attempt.rescue?.watch(() => {
+      submissions.settle(attempt, 'arrived', false);
+      return attempt.reached ?? location.href;
+    });
     attempt.followed = true;
     attempt.reached = url ?? attempt.reached;
     this.#send(attempt);
-    if (outcome) attempt.endRescue?.();
+    if (outcome) attempt.rescue?.end();
     if (outcome && !attempt.elsewhere) submissions.settle(attempt, outcome, stays);
     else if (outcome && outcome !== 'arrived') submissions.fail(attempt, outcome);
     if (stays) {
@@ -178,7 +173,8 @@ export class PageForms {
   #watch(attempt: Gathered, certain: boolean): void {
     this.#watching?.abort();
     const watching = (this.#watching = new AbortController());
-    const signal = (attempt.signal = AbortSignal.any([watching.signal, this.#signal]));
+    const signal = AbortSignal.any([watching.signal, this.#signal]);
+    if (!attempt.elsewhere) attempt.rescue = new Rescue(signal);
     const { submissions } = this.#host;
     // With no worker to say so, only a navigation right away shows that `form.submit()` was called.
     const mayShow =

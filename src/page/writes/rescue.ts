@@ -7,24 +7,38 @@ const MARK = 'sending';
 
 /**
  * When a worker fetches an answer with `Clear-Site-Data: "storage"`, Chromium waits for ever, and so does
- * WebKit if it is a redirect. This loads `destination` in its place. The form is never sent again.
- * The result ends the watch.
+ * WebKit if it is a redirect. A mark that vanishes from storage shows it. The form is never sent again.
  */
-export function rescueIfCleared(destination: () => string, signal: AbortSignal): () => void {
-  if (isFirefox() || signal.aborted || !writeTab(MARK, 1)) return () => undefined;
-  let missed = 0;
-  const timer = setInterval(() => {
-    // The second look gives a navigation that will land by itself the time to do so.
-    if (readTab(MARK).size || !missed++) return;
-    clearInterval(timer);
-    const url = destination();
-    stop();
-    location.assign(withoutFragment(url));
-  }, SECOND / 2);
-  const end = (): void => {
-    clearInterval(timer);
+export class Rescue {
+  #marked = false;
+  #timer: number | undefined;
+
+  /** Made before the request leaves, since its answer may be quicker than word from the worker. */
+  constructor(signal: AbortSignal) {
+    const mark = (): void => void (this.#marked = !isFirefox() && writeTab(MARK, 1));
+    mark();
+    // The site's own handlers, which may clear storage, have run by then.
+    addEventListener('beforeunload', mark, { signal });
+    signal.addEventListener('abort', () => this.end());
+  }
+
+  /** The worker has the form. If its answer is lost, `destination` is loaded in its place. */
+  watch(destination: () => string): void {
+    let missed = 0;
+    if (!this.#marked) return;
+    this.#timer ??= setInterval(() => {
+      // The second look gives a navigation that will land by itself the time to do so.
+      if (readTab(MARK).size || !missed++) return;
+      this.end();
+      const url = destination();
+      stop();
+      location.assign(withoutFragment(url));
+    }, SECOND / 2);
+  }
+
+  end(): void {
+    clearInterval(this.#timer);
+    this.#marked = false;
     writeTab(MARK, undefined);
-  };
-  signal.addEventListener('abort', end);
-  return end;
+  }
 }
