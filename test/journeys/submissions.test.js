@@ -390,7 +390,8 @@ describe('a form that has arrived', () => {
     await site.route('/book', { status: 500, body: 'Our own error' });
     await tab.follow('#save');
     await site.fail(502);
-    await tab.eval(() => void setTimeout(() => history.go(-2)));
+    // To the first booking's page, where the browser has kept an entry for that.
+    await tab.eval(() => void setTimeout(() => history.go(Math.max(-2, 1 - history.length))));
     expect(await tab.untilText('put back', BANNER)).to.include(MAYBE);
     expect([await tab.value('[name=client]'), await tab.value('[name=note]')]).to.deep.equal(['Second', '']);
   });
