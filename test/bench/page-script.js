@@ -50,7 +50,7 @@ export async function longTasks({ kit }, { rounds }) {
       const result = {};
       for (const [name, step] of Object.entries(steps))
         result[name] = await step().then(() => tab.eval(longestTask));
-      await tab.eval(() => document.forms[0].reset());
+      await kit.settle('controls');
       await tab.pressInBanner('discard');
       results.push(result);
     }
