@@ -3,6 +3,7 @@ import type { Announcement, ExpectedForm, Snapshot, SubmissionNews } from '../co
 import type { Settings } from '../core/settings.js';
 import { SECOND, within } from '../core/time.js';
 import { navigationTiming } from './arrival.js';
+import { equal } from './controls/control.js';
 import type { Entry } from './drafts/draft.js';
 import { Drafts } from './drafts/drafts.js';
 import type { Arrival } from './drafts/fate.js';
@@ -161,7 +162,9 @@ export class Writing {
     const { drafts } = this;
     this.submissions.forget();
     for (const sheet of drafts.sheets) {
-      if (sheet.draft.status === 'held' && !this.#host.readonly()) continue;
+      // WebKit empties fields with `autocomplete="off"` in a page that it brings back.
+      const intact = sheet.present.every(([{ value }, control]) => equal(value, control.read()));
+      if (sheet.draft.status === 'held' && intact && !this.#host.readonly()) continue;
       for (const [, { form }] of sheet.present) drafts.edits.rest(form);
       drafts.sheets = drafts.sheets.filter((other) => other !== sheet);
     }
