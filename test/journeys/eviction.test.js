@@ -11,8 +11,15 @@ const routes = {
 
 describe('max-size', () => {
   it('evicts the least recently used, preloaded ones last, and never an asset that a page needs', async () => {
-    const attributes = { 'max-size': 1, preload: '/big/preloaded', 'preload-delay': 3600 };
-    const { site, tab } = await journey({ routes, attributes, visit: ['/big/a'] });
+    const attributes = { 'max-size': 2, preload: '/big/preloaded', 'preload-delay': 3600 };
+    // Four such pages fit beside the kit's own files, with room to spare, and five do not.
+    const larger = {
+      ...routes,
+      '/big/*': ({ path }) => ({
+        page: { body: `<!--${'x'.repeat(390 * 1024)}--><script src="/own${path.slice(4)}"></script>` },
+      }),
+    };
+    const { site, tab } = await journey({ routes: larger, attributes, visit: ['/big/a'] });
     await tab.provider('refresh');
     for (const url of ['/big/b', '/big/c']) await tab.goto(url);
     await site.route('/big/a', { status: 500 });
