@@ -231,6 +231,8 @@ export class PageSession {
   #receive(snapshot: Snapshot): void {
     const before = this.#manager.state;
     const known = this.snapshot.problem?.message;
+    // What was typed in the incident's last moment has met it too.
+    if (before.phase !== 'normal' && snapshot.incident.phase === 'normal') this.writing.drafts.read();
     this.snapshot = snapshot;
     if (snapshot.problem && snapshot.problem.message !== known) this.#report(snapshot.problem);
     if (snapshot.incident.phase !== 'normal') this.back = undefined;
