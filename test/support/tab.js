@@ -57,7 +57,18 @@ export class Tab {
   }
 
   ready() {
-    return this.eval(() => document.querySelector('offline-mode-provider')?.ready);
+    return this.#onceParsed(() => document.querySelector('offline-mode-provider')?.ready);
+  }
+
+  /** A page shows its text before the kit's deferred script has run, and until then the provider is a bare element. */
+  #onceParsed(action, ...args) {
+    const parsed = () =>
+      new Promise((resolve) => {
+        const isDefined = customElements.get('offline-mode-provider') && document.readyState !== 'loading';
+        if (isDefined || document.readyState === 'complete') resolve();
+        for (const type of ['DOMContentLoaded', 'load']) addEventListener(type, resolve);
+      });
+    return this.eval(`(...args) => (${parsed})().then(() => (${action})(...args))`, ...args);
   }
 
   eval(action, ...args) {
@@ -73,8 +84,9 @@ export class Tab {
 
   /** Calls a method of the provider, or reads a property. */
   provider(name) {
-    return this.eval((name) => {
+    return this.#onceParsed((name) => {
       const provider = document.querySelector('offline-mode-provider');
+      if (!(name in provider)) throw new Error(`The provider at ${location} has no ${name}.`);
       return typeof provider[name] === 'function' ? provider[name]() : provider[name];
     }, name);
   }
