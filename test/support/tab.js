@@ -294,9 +294,9 @@ export class Tab {
         const db = await result(indexedDB.open(name));
         for (const store of db.objectStoreNames) {
           for (const value of await result(db.transaction(store).objectStore(store).getAll())) {
-            parts.push(
-              value instanceof ArrayBuffer ? new TextDecoder().decode(value) : JSON.stringify(value),
-            );
+            const isBytes = value instanceof ArrayBuffer || value instanceof Blob;
+            // One that has been deleted since it was listed cannot be read.
+            parts.push(isBytes ? await new Response(value).text().catch(String) : JSON.stringify(value));
           }
         }
         db.close();

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { engine, needs } from './engines/index.js';
@@ -80,6 +80,19 @@ export class Visitor {
     needs('a browser restart');
     await this.#browser.close();
     await this.#launch();
+  }
+
+  /** Closes the browser, and names the files of its profile that hold a text, in UTF-8 or UTF-16. */
+  async filesWith(text) {
+    needs('a browser restart');
+    await this.#browser.close();
+    const found = [];
+    for (const name of await readdir(this.#profile, { recursive: true })) {
+      const bytes = await readFile(path.join(this.#profile, name)).catch(() => Buffer.alloc(0));
+      if (bytes.includes(text) || bytes.includes(text, 0, 'utf16le')) found.push(name);
+    }
+    await this.#launch();
+    return found;
   }
 
   async close() {
