@@ -1,5 +1,5 @@
 export default {
-  globs: ['src/elements/{offline-mode-provider,incident-banner,readonly-guard,events}.ts'],
+  globs: ['src/elements/{provider/offline-mode-provider,banner/incident-banner,guard/readonly-guard,events}.ts'],
   packagejson: false,
   plugins: [
     {

@@ -8,8 +8,12 @@ export {
   OfflineModePreloadEvent,
   OfflineModeRestoreEvent,
 } from './elements/events.js';
-export { IncidentBanner } from './elements/incident-banner.js';
-export { OfflineModeProvider } from './elements/offline-mode-provider.js';
-export { ReadonlyGuard } from './elements/readonly-guard.js';
-export { IncidentManager, StateChangeEvent, type IncidentManagerEvents } from './page/incident-manager.js';
-export type { OfflineModeState } from './page/state.js';
+export { IncidentBanner } from './elements/banner/incident-banner.js';
+export { OfflineModeProvider } from './elements/provider/offline-mode-provider.js';
+export { ReadonlyGuard } from './elements/guard/readonly-guard.js';
+export {
+  IncidentManager,
+  StateChangeEvent,
+  type IncidentManagerEvents,
+} from './page/session/incident-manager.js';
+export type { OfflineModeState } from './page/session/state.js';

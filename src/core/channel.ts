@@ -28,19 +28,8 @@ export type Handlers<T extends Calls<T>, Sender> = {
 };
 
 /** Calls and replies over `postMessage`. They share one port, so a reply never overtakes the snapshot before it. */
-export class Channel<
-  Outgoing extends Calls<Outgoing>,
-  Incoming extends Calls<Incoming>,
-  Sender extends Peer,
-> {
-  readonly #handlers: Handlers<Incoming, Sender>;
-  readonly #beforeReply: ((sender: Sender) => Promise<void>) | undefined;
+export class Channel<Outgoing extends Calls<Outgoing>, Sender extends Peer> {
   readonly #waiting = new Map<number | undefined, (reply: Message) => void>();
-
-  constructor(handlers: Handlers<Incoming, Sender>, beforeReply?: (sender: Sender) => Promise<void>) {
-    this.#handlers = handlers;
-    this.#beforeReply = beforeReply;
-  }
 
   tell<Name extends keyof Outgoing & string>(
     peer: Peer,
@@ -75,7 +64,8 @@ export class Channel<
   async receive(
     data: unknown,
     sender: Sender,
-    heeded: (type: string) => boolean = () => true,
+    handlers: Partial<Record<string, (body: never, sender: Sender) => unknown>>,
+    beforeReply?: () => Promise<void>,
   ): Promise<void> {
     const message = data as Message | null | undefined;
     if (message?.kit !== KIT) return;
@@ -84,13 +74,12 @@ export class Channel<
     const reply: Message = { kit: KIT, type: 'reply', id };
     try {
       // A call from a later release is unknown here, and gets an empty reply.
-      const handlers = this.#handlers as Partial<Record<string, (body: unknown, sender: Sender) => unknown>>;
-      if (heeded(type)) reply.body = await handlers[type]?.(body, sender);
+      reply.body = await handlers[type]?.(body as never, sender);
     } catch (error) {
       reply.error = causeOf(error);
     }
     if (!id) return;
-    await this.#beforeReply?.(sender);
+    await beforeReply?.();
     sender.postMessage(reply);
   }
 }

@@ -92,8 +92,10 @@ export interface Snapshot {
   answers?: string | undefined;
   /** Counts what no provider may be there to see: views that ended on an error or the fallback page, and sign-ins. */
   setbacks?: number | undefined;
-  /** The request by which a script of this page has signed out. */
-  signOutUrl?: string | undefined;
+  /** Its user has gone, so it must take itself off the screen and load this. */
+  leaveFor?: string | undefined;
+  /** It names a user whose sign-out found no server. */
+  stillSignedIn?: boolean | undefined;
   /** Pages drop the drafts that are older. */
   signedOutAt?: number | undefined;
 }
@@ -150,7 +152,8 @@ export interface WorkerCalls {
   refresh: () => void;
   /** The page has gathered a form's fields, as it does just before sending them. */
   expectForm: (form: ExpectedForm) => void;
-  signOut: () => void;
+  /** The person is signing out in a way that the worker may not see. */
+  signOut: (how: { byForm: boolean } | undefined) => void;
   clear: () => void;
   retire: () => void;
   saved: () => SavedPage[];
@@ -167,6 +170,10 @@ export interface PageCalls {
   submission: (news: SubmissionNews) => void;
   /** A script of this page has sent a write to this URL. */
   passed: (url: string) => void;
+  /** Whether the person has just used a control that is marked `data-write`. */
+  isWriting: () => boolean;
+  /** Resolves once a request that a script began at `since` has been answered. */
+  untilAnswered: (request: { url: string; since: number }) => boolean;
   progress: (progress: { done: number; total: number }) => void;
   problem: (problem: Problem) => void;
   /** For the console. */

@@ -1,7 +1,7 @@
 import { ContextConsumer, createContext, type Context } from '@lit/context';
 import type { ReactiveElement } from 'lit';
-import type { PageSession } from '../page/page-session.js';
-import type { OfflineModeState } from '../page/state.js';
+import type { PageSession } from '../page/session/page-session.js';
+import type { OfflineModeState } from '../page/session/state.js';
 
 /** The provider's `state`, for any Lit element on the page. A string, so that two copies of the kit agree. */
 export const offlineModeContext = createContext<OfflineModeState>('offline-mode-state');

@@ -1,6 +1,6 @@
 import type { Problem } from '../core/problem.js';
-import { StateChangeEvent } from '../page/incident-manager.js';
-import type { OfflineModeState } from '../page/state.js';
+import { StateChangeEvent } from '../page/session/incident-manager.js';
+import type { OfflineModeState } from '../page/session/state.js';
 
 const EVERYWHERE = { bubbles: true, composed: true };
 

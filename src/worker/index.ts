@@ -1,26 +1,25 @@
 import type { Announcement } from '../core/protocol.js';
-import { answer } from './answer.js';
-import { calls, receive } from './calls.js';
-import { handBack, lacksPrompt } from './hand-back.js';
-import { Kit } from './kit.js';
-import { worker } from './scope.js';
+import { worker } from './platform/scope.js';
+import { lacksPrompt } from './quirks/firefox-hides-password-prompt.js';
+import { handBack } from './quirks/no-late-decline.js';
+import { wire, type Life } from './wiring.js';
 
 interface RoutingInstallEvent extends ExtendableEvent {
   addRoutes?(rule: object): Promise<void>;
 }
 
 // Made at first use: until this worker is active, the one before it may still be writing.
-let instance: Kit | undefined;
-const kit = (): Kit => (instance ??= new Kit(worker.registration.scope, calls));
+let instance: Life | undefined;
+const life = (): Life => (instance ??= wire(worker.registration.scope));
 
 // A worker that is woken reads its state while its first event is still on the way.
-if ((worker as Partial<ServiceWorkerGlobalScope>).serviceWorker?.state === 'activated') kit();
+if ((worker as Partial<ServiceWorkerGlobalScope>).serviceWorker?.state === 'activated') life();
 
 /** Chromium answers a new registration with the old, retired worker, if a tab still has that. */
 async function reviveFor(message: unknown): Promise<void> {
   const retired = instance;
-  if (!retired?.retirement || !(message as { body?: Announcement } | null)?.body?.registered) return;
-  await retired.retirement;
+  if (!retired?.retirement() || !(message as { body?: Announcement } | null)?.body?.registered) return;
+  await retired.retirement();
   if (instance === retired) instance = undefined;
 }
 
@@ -37,7 +36,7 @@ worker.addEventListener('activate', (event) => {
 
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
-  const response = answer(kit(), event);
+  const response = life().answer(event);
   if (!response) return;
   if (request.method !== 'GET') return event.respondWith(response);
   event.respondWith(
@@ -51,5 +50,5 @@ worker.addEventListener('fetch', (event) => {
 
 worker.addEventListener('message', (event) => {
   const { data, source } = event as { data: unknown; source: unknown };
-  if (source instanceof Client) event.waitUntil(reviveFor(data).then(() => receive(kit(), data, source)));
+  if (source instanceof Client) event.waitUntil(reviveFor(data).then(() => life().receive(data, source)));
 });

@@ -1,6 +1,6 @@
 // Served at the worker's URL in an emergency. It has no fetch handler, so it can break nothing.
-import { retire } from './retire.js';
-import { worker } from './scope.js';
+import { retire } from './site/retire.js';
+import { worker } from './platform/scope.js';
 
 worker.addEventListener('install', () => void worker.skipWaiting());
 

@@ -1,11 +1,11 @@
 import { expect } from '@open-wc/testing';
 import { matchesUrl } from '../../src/core/patterns.ts';
 import { assetsInCss, assetsInModule } from '../../src/core/references.ts';
-import { readSettings } from '../../src/page/read-settings.ts';
-import { isSignOut } from '../../src/core/sign-out.ts';
+import { readSettings } from '../../src/page/session/read-settings.ts';
+import { actionsInJson, isSignOut } from '../../src/core/sign-out.ts';
 import { parseStatus } from '../../src/core/status/parse-status.ts';
 import { urlKey } from '../../src/core/url-key.ts';
-import { fillTemplate } from '../../src/worker/fill-template.ts';
+import { fillTemplate } from '../../src/worker/preload/fill-template.ts';
 import { fc } from '../support/property.js';
 
 const SITE = 'https://site.test';
@@ -29,10 +29,11 @@ const PARSERS = {
   ],
   "a URL's key": [(text) => urlKey(`${SITE}/${text}`, ['utm_*']), ['', '?'], ['%', '%4', '&', '=', '+', '/']],
   'a sign-out': [
-    (text) => isSignOut(new URL(`${SITE}/${text}`), []),
-    ['', '?logout=', '?do='],
-    ['1', '/', '.'],
+    (text) => isSignOut(new URL(`${SITE}/${text}`), { logout: [], bypass: [] }),
+    ['', '?logout=', '?do=', '?title='],
+    ['1', '/', '.', ':', 'a'],
   ],
+  'a JSON call': [actionsInJson, ['', '"method"'], ['"method"', ':', ' ', '"', 'mutation', '{']],
   'a template': [
     (text) => fillTemplate(text, { a: { a: 'b' } }),
     ['', '{{'],

@@ -1,7 +1,7 @@
 import { expect } from '@open-wc/testing';
 import { afterRun, kept } from '../../src/core/preload-schedule.ts';
 import { assetsInCss, assetsInModule } from '../../src/core/references.ts';
-import { fillTemplate } from '../../src/worker/fill-template.ts';
+import { fillTemplate } from '../../src/worker/preload/fill-template.ts';
 import { draw, fc, forAll } from '../support/property.js';
 
 const timing = { preloadDelay: [30_000, 300_000], preloadInterval: 900_000 };

@@ -1,5 +1,5 @@
 import { expect } from '@open-wc/testing';
-import { readSettings } from '../../src/page/read-settings.ts';
+import { readSettings } from '../../src/page/session/read-settings.ts';
 import { fc, forAll } from '../support/property.js';
 
 const read = (attributes) =>

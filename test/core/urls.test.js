@@ -1,6 +1,5 @@
 import { expect } from '@open-wc/testing';
 import { fits, matchesUrl } from '../../src/core/patterns.ts';
-import { fieldsSignOut, isSignOut } from '../../src/core/sign-out.ts';
 import { urlKey } from '../../src/core/url-key.ts';
 import { fc, forAll } from '../support/property.js';
 
@@ -58,29 +57,5 @@ describe("a URL's key", () => {
       expect(read(key(href))).to.deep.equal(read(href));
       expect(key(key(href))).to.equal(key(href));
     });
-  });
-});
-
-describe('signing out', () => {
-  const yes =
-    '/logout /a/log-out/ /users/sign_out /SignOut /Account/LogOff /logout.php /?logout /w.php?action=logout /i.php?route=account/logout';
-  const no =
-    '/search?q=logout /logout/help /blog/how-to-logout /icons/logout.svg /login?next=/logout /catalogout /designout /timesheets/7/sign-off /session';
-  for (const path of yes.split(' ')) it(`is ${path}`, () => expect(isSignOut(at(path), [])).to.equal(true));
-  for (const path of no.split(' '))
-    it(`is not ${path}`, () => expect(isSignOut(at(path), [])).to.equal(false));
-
-  it('is a button named so, and not a field that holds the word', () => {
-    expect(fieldsSignOut([['log_out', '']], at('/'))).to.equal(true);
-    expect(
-      fieldsSignOut(
-        [
-          ['note', 'logout'],
-          ['logout_others', 'on'],
-          ['sign_out', '17:30'],
-        ],
-        at('/'),
-      ),
-    ).to.equal(false);
   });
 });

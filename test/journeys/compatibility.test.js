@@ -1,10 +1,15 @@
 import { expect, journey, savedPaths, workerWith } from '../support/journey.js';
+import { untilWiped } from './alice.js';
 
 /** Every release, as `test/fixtures/record.js` recorded it. A fixture is never edited. */
-const RELEASES = ['0.1.0', '0.1.1', '0.1.2'];
+const RELEASES = ['0.1.0', '0.1.1', '0.1.1-full', '0.1.2'];
+
+/** Optional fields that a page of the same age does without. */
+const DROPPED = ['failedWriteAt'];
 
 /** Runs in the page, with the fixture's text. */
 const DECODE = `(text) => JSON.parse(text.replaceAll('http://site.test', location.origin), (_, value) =>
+  value?.$blobOfSpaces ? new Blob([' '.repeat(value.$blobOfSpaces)]) :
   value?.$bytes === undefined ? (value?.$infinity ? Infinity : value) : new TextEncoder().encode(value.$bytes).buffer)`;
 
 const pageWith = (prepend) => ({
@@ -12,7 +17,8 @@ const pageWith = (prepend) => ({
 });
 
 async function install(decode, text) {
-  const { databases, cached, drafts } = eval(decode)(text);
+  const { cookie = '', databases, cached, drafts } = eval(decode)(text);
+  for (const pair of cookie.split('; ')) if (pair.startsWith('offline-mode')) document.cookie = pair;
   for (const { name, version, stores } of databases) {
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {
@@ -69,15 +75,18 @@ for (const release of RELEASES) {
       fixture = JSON.parse(text);
     });
 
-    it('stored pages, assets, data, templates, a deadline and a draft that all still open', async () => {
+    it('stored pages, assets, data, templates, a deadline and a draft that all still open, until the next user', async () => {
       const then = `const now = Date.now; const gap = ${Date.now() - fixture.recordedAt}; Date.now = () => now() - gap;`;
-      const { site, tab } = await journey({
+      const { site, visitor, tab } = await journey({
         visit: ['/welcome'],
         routes: { ...workerWith(then), ...pageWith(then) },
       });
       await tab.eval(install, DECODE, text);
       await site.fail(502);
-      await tab.goto('/today');
+      // Where a worker cannot read the session cookie, the fallback page has to show it first.
+      await tab.goto('/today', { ready: false });
+      await tab.untilText('Page /today');
+      await tab.ready();
       const { until } = fixture.toPage.findLast(({ type }) => type === 'snapshot').body.incident;
       expect(await tab.provider('state'))
         .to.include({ phase: 'recovering', until })
@@ -95,6 +104,18 @@ for (const release of RELEASES) {
         await tab.goto(url);
         expect(await tab.text('h1')).to.equal(heading);
       }
+      if (text.includes('/api/large')) {
+        expect(await tab.stored()).to.include(' '.repeat(300_000));
+        await tab.goto('/');
+        expect(await tab.text('h1')).to.equal('Page /today');
+        expect((await tab.fetch('/api/large')).text).to.have.length(300_000);
+      }
+
+      await site.mend();
+      await visitor.setUser('bob');
+      await tab.goto('/bobs');
+      await untilWiped(tab);
+      expect(await savedPaths(tab)).to.deep.equal(['/bobs']);
     });
 
     it("has a page that today's worker understands, and answers with every field that it knew", async () => {
@@ -106,7 +127,7 @@ for (const release of RELEASES) {
       ).to.have.members(['/today', '/week']);
       for (const { type, body } of fixture.toPage.filter((message) => message.type !== 'reply')) {
         expect(heard.findLast((message) => message.type === type).fields).to.include.members(
-          Object.keys(body),
+          Object.keys(body).filter((field) => !DROPPED.includes(field)),
         );
       }
     });

@@ -90,10 +90,39 @@ describe('a page with no copy', () => {
     expect([await tab.text('h1'), await tab.text('h2')]).to.deep.equal([TITLE, 'Café']);
   });
 
+  it('is as old as the oldest thing that it shows', async () => {
+    const { site, tab } = await withTemplate();
+    await site.route('/api/staff', { status: 404 });
+    const between = Date.now();
+    await tab.provider('refresh');
+    await site.fail(502);
+    await tab.goto('/day/tomorrow');
+    await tab.eval(() => window.staff);
+    await tab.until((time) => document.querySelector('offline-mode-provider').state.savedAt <= time, between);
+    expect(
+      await tab.eval(() => Number(document.querySelector('offline-mode-provider').dataset.savedAt)),
+    ).to.be.above(between);
+  });
+
+  it("shows the data of the tenant whose tab opened it, and never another's", async () => {
+    const { site, visitor, tab } = await withTemplate();
+    const tabs = { north: tab, south: await visitor.newTab({ window: true }) };
+    for (const [tenant, each] of Object.entries(tabs)) {
+      await site.configure({ attributes: { tenant }, body: '<a id="day" href="/day/tomorrow">Tomorrow</a>' });
+      await site.route('/api/staff', { type: 'application/json', body: JSON.stringify(tenant) });
+      await each.goto('/today');
+      await each.provider('refresh');
+    }
+    await site.fail(502);
+    for (const [tenant, each] of Object.entries(tabs)) {
+      await each.follow('#day');
+      expect(await each.eval(() => window.staff)).to.equal(tenant);
+    }
+  });
+
   it('gets no template after signing out', async () => {
     const { site, tab } = await withTemplate();
     await tab.follow('#sign-out');
-    // The worker forgets her page once it has seen the sign-out land, and answers again from then on.
     await until(async () => !(await tab.stored()).includes('alice'));
     await site.fail(502);
     expect(await tab.goto('/day/tomorrow')).to.equal(503);

@@ -1,5 +1,5 @@
 import { KIT } from '../../src/core/channel.ts';
-import { readSettings } from '../../src/page/read-settings.ts';
+import { readSettings } from '../../src/page/session/read-settings.ts';
 import { Form } from './form.js';
 import { ORIGIN, STATUS_URL } from './server.js';
 import { Client } from './worker-host.js';
@@ -32,7 +32,7 @@ export class Page {
     this.#browser = browser;
     Object.assign(this, describe(html), { path, status, html, controlled: browser.registered });
     this.form = new Form(browser, this, tab);
-    this.client = new Client(id, (message) => this.#open && this.#hear(message));
+    this.client = new Client(id, ORIGIN + path, (message) => this.#open && this.#hear(message));
   }
 
   async start(arrival) {
@@ -93,6 +93,7 @@ export class Page {
     if (type === 'reply') this.#waiting.get(id)(body);
     if (type === 'describe')
       this.#post({ type: 'reply', id, body: describe(new TextDecoder().decode(body.bytes)) });
+    if (type === 'isWriting') this.#post({ type: 'reply', id, body: false });
     if (type === 'submission') this.#post({ type: 'reply', id, body: this.form.hear(body) });
     if (type !== 'snapshot') return;
     this.snapshot = body;

@@ -21,9 +21,9 @@ export class Storage {
 
     const fallible = (writes) => (call) =>
       this.fault === 'hung' ? never() : clock.track((async () => this.#attempt(call, writes))());
-    for (const name of ['open', 'match', 'delete', 'keys'])
+    for (const name of ['open', 'has', 'match', 'delete', 'keys'])
       this.#wrap(CacheStorage.prototype, name, fallible(false));
-    this.#wrap(Cache.prototype, 'delete', fallible(false));
+    for (const name of ['keys', 'delete']) this.#wrap(Cache.prototype, name, fallible(false));
     this.#wrap(Cache.prototype, 'put', fallible(true));
     this.#wrap(IDBFactory.prototype, 'databases', fallible(false));
     this.#wrap(IDBObjectStore.prototype, 'put', (call) => this.#attempt(call, true));

@@ -4,8 +4,8 @@ const CODE = await (await fetch(new URL('../../dist/offline-mode-worker.js', imp
 const compiled = new Map();
 
 export class Client {
-  constructor(id, onMessage) {
-    this.id = id;
+  constructor(id, url, onMessage) {
+    Object.assign(this, { id, url, visibilityState: 'visible' });
     this.postMessage = (message) => queueMicrotask(() => onMessage(structuredClone(message)));
   }
 }

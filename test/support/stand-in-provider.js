@@ -2,7 +2,7 @@ import { ContextProvider } from '@lit/context';
 import { fixture, nextFrame } from '@open-wc/testing';
 import '../../src/define.ts';
 import { offlineModeContext, sessionContext } from '../../src/elements/context.ts';
-import { INITIAL_STATE } from '../../src/page/state.ts';
+import { INITIAL_STATE } from '../../src/page/session/state.ts';
 import { visibleText } from './visible-text.js';
 
 export const NINE_TWELVE = new Date().setHours(9, 12);

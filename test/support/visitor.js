@@ -82,14 +82,15 @@ export class Visitor {
     await this.#launch();
   }
 
-  /** Closes the browser, and names the files of its profile that hold a text, in UTF-8 or UTF-16. */
-  async filesWith(text) {
+  /** Closes the browser, and names the files of its profile that hold any of the texts, in UTF-8 or UTF-16. */
+  async filesWith(...texts) {
     needs('a browser restart');
     await this.#browser.close();
     const found = [];
     for (const name of await readdir(this.#profile, { recursive: true })) {
       const bytes = await readFile(path.join(this.#profile, name)).catch(() => Buffer.alloc(0));
-      if (bytes.includes(text) || bytes.includes(text, 0, 'utf16le')) found.push(name);
+      for (const text of texts)
+        if (bytes.includes(text) || bytes.includes(text, 0, 'utf16le')) found.push(`${name}: ${text}`);
     }
     await this.#launch();
     return found;

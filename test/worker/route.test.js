@@ -1,11 +1,10 @@
 import { expect } from '@open-wc/testing';
-import { route } from '../../src/worker/route.ts';
+import { route } from '../../src/worker/requests/route.ts';
 
 const settings = {
   scope: 'https://site.test/',
   statusUrl: 'https://site.test/status.json',
   bypass: ['/live/*'],
-  logout: [],
 };
 const page = { mode: 'navigate', destination: 'document' };
 const post = { method: 'POST' };
@@ -51,20 +50,21 @@ describe('routing', () => {
     ['a write from a page without the provider', post, { source: 'loading' }, 'write write write write'],
     ['a beacon', { ...post, keepalive: true }, { source: 'copy' }, 'write write write write'],
     ['a bypassed write', { ...post, url: '/live/a' }, {}, 'write write write write'],
+    ['signing out by a link', page, { signsOut: true }, 'sign-out sign-out sign-out sign-out'],
     [
-      'signing out',
-      { ...post, ...page, url: '/logout' },
-      { source: 'copy' },
-      'sign-out sign-out sign-out sign-out',
-    ],
-    ['a link to a file', { ...page, url: '/export.CSV?all' }, {}, 'leave leave leave leave'],
-    [
-      'deleting the session',
-      { method: 'DELETE', url: '/session' },
+      'signing out by a GET from a script',
       {},
-      'sign-out sign-out sign-out sign-out',
+      { signsOut: true },
+      'watch sign-out watch sign-out sign-out sign-out',
     ],
-
+    [
+      'an image that is named like signing out',
+      { destination: 'image' },
+      { signsOut: true },
+      'wait asset asset asset',
+    ],
+    ['a page that has been handed back', page, { handedBack: true }, 'leave leave leave leave'],
+    ['a link to a file', { ...page, url: '/export.CSV?all' }, {}, 'leave leave leave leave'],
     ['a video', { destination: 'video' }, {}, 'leave leave leave leave'],
     ['a download link', { mode: 'navigate' }, {}, 'leave leave leave leave'],
     ['the status document', { url: '/status.json' }, {}, 'leave leave leave leave'],

@@ -1,6 +1,6 @@
 import { resolveUrl, urlKey } from '../../core/url-key.js';
 import { EDITORS } from '../editors/index.js';
-import { attributeOf, hiddenFieldsOf } from '../forms.js';
+import { attributeOf, hiddenFieldsOf } from './forms.js';
 import type { Control } from './control.js';
 import { editorControl } from './editors.js';
 import { fieldControls, FIELDS, type Field } from './fields.js';

@@ -24,10 +24,8 @@ const erases = (event: Event): boolean =>
 /** Watches what the person does, in the page and in its editors' frames. Its clock is a count of events. */
 export class Activity {
   turn = 0;
-  /** The address at which the person last acted. Back changes the address before the content. */
-  href = location.href;
-  /** The events are the kit's own. */
-  muted = false;
+  #href = location.href;
+  #muted = false;
   readonly components: Components = new Map();
   readonly #listener: ActivityListener;
   readonly #signal: AbortSignal;
@@ -52,6 +50,25 @@ export class Activity {
       },
     );
     enterFrames();
+  }
+
+  /** The address at which the person last acted. Back changes the address before the content. */
+  get href(): string {
+    return this.#href;
+  }
+
+  move(): void {
+    this.#href = location.href;
+  }
+
+  /** The events that the kit itself fires meanwhile are not the person's. */
+  ignoring(work: () => void): void {
+    this.#muted = true;
+    try {
+      work();
+    } finally {
+      this.#muted = false;
+    }
   }
 
   actedSince(turn: number): boolean {
@@ -80,7 +97,7 @@ export class Activity {
   }
 
   readonly #hear = (event: Event): void => {
-    if (this.muted) return;
+    if (this.#muted) return;
     const { type, isTrusted, currentTarget } = event;
     const path = event.composedPath();
     const frame = currentTarget === window ? null : (currentTarget as Document).defaultView?.frameElement;
@@ -88,7 +105,7 @@ export class Activity {
     if (type === 'keyup') return this.#listener.after(true);
     const [target = window] = path;
     this.turn++;
-    this.href = location.href;
+    this.move();
     if (isTrusted) this.#actedAt = this.turn;
     if (type === 'click' || type === 'change') {
       if (isTrusted) this.#listener.before(path, false);

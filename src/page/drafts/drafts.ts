@@ -4,9 +4,9 @@ import type { Settings } from '../../core/settings.js';
 import { SECOND } from '../../core/time.js';
 import { urlKey } from '../../core/url-key.js';
 import { findControls, survey, withoutRecord, type Group } from '../controls/survey.js';
-import { isQuery, isSignInForm } from '../forms.js';
+import { isQuery, isSignInForm } from '../controls/forms.js';
 import { Activity } from './activity.js';
-import { withUrl, afterVerdict, isEmpty, type Draft, type Entry, type Verdict } from './draft.js';
+import { isEmpty, type Draft, type Entry, type Verdict } from './draft.js';
 import { Edits } from './edits.js';
 import { endsBySignOut } from './fate.js';
 import { Keeper } from './keeper.js';
@@ -37,7 +37,7 @@ const HEALTHY_PAUSE = SECOND / 10;
 
 /** The drafts of this page's forms: it reads them as the person types, and stores those that need it. */
 export class Drafts {
-  sheets: Sheet[] = [];
+  #sheets: Sheet[] = [];
   /** For each form that an answer has drawn again, its first page. The answer's own address may not open. */
   readonly earlierUrls = new Map<string, string[]>();
   readonly activity: Activity;
@@ -55,14 +55,14 @@ export class Drafts {
       {
         before: (path, fresh) => {
           host.acting();
-          if (this.sheets.some((sheet) => sheet.inForm && (sheet.awaiting || sheet.isSettling)))
+          if (this.#sheets.some((sheet) => sheet.inForm && (sheet.awaiting || sheet.isSettling)))
             this.readSoon();
           if (fresh) this.edits.meet(findControls(this.activity.components), path);
         },
         pressed: (form) => this.edits.press(form),
         entered: (form, first, target) => {
           this.edits.open(form);
-          const sent = this.sheets.some((sheet) => sheet.inForm && sheet.awaiting);
+          const sent = this.#sheets.some((sheet) => sheet.inForm && sheet.awaiting);
           // Both are gone by the next task: a file that a script takes, and the emptiness of a form that was sent.
           if (sent || (target as Partial<HTMLInputElement>).type === 'file') this.read();
           if (first || this.#atRisk) this.readSoon();
@@ -72,6 +72,10 @@ export class Drafts {
       signal,
     );
     this.edits = new Edits(this.activity);
+  }
+
+  get sheets(): readonly Sheet[] {
+    return this.#sheets;
   }
 
   get here(): string {
@@ -98,19 +102,18 @@ export class Drafts {
   }
 
   sheetIn(group: Group, groups: Group[]): Sheet | undefined {
-    return this.sheets.find(({ inForm, draft }) => inForm && this.groupOf(draft, groups) === group);
+    return this.#sheets.find(({ inForm, draft }) => inForm && this.groupOf(draft, groups) === group);
   }
 
   /** Takes a stored draft onto the page, as an offer. */
   adopt(draft: Draft): Sheet {
     const sheet = new Sheet(draft, false, this.edits, this.activity);
-    sheet.returned = true;
-    this.sheets.push(sheet);
+    this.#sheets.push(sheet);
     return sheet;
   }
 
   readSoon(): void {
-    if (this.#due || !(this.edits.anyOpen || this.sheets.length)) return;
+    if (this.#due || !(this.edits.anyOpen || this.#sheets.length)) return;
     this.#due = true;
     // A long text is read no faster than it can be stored.
     void this.keeper.written.then(() =>
@@ -126,35 +129,40 @@ export class Drafts {
 
   /** Brings every sheet up to date with its form. */
   read(): Group[] {
-    if (!this.edits.anyOpen && !this.sheets.length) return [];
+    if (!this.edits.anyOpen && !this.#sheets.length) return [];
     const groups = this.survey();
-    for (const sheet of this.sheets) if (sheet.gone.length) this.#leaveBehind(sheet);
+    for (const sheet of this.#sheets) if (sheet.gone.length) this.#leaveBehind(sheet);
     const followed = new Set<Group | undefined>();
-    for (const sheet of this.sheets.filter(({ inForm }) => inForm)) {
+    for (const sheet of this.#sheets.filter(({ inForm }) => inForm)) {
       const group = this.groupOf(sheet.draft, groups);
       this.#follow(sheet, group);
       if (sheet.inForm) followed.add(group);
     }
     for (const group of groups) {
       const sheet = !followed.has(group) && this.edits.isOpen(group.form) && this.#begin(group);
-      if (sheet) this.sheets.push(sheet);
+      if (sheet) this.#sheets.push(sheet);
     }
-    if (this.#host.readonly()) for (const sheet of this.sheets) sheet.meetTrouble();
+    if (this.#host.readonly()) for (const sheet of this.#sheets) sheet.meetTrouble();
     this.commit(groups);
     return groups;
   }
 
   /** Stores what has changed and needs storing, and ends what is empty. */
   commit(groups?: Group[]): void {
-    for (const sheet of this.sheets) {
+    for (const sheet of this.#sheets) {
       if (isEmpty(sheet.draft)) this.end(sheet);
       else if (sheet.draft.lasting || sheet.awaiting || sheet.stored) this.keeper.save(sheet);
     }
     this.#host.changed(groups);
   }
 
+  /** Takes a sheet off the page, and leaves storage alone. */
+  forget(sheet: Sheet): void {
+    this.#sheets = this.#sheets.filter((other) => other !== sheet);
+  }
+
   end(sheet: Sheet): void {
-    this.sheets = this.sheets.filter((other) => other !== sheet);
+    this.forget(sheet);
     this.keeper.remove(sheet);
   }
 
@@ -170,20 +178,19 @@ export class Drafts {
 
   send({ sheet, entries }: Letter, submission: string): void {
     if (!sheet) return;
-    if (!this.sheets.includes(sheet)) this.sheets.push(sheet);
+    if (!this.#sheets.includes(sheet)) this.#sheets.push(sheet);
     sheet.send(entries, submission);
     this.commit();
   }
 
   /** Gives the submission's sheet, if it is on this page. `told` says that the person is there to hear. */
   settle(submission: string, verdict: Verdict, told: boolean): Sheet | undefined {
-    const sheet = this.sheets.find(({ draft }) => draft.submission === submission);
+    const sheet = this.#sheets.find(({ draft }) => draft.submission === submission);
     if (!sheet) return undefined;
     if (sheet.awaiting && !this.#signal.aborted)
       this.#follow(sheet, this.groupOf(sheet.draft, this.survey()));
-    sheet.awaiting = false;
     if (verdict === 'arrived' && !sheet.draft.amended) this.#deliver(sheet);
-    sheet.draft = afterVerdict(sheet.draft, verdict);
+    sheet.settle(verdict);
     if (told) sheet.update({ untold: false });
     // A script has emptied the form, and nothing has gone wrong.
     if (!sheet.inForm && !sheet.draft.lasting) this.end(sheet);
@@ -193,7 +200,7 @@ export class Drafts {
 
   /** Its answer is slow, and the tab may be closed before it comes. */
   makeLasting(submission: string): void {
-    for (const sheet of this.sheets)
+    for (const sheet of this.#sheets)
       if (sheet.draft.submission === submission && sheet.awaiting) sheet.update({ lasting: true });
     this.commit();
   }
@@ -201,19 +208,19 @@ export class Drafts {
   /** The page may be going, and its successor may be the first to meet an outage. */
   secure(): void {
     this.read();
-    for (const sheet of this.sheets) {
+    for (const sheet of this.#sheets) {
       if (!sheet.draft.lasting && !sheet.awaiting) sheet.dropGone();
       this.keeper.save(sheet);
     }
     this.keeper.store.secure();
-    if (this.sheets.length) noteTypist(this.activity.href, this.#host.user());
+    if (this.#sheets.length) noteTypist(this.activity.href, this.#host.user());
   }
 
   /** The page has this address now. What a swap took out stays with the old one, and the rest comes along. */
   move(): void {
-    this.activity.href = location.href;
+    this.activity.move();
     const path = (url = ''): string | undefined => url.split('?')[0];
-    for (const sheet of this.sheets) {
+    for (const sheet of this.#sheets) {
       const { urls } = sheet.draft;
       if (sheet.gone.length) this.#leaveBehind(sheet);
       else if (!sheet.present.length && !urls.some((url) => path(url) === path(this.here)))
@@ -225,13 +232,13 @@ export class Drafts {
   /** Lets go of a sheet, which stays in storage for another page. */
   release(sheet: Sheet): void {
     if (sheet.draft.lasting) this.keeper.save(sheet);
-    this.sheets = this.sheets.filter((other) => other !== sheet);
+    this.forget(sheet);
     this.keeper.claims.release(sheet.draft.id);
   }
 
-  /** Without a time, someone is signing out on this page now. */
+  /** Without a time, every draft ends. */
   signedOut(at?: number): void {
-    const ended = this.sheets.filter(({ draft }) => !at || endsBySignOut(draft, at));
+    const ended = this.#sheets.filter(({ draft }) => !at || endsBySignOut(draft, at));
     for (const sheet of ended) this.end(sheet);
     if (ended.length || !at) this.edits.restAll();
     if (!at) this.keeper.wipe();
@@ -239,7 +246,7 @@ export class Drafts {
   }
 
   get #atRisk(): boolean {
-    return this.#host.readonly() || this.sheets.some(({ draft }) => draft.lasting);
+    return this.#host.readonly() || this.#sheets.some(({ draft }) => draft.lasting);
   }
 
   #keyOf(href: string): string {
@@ -278,14 +285,14 @@ export class Drafts {
   }
 
   #addUrl(sheet: Sheet): void {
-    sheet.draft = withUrl(sheet.draft, this.#keyOf(this.activity.href));
+    sheet.addUrl(this.#keyOf(this.activity.href));
   }
 
   /** Text that a change of address has taken out belongs to the old address. */
   #leaveBehind(sheet: Sheet): void {
     const { draft, gone, present } = sheet;
     if (draft.urls.includes(this.here)) return;
-    this.activity.href = location.href;
+    this.activity.move();
     if (!present.length) return this.release(sheet);
     if (sheet.stored) this.keeper.saveApart({ ...draft, id: randomId(), entries: gone, aside: [] });
     sheet.update({ entries: present.map(([entry]) => entry) });

@@ -16,8 +16,7 @@ type Form = HTMLFormElement | null;
 
 /** Knows what the person has changed on this page, as opposed to the server or its scripts. */
 export class Edits {
-  /** The browser may have filled the fields from its memory, so only the markup says what the server gave. */
-  refilled = false;
+  #refilled = false;
   readonly #activity: Pick<Activity, 'touchedSince'>;
   readonly #starts = new WeakMap<Element, Start>();
   /** The forms in which the person has begun, and those that have been sent since. */
@@ -27,6 +26,15 @@ export class Edits {
 
   constructor(activity: Pick<Activity, 'touchedSince'>) {
     this.#activity = activity;
+  }
+
+  /** The browser may have filled the fields from its memory, so only the markup says what the server gave. */
+  get refilled(): boolean {
+    return this.#refilled;
+  }
+
+  noteArrival(refilled: boolean): void {
+    this.#refilled = refilled;
   }
 
   get anyOpen(): boolean {
@@ -44,7 +52,7 @@ export class Edits {
 
   /** A widget may be about to change a field. That alone does not make sent text a draft again. */
   press(form: Form): void {
-    if (!this.refilled && !this.#begun.has(form)) this.open(form);
+    if (!this.#refilled && !this.#begun.has(form)) this.open(form);
   }
 
   /** Its text is no draft until the person goes on with it. */
@@ -62,7 +70,7 @@ export class Edits {
       const { element } = control;
       const start = this.#starts.get(element);
       if (!start && !this.#activity.touchedSince(element)) {
-        const value = (this.refilled && control.native ? control.rendered : undefined) ?? control.read();
+        const value = (this.#refilled && control.native ? control.rendered : undefined) ?? control.read();
         const echo = this.#sent.get(control.name)?.find((entry) => isEchoed(entry, value));
         this.#starts.set(element, { value, earlier: echo?.bases ?? [], also: [] });
       } else if (start && path.includes(element) && !this.#activity.touchedSince(element)) {

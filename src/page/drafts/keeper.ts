@@ -24,12 +24,11 @@ export class Keeper {
     const { draft } = sheet;
     if (sheet.stored?.draft === draft || isEmpty(draft)) return;
     const before = sheet.stored?.place;
-    const stored = { draft, place: before };
-    sheet.stored = stored;
+    sheet.noteStored({ draft, place: before });
     if (draft.lasting && !this.claims.has(draft.id) && !this.#signal.aborted) void this.claims.take(draft.id);
     this.#await(
       this.store.save(draft).then((place) => {
-        stored.place = place;
+        if (sheet.stored?.draft === draft) sheet.noteStored({ draft, place });
         if (place !== before) this.#placed();
       }),
     );
@@ -44,7 +43,7 @@ export class Keeper {
     const { id } = sheet.draft;
     if (sheet.stored || sheet.returned)
       this.#await(this.store.remove(id).then(() => this.claims.release(id)));
-    sheet.stored = undefined;
+    sheet.noteStored(undefined);
   }
 
   wipe(): void {

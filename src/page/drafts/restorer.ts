@@ -47,7 +47,7 @@ export class Restorer {
   begin(sheet: Sheet, group: Group | undefined): void {
     const { entries, aside, prefilled } = sheet.draft;
     const controls = group?.controls ?? new Map<string, Control>();
-    sheet.inForm = sheet.returned = true;
+    sheet.enterForm();
     sheet.writes.clear();
     sheet.update({ entries: [], aside: [...entries, ...aside].map((entry) => regroup(entry, controls)) });
     // The browser's memory of this form may be of another submission, which must not mix in.
@@ -84,7 +84,7 @@ export class Restorer {
     const { present } = sheet;
     this.overwrite(present.map(([{ bases }, control]) => [control, bases[0] ?? '']));
     for (const [, { form }] of present) this.#edits.rest(form);
-    sheet.inForm = false;
+    sheet.leaveForm();
   }
 
   overwrite(values: [Control, Value][]): void {
@@ -117,7 +117,7 @@ export class Restorer {
     for (const [entry, control] of placed) sheet.bind(entry, control);
     if (!done.size) return false;
     const { entries, aside } = sheet.draft;
-    sheet.returned ||= placed.length > 0;
+    if (placed.length) sheet.noteReturn();
     sheet.update({
       entries: [...entries, ...placed.map(([entry]) => entry)],
       aside: aside.filter((entry) => !done.has(entry)),
@@ -134,14 +134,11 @@ export class Restorer {
 
   /** Every value is in place before any handler runs, because one may redraw the form from them. */
   #quietly(write: () => Control[]): void {
-    this.#activity.muted = true;
-    try {
+    this.#activity.ignoring(() => {
       for (const control of write()) {
         this.hush.begin(control.form);
         control.announce?.();
       }
-    } finally {
-      this.#activity.muted = false;
-    }
+    });
   }
 }

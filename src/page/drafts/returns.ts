@@ -94,7 +94,7 @@ export class Returns {
     const other = group && this.#drafts.sheetIn(group, groups);
     if (other) {
       this.#restorer.withdraw(other);
-      other.returned = true;
+      other.noteReturn();
       other.update({ lasting: true, status: other.draft.status === 'held' ? 'unsent' : other.draft.status });
     }
     this.#restorer.begin(sheet, group);
@@ -163,7 +163,8 @@ export class Returns {
     if (!group || !entries.length || sheet.awaiting || this.#drafts.sheetIn(group, groups)) return;
     if (entries.every((entry) => this.#restorer.isSaved(entry, group.controls.get(entry.address)))) {
       this.wentThrough ||= sheet.draft.status === 'unconfirmed';
-      sheet.draft = afterVerdict({ ...sheet.draft, amended: false }, 'arrived');
+      sheet.update({ amended: false });
+      sheet.settle('arrived');
     } else if (entries.every(({ address, value }) => equal(group.controls.get(address)?.read(), value))) {
       this.#restorer.begin(sheet, group);
     }

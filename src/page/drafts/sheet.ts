@@ -1,7 +1,17 @@
 import { equal, type Control } from '../controls/control.js';
 import type { Group } from '../controls/survey.js';
 import type { Activity } from './activity.js';
-import { afterSending, afterTrouble, isText, mayHaveArrived, type Draft, type Entry } from './draft.js';
+import {
+  afterSending,
+  afterTrouble,
+  afterVerdict,
+  isText,
+  mayHaveArrived,
+  withUrl,
+  type Draft,
+  type Entry,
+  type Verdict,
+} from './draft.js';
 import type { Edits } from './edits.js';
 import type { Place } from './store.js';
 
@@ -12,19 +22,21 @@ interface Seen {
   restored?: ReturnType<Control['read']> | undefined;
 }
 
+interface Stored {
+  draft: Draft;
+  place: Place | undefined;
+}
+
 /** A script that keeps undoing what is put back wins in the end, and the text is offered. */
 export const MOST_WRITES = 3;
 
 /** A draft on a page. While it is in its form, it follows what the person does there. */
 export class Sheet {
-  draft: Draft;
-  /** Otherwise it is only offered. */
-  inForm: boolean;
-  /** It has left and has no answer yet. Only the person can change it meanwhile. */
-  awaiting = false;
-  /** It was typed on an earlier page, or something of it has been put back. */
-  returned = false;
-  stored: { draft: Draft; place: Place | undefined } | undefined;
+  #draft: Draft;
+  #inForm: boolean;
+  #awaiting = false;
+  #returned: boolean;
+  #stored: Stored | undefined;
   /** How often each address has been written by the kit. */
   readonly writes = new Map<string, number>();
   #sentAt = 0;
@@ -33,16 +45,40 @@ export class Sheet {
   readonly #activity: Activity;
 
   constructor(draft: Draft, inForm: boolean, edits: Edits, activity: Activity) {
-    this.draft = draft;
-    this.inForm = inForm;
+    this.#draft = draft;
+    this.#inForm = inForm;
+    this.#returned = !inForm;
     this.#edits = edits;
     this.#activity = activity;
   }
 
+  get draft(): Draft {
+    return this.#draft;
+  }
+
+  /** Otherwise it is only offered. */
+  get inForm(): boolean {
+    return this.#inForm;
+  }
+
+  /** It has left and has no answer yet. Only the person can change it meanwhile. */
+  get awaiting(): boolean {
+    return this.#awaiting;
+  }
+
+  /** It was typed on an earlier page, or something of it has been put back. */
+  get returned(): boolean {
+    return this.#returned;
+  }
+
+  get stored(): Readonly<Stored> | undefined {
+    return this.#stored;
+  }
+
   /** The entries whose controls are on the page, with those controls. */
   get present(): [Entry, Control][] {
-    return this.draft.entries.flatMap<[Entry, Control]>((entry) => {
-      const control = this.inForm && this.#seen.get(entry.address)?.control;
+    return this.#draft.entries.flatMap<[Entry, Control]>((entry) => {
+      const control = this.#inForm && this.#seen.get(entry.address)?.control;
       return control && control.element.isConnected ? [[entry, control]] : [];
     });
   }
@@ -50,7 +86,7 @@ export class Sheet {
   /** The entries whose controls have been taken out of it. */
   get gone(): Entry[] {
     const present = new Set(this.present.map(([entry]) => entry));
-    return this.inForm ? this.draft.entries.filter((entry) => !present.has(entry)) : [];
+    return this.#inForm ? this.#draft.entries.filter((entry) => !present.has(entry)) : [];
   }
 
   /** Something was put back, and a script may yet overwrite it. */
@@ -59,7 +95,32 @@ export class Sheet {
   }
 
   update(changes: Partial<Draft>): void {
-    this.draft = { ...this.draft, ...changes };
+    this.#draft = { ...this.#draft, ...changes };
+  }
+
+  noteStored(stored: Stored | undefined): void {
+    this.#stored = stored;
+  }
+
+  noteReturn(): void {
+    this.#returned = true;
+  }
+
+  enterForm(): void {
+    this.#inForm = this.#returned = true;
+  }
+
+  leaveForm(): void {
+    this.#inForm = false;
+  }
+
+  settle(verdict: Verdict): void {
+    this.#awaiting = false;
+    this.#draft = afterVerdict(this.#draft, verdict);
+  }
+
+  addUrl(url: string): void {
+    this.#draft = withUrl(this.#draft, url);
   }
 
   /** What the form would send now. */
@@ -70,24 +131,24 @@ export class Sheet {
   /** These entries are leaving. */
   send(entries: Entry[], submission: string): void {
     const sent = new Set(entries);
-    const aside = this.draft.aside.filter((entry) => !sent.has(entry));
-    this.draft = afterSending({ ...this.draft, entries, aside }, submission);
-    this.awaiting = true;
-    this.returned = false;
+    const aside = this.#draft.aside.filter((entry) => !sent.has(entry));
+    this.#draft = afterSending({ ...this.#draft, entries, aside }, submission);
+    this.#awaiting = true;
+    this.#returned = false;
     this.#sentAt = this.#activity.turn;
   }
 
   meetTrouble(): void {
-    if (!this.draft.lasting && !this.awaiting) this.dropGone();
-    const draft = afterTrouble(this.draft);
-    if (draft !== this.draft) this.draft = { ...draft, untold: false };
-    this.awaiting = false;
+    if (!this.#draft.lasting && !this.#awaiting) this.dropGone();
+    const draft = afterTrouble(this.#draft);
+    if (draft !== this.#draft) this.#draft = { ...draft, untold: false };
+    this.#awaiting = false;
   }
 
   /** On a healthy page, text goes with its field, as it does without the kit. */
   dropGone(): void {
     const gone = new Set(this.gone.filter(({ kind }) => kind !== 'file'));
-    if (gone.size) this.update({ entries: this.draft.entries.filter((entry) => !gone.has(entry)) });
+    if (gone.size) this.update({ entries: this.#draft.entries.filter((entry) => !gone.has(entry)) });
   }
 
   /** The entry has been put into this control. */
@@ -98,17 +159,17 @@ export class Sheet {
   /** Reads the form. Returns whether the person has changed anything. */
   follow(group: Group | undefined): boolean {
     const controls = group?.controls ?? new Map<string, Control>();
-    const { entries: before, aside, lasting } = this.draft;
-    if (this.awaiting) {
+    const { entries: before, aside, lasting } = this.#draft;
+    if (this.#awaiting) {
       // A script has emptied the form for the next entry, which is a draft of its own.
-      this.inForm = before.filter(isText).every(({ address, bases }) => {
+      this.#inForm = before.filter(isText).every(({ address, bases }) => {
         const control = controls.get(address);
         return control && !equal(control.read(), bases[0]);
       });
       const goesOn = [...controls.values()].some(({ element }) =>
         this.#activity.touchedSince(element, this.#sentAt),
       );
-      if (!this.inForm || !goesOn) return false;
+      if (!this.#inForm || !goesOn) return false;
     }
     const entries = new Map<string, Entry>();
     const displaced: Entry[] = [];
@@ -164,7 +225,7 @@ export class Sheet {
       const last = keep((seen?.control.native && this.#edits.entryOf(address, seen.control)) || entry);
       if (!control) return last;
       if (!equal(control.read(), last.value) && !activity.touchedSince(control.element)) {
-        if (mayHaveArrived(this.draft)) this.writes.set(address, MOST_WRITES);
+        if (mayHaveArrived(this.#draft)) this.writes.set(address, MOST_WRITES);
         return 'displaced';
       }
       this.#edits.inherit(control, last.bases);

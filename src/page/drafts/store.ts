@@ -1,7 +1,7 @@
 import type { DBSchema, IDBPObjectStore } from 'idb';
 import { database, databaseExists, draftsName, type Database } from '../../core/database.js';
 import { wipeDrafts } from '../../core/wipe-storage.js';
-import { readTab, writeTab } from '../tab-storage.js';
+import { readTab, writeTab } from '../platform/tab-storage.js';
 import type { Draft } from './draft.js';
 import { upgrade, type OldDraft } from './format-0.1.js';
 
@@ -82,7 +82,7 @@ export class DraftStore {
   }
 
   /** Someone has signed out. */
-  wipe(): Promise<void> {
+  wipe(): Promise<unknown> {
     this.#writing.clear();
     for (const prefix of [IN_TAB, OLD])
       for (const id of readTab(prefix).keys()) writeTab(prefix + id, undefined);

@@ -1,11 +1,8 @@
+import { checksum } from '../../core/checksum.js';
 import { withoutFragment } from '../../core/url-key.js';
-import { readTab, writeTab } from '../tab-storage.js';
+import { readTab, writeTab } from '../platform/tab-storage.js';
 
 // A browser keeps typed text with each entry of a tab's history, whoever signs in later.
-
-/** So that no name or address outlasts signing out. */
-const checksum = (text = ''): string =>
-  String(Array.from(text).reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 1_000_003, 0));
 
 const prefixOf = (href: string): string => `typist:${checksum(withoutFragment(href))}:`;
 

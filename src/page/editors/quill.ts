@@ -1,4 +1,4 @@
-import { parseInert } from '../trusted-types.js';
+import { parseInert } from '../platform/trusted-types.js';
 import { all, type EditorKind } from './editor.js';
 
 /** A bundle hides Quill's instances, but each follows its own markup, and takes a change there for the person's. */

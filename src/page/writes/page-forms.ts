@@ -3,7 +3,7 @@ import { spell } from '../../core/outcome.js';
 import type { SubmissionNews } from '../../core/protocol.js';
 import { MEGABYTE } from '../../core/settings.js';
 import { SECOND } from '../../core/time.js';
-import { isMultipart, isSignInForm, opensElsewhere, targetOf } from '../forms.js';
+import { isMultipart, isSignInForm, opensElsewhere, targetOf } from '../controls/forms.js';
 import type { WriteHost } from './host.js';
 import { noteDeparture } from './landing.js';
 import { noteArmed } from './rearm.js';

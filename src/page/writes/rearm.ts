@@ -1,4 +1,4 @@
-import { attributeOf, submitButtonsOf } from '../forms.js';
+import { attributeOf, submitButtonsOf } from '../controls/forms.js';
 
 /**
  * Sites guard against a second click by disabling the button or marking the form, and count on the next

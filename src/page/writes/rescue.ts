@@ -1,7 +1,7 @@
 import { isFirefox } from '../../core/engine.js';
 import { SECOND } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
-import { readTab, writeTab } from '../tab-storage.js';
+import { readTab, writeTab } from '../platform/tab-storage.js';
 
 const MARK = 'sending';
 

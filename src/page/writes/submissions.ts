@@ -3,7 +3,7 @@ import { randomId } from '../../core/session-cookie.js';
 import { SECOND } from '../../core/time.js';
 import type { Verdict } from '../drafts/draft.js';
 import type { Drafts, Letter } from '../drafts/drafts.js';
-import { passwordsOf } from '../forms.js';
+import { passwordsOf } from '../controls/forms.js';
 import { Notices, type Subject } from './notices.js';
 
 /** A write that the person has asked for, with its text as it was then. */
@@ -86,9 +86,10 @@ export class Submissions {
   }
 
   refuse(attempt: Attempt): void {
-    const { returned = false } = attempt.letter.sheet ?? {};
+    const { sheet } = attempt.letter;
+    const returned = sheet?.returned;
     this.send(attempt);
-    if (attempt.letter.sheet) attempt.letter.sheet.returned = returned;
+    if (returned) sheet.noteReturn();
     this.settle(attempt, 'not sent', true);
   }
 

@@ -14,23 +14,34 @@ const MOST_RECORDS = 50;
 /** What became of the latest submissions, kept for pages that were not there to hear. */
 export class Outcomes {
   #records: OutcomeRecord[] = [];
-  readonly #changed: (records: OutcomeRecord[]) => void;
+  #setbacks = 0;
 
-  constructor(changed: (records: OutcomeRecord[]) => void) {
-    this.#changed = changed;
+  constructor(
+    private readonly changed: (records: OutcomeRecord[]) => void,
+    private readonly setBack: (count: number) => void,
+  ) {}
+
+  /** See `Snapshot`. */
+  get setbacks(): number {
+    return this.#setbacks;
   }
 
   get byId(): Record<string, Outcome | undefined> {
     return Object.fromEntries(this.#records.map(({ id, outcome }) => [id, outcome]));
   }
 
-  restore(stored: OutcomeRecord[]): void {
+  restore(stored: OutcomeRecord[] = [], setbacks = 0): void {
     this.#records = [...stored, ...this.#records];
+    this.#setbacks = setbacks;
+  }
+
+  noteSetback(): void {
+    this.setBack(++this.#setbacks);
   }
 
   note(record: OutcomeRecord): void {
     this.#records = [...this.#records.filter(({ id }) => id !== record.id), record].slice(-MOST_RECORDS);
-    this.#changed(this.#records);
+    this.changed(this.#records);
   }
 
   /** A navigation goes by. One that signs in carries a code, or is a form. */

@@ -1,7 +1,8 @@
 import { isGatewayFailure } from '../../core/checks.js';
 import { discard } from '../../core/read-body.js';
 import { MINUTE, within } from '../../core/time.js';
-import { handBack, lacksPrompt } from '../hand-back.js';
+import { lacksPrompt } from '../quirks/firefox-hides-password-prompt.js';
+import { handBack } from '../quirks/no-late-decline.js';
 import type { Trail } from './trails.js';
 
 /** Chromium ends a worker whose event has lasted five minutes, and the form would be left with no answer. */

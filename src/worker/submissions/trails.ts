@@ -1,10 +1,9 @@
 import { credentialIn, outcomeOf, type Answer, type Outcome, type Submission } from '../../core/outcome.js';
-import { PROVIDER_TAG, type Announcement, type SubmissionNews } from '../../core/protocol.js';
-import { readBody } from '../../core/read-body.js';
-import { MEGABYTE } from '../../core/settings.js';
+import type { Announcement, SubmissionNews } from '../../core/protocol.js';
 import { MINUTE, SECOND, sleep } from '../../core/time.js';
-import { isAttachment, isHtml } from '../response-kinds.js';
-import type { TabFacts } from '../tab.js';
+import type { Shown } from '../documents/document-state.js';
+import { markupOf, providerIn, userIn } from '../platform/markup.js';
+import { isPage } from '../platform/responses.js';
 import type { AnnouncedForm } from './expected-forms.js';
 import type { Outcomes } from './outcomes.js';
 
@@ -60,15 +59,15 @@ export class Trail {
   hop(
     event: FetchEvent,
     response: Promise<Response> | undefined,
-    served: () => TabFacts | undefined,
+    served: () => Shown | undefined,
   ): Promise<Response> | undefined {
     const answer = (this.#answer = { url: event.request.url, redirected: true, status: undefined });
     this.#outcomes.note({ id: this.submission.id });
     void this.report({ url: answer.url });
     if (!response) event.waitUntil(this.#judgeSoon(answer));
     return response?.then(async (given) => {
-      const facts = served();
-      if (facts?.copy) await this.#judge({ ...answer, status: 0, user: facts.user });
+      const copy = served();
+      if (copy) await this.#judge({ ...answer, status: 0, user: copy.user });
       else await this.read(event, given);
       return given;
     });
@@ -82,10 +81,9 @@ export class Trail {
       return this.#outcomes.note({ id, away: { signedIn: false } });
     }
     const answer = (this.#answer = { ...this.#answer, status: response.status });
-    const isPage = response.status !== 204 && !isAttachment(response.headers) && isHtml(response.headers);
-    if (!isPage || this.#outcomeOf(answer) !== 'arrived') await this.#judge(answer);
+    if (!isPage(response) || this.#outcomeOf(answer) !== 'arrived') await this.#judge(answer);
     // Only its markup tells a page of thanks from a sign-in page.
-    if (isPage) event.waitUntil(this.#readMarkup(answer, response.clone()));
+    if (isPage(response)) event.waitUntil(this.#readMarkup(answer, response));
   }
 
   /** The answer has a provider, which knows best whose page it is. */
@@ -95,14 +93,11 @@ export class Trail {
   }
 
   async #readMarkup(answer: Answer, response: Response): Promise<void> {
-    const markup = await readBody(response, 10 * MEGABYTE).then(
-      (body) => body.text(),
-      () => undefined,
-    );
+    const markup = await markupOf(response);
     if (markup === undefined) return;
-    const [provider] = new RegExp(`<${PROVIDER_TAG}[^<>]*`).exec(markup) ?? [];
+    const provider = providerIn(markup);
     const { user } = this.submission;
-    const same = user !== undefined && provider?.includes(` user="${user}"`);
+    const same = !!provider && user !== undefined && userIn(provider) === user;
     // Any other name takes the page's own parser to read.
     if (provider && !same) await sleep(LANDING_PATIENCE);
     if (this.#answer === answer)
@@ -135,26 +130,20 @@ export class Trail {
 /** The trails by the document that each would make, whose id lasts through redirects. */
 export class Trails {
   readonly #byClient = new Map<string, Trail>();
-  readonly #outcomes: Outcomes;
-  readonly #tell: Tell;
 
-  constructor(outcomes: Outcomes, tell: Tell) {
-    this.#outcomes = outcomes;
-    this.#tell = tell;
-  }
+  constructor(
+    readonly outcomes: Outcomes,
+    private readonly tell: Tell,
+  ) {}
 
   to(clientId: string): Trail | undefined {
     return this.#byClient.get(clientId);
   }
 
   begin({ resultingClientId }: FetchEvent, submission: Submission | AnnouncedForm): Trail {
-    const trail = this.to(resultingClientId) ?? new Trail(submission, this.#outcomes, this.#tell);
+    const trail = this.to(resultingClientId) ?? new Trail(submission, this.outcomes, this.tell);
     this.#byClient.set(resultingClientId, trail);
     setTimeout(() => this.#byClient.delete(resultingClientId), 10 * MINUTE);
     return trail;
-  }
-
-  landed(clientId: string, page: Announcement): void {
-    this.to(clientId)?.landed(page);
   }
 }

@@ -1,0 +1,75 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import { formatMoment, messageFor } from '../../core/language.js';
+import type { OfflineModeState } from '../../page/session/state.js';
+import type { SessionView } from '../context.js';
+import { draftContent } from './drafts.js';
+import type { News } from './news.js';
+import { wordsFor } from './words.js';
+import type { TextName } from '../texts.js';
+
+interface View {
+  banner: Element;
+  tag: string;
+  state: OfflineModeState;
+  session: SessionView | undefined;
+  countdown: string | undefined;
+  checking: boolean;
+  retry: () => unknown;
+  dismiss: (() => unknown) | undefined;
+}
+
+/** Each part keeps its place, so that one that comes or goes neither repeats the others nor takes their focus. */
+const inPlace = (parts: unknown[]): TemplateResult[] => parts.map((part) => html`${part || nothing} `);
+
+/** The lines for the live region, and the controls beside it. */
+export function bannerContent(
+  { headline, message, eta, remarks, turn, drafts, elsewhere, stopped }: News,
+  { banner, tag, state, session, countdown, checking, retry, dismiss }: View,
+): { lines: unknown; controls: unknown } {
+  const words = wordsFor(banner, tag);
+  const { slot, button } = words;
+  const line = (name: TextName): TemplateResult =>
+    html`<p part="text" class="strong"><bdi>${slot(name)}</bdi></p>`;
+  const timeLine = (name: TextName, time: number | undefined): unknown =>
+    time &&
+    html`<p part="text">
+      <bdi
+        >${slot(name)} <time datetime=${new Date(time).toISOString()}>${formatMoment(time, tag)}</time>.</bdi
+      >
+    </p>`;
+
+  const lines = [
+    headline && line(headline),
+    timeLine('saved', state.savedAt),
+    message &&
+      html`<p part="text message">
+        <bdi>${messageFor(session?.snapshot.incident.message, tag) ?? message}</bdi>
+      </p>`,
+    timeLine('eta', eta),
+    stopped && line('stopped'),
+    // Made anew for each refusal, so that a screen reader hears the second one too.
+    remarks.map((name) => html`${keyed(/blocked|unconfirmed/.test(name) ? turn : name, line(name))}`),
+    elsewhere.map(
+      ({ urls: [url], title }) =>
+        html`<p part="text">
+          ${slot('elsewhere')} <a href=${url ?? nothing}><bdi>${title || url}</bdi></a>
+        </p> `,
+    ),
+  ];
+  const isStale =
+    headline === 'back' || headline === 'unreachable' || (!headline && remarks.includes('arrived'));
+  const actions = [
+    countdown && html`<bdi role="timer" part="countdown">${slot('countdown')} ${countdown}</bdi>`,
+    state.phase === 'incident' && state.cause !== 'declared' && button('retry', retry, checking),
+    isStale && button('reload', () => session?.reload()),
+    stopped &&
+      button('reconnect', () => [...(session?.stoppedSockets ?? [])].map((socket) => socket.reconnect())),
+    dismiss && button('dismiss', dismiss),
+  ];
+  const controls = [
+    actions.some(Boolean) && html`<div class="actions">${inPlace(actions)}</div>`,
+    session && drafts.map((view) => draftContent(view, session.writing, words)),
+  ];
+  return { lines: inPlace(lines), controls: inPlace(controls) };
+}

@@ -1,0 +1,92 @@
+import type { Draft } from '../../page/drafts/draft.js';
+import type { Item, SheetView } from '../../page/drafts/view.js';
+import type { OfflineModeState } from '../../page/session/state.js';
+import type { SessionView } from '../context.js';
+import type { TextName } from '../texts.js';
+
+/** What the banner has to say. A change in any of it ends a dismissal. */
+export interface News {
+  headline: TextName | undefined;
+  message: string | undefined;
+  eta: number | undefined;
+  /** What became of the person's changes, each thing once. */
+  remarks: TextName[];
+  /** Rises with each refusal or failure. */
+  turn: number;
+  drafts: SheetView[];
+  elsewhere: Draft[];
+  stopped: boolean;
+}
+
+function headlineOf(
+  { phase, cause, savedAt }: OfflineModeState,
+  back: SessionView['back'],
+): TextName | undefined {
+  if (phase === 'incident') return cause === 'offline' ? 'offline' : 'down';
+  if (phase === 'recovering') return phase;
+  if (back) return back === 'stale' ? 'back' : back;
+  return savedAt === undefined ? undefined : 'unreachable';
+}
+
+function remarksOf({ writing, snapshot }: SessionView): TextName[] {
+  const {
+    submissions: { notices },
+    returns,
+    interrupted,
+  } = writing;
+  const { views, elsewhere } = returns;
+  const any = (test: (view: SheetView) => unknown): boolean => views.some(test);
+  const has = (state: Item['state']): boolean =>
+    any(({ items, offered }) => !offered && items.some((item) => item.state === state));
+  const blocked = notices.has('not sent');
+  const remarks: Partial<Record<TextName, boolean>> = {
+    signedIn: snapshot.stillSignedIn,
+    blocked,
+    unconfirmed:
+      notices.has('unconfirmed') ||
+      any((view) => view.unconfirmed) ||
+      elsewhere.some(({ status }) => status === 'unconfirmed'),
+    arrived: notices.has('arrived'),
+    confirmed: returns.wentThrough,
+    interrupted,
+    unsent:
+      !blocked &&
+      (any(({ unconfirmed, sheet }) => !unconfirmed && sheet.returned && sheet.draft.lasting) ||
+        elsewhere.some(({ status }) => status === 'unsent')),
+    restored: any(({ restored }) => restored === 'seen'),
+    unseen: any(({ restored }) => restored === 'unseen'),
+    offered: any(({ offered, hasForm }) => offered && hasForm) || has('free'),
+    conflict: has('conflict'),
+    leftovers: has('no place') || any(({ offered, hasForm }) => offered && !hasForm),
+    unkept: any(({ unkept }) => unkept),
+  };
+  return (Object.keys(remarks) as TextName[]).filter((name) => remarks[name]);
+}
+
+export const newsOf = (state: OfflineModeState, session: SessionView | undefined): News => ({
+  headline: headlineOf(state, session?.back),
+  message: state.message,
+  eta: state.eta,
+  remarks: session ? remarksOf(session) : [],
+  turn: session?.writing.submissions.notices.count ?? 0,
+  drafts: session?.writing.returns.views ?? [],
+  elsewhere: session?.writing.returns.elsewhere ?? [],
+  stopped: !!session?.stoppedSockets.size && state.phase === 'normal',
+});
+
+/** The news in short, and empty if there is none. */
+export function digestOf({ drafts, elsewhere, turn, ...rest }: News): string {
+  const any = rest.headline ?? (rest.stopped || rest.remarks.length + drafts.length + elsewhere.length);
+  return any ? JSON.stringify([rest, turn, drafts.map(({ items }) => items.length), elsewhere.length]) : '';
+}
+
+/** It tells of something that is over, and asks for no choice. */
+export const isRemark = ({ headline, remarks, drafts, stopped }: News): boolean =>
+  (!headline || headline === 'writable') &&
+  !remarks.includes('signedIn') &&
+  !stopped &&
+  drafts.every(({ items }) => items.every(({ state }) => state === 'again'));
+
+export const isGood = ({ headline, remarks }: News): boolean =>
+  (headline ? /back|recovering|writable/.test(headline) : remarks.includes('confirmed')) &&
+  !remarks.some((remark) => /unconfirmed|conflict|unkept|signedIn/.test(remark));

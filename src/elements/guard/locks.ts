@@ -1,0 +1,180 @@
+import { css } from 'lit';
+import type { Settings } from '../../core/settings.js';
+import { hiddenFieldsOf, intentOf } from '../../page/controls/forms.js';
+import { adopt } from '../page-styles.js';
+
+/** A guard, while it is locked. */
+export interface Lock {
+  selector: string | undefined;
+  settings: Settings | undefined;
+  refused(control: EventTarget): void;
+}
+
+type Root = Document | ShadowRoot;
+
+/** Holds the control's own `aria-disabled`, so that even a clone in Turbo's cache can be restored. */
+const LOCKED = 'data-offline-mode-locked';
+const ABSENT = 'absent';
+const CONTROLS = 'button, [type=submit i], input[type=image i], [data-write]';
+const WATCHED = [
+  'type',
+  'name',
+  'form',
+  'method',
+  'action',
+  'formmethod',
+  'formaction',
+  'data-write',
+  'aria-disabled',
+  'id',
+  'class',
+  LOCKED,
+];
+const STOPPED_EVENTS = ['click', 'dblclick', 'auxclick', 'pointerdown', 'mousedown', 'keydown', 'dragstart'];
+/** Thousands of controls are changed over several tasks, so that the page stays responsive. */
+const CHANGES_PER_TASK = 500;
+
+const lockedLook = css`
+  [data-offline-mode-locked] {
+    opacity: 0.5 !important;
+    cursor: not-allowed !important;
+  }
+  @media (forced-colors: active) {
+    [data-offline-mode-locked] {
+      color: GrayText !important;
+      border-color: GrayText !important;
+    }
+  }
+`;
+
+function mark(control: Element): void {
+  if (!control.hasAttribute(LOCKED) || control.ariaDisabled !== 'true') {
+    control.setAttribute(LOCKED, control.ariaDisabled ?? ABSENT);
+  }
+  control.ariaDisabled = 'true';
+}
+
+function unmark(control: Element): void {
+  const own = control.getAttribute(LOCKED);
+  control.removeAttribute(LOCKED);
+  control.ariaDisabled = own === ABSENT ? null : own;
+}
+
+/** The write controls of one document or shadow root. Guards may overlap, so they share this. */
+class RootLocks {
+  readonly #root: Root;
+  readonly #locks = new Map<Element, Lock>();
+  readonly #observer = new MutationObserver(() => this.#sync());
+  #listening: AbortController | undefined;
+  #queued = false;
+  #timer: number | undefined;
+
+  constructor(root: Root) {
+    this.#root = root;
+  }
+
+  set(guard: Element, lock: Lock | undefined): void {
+    if (lock) this.#locks.set(guard, lock);
+    else this.#locks.delete(guard);
+    if (this.#queued) return;
+    this.#queued = true;
+    queueMicrotask(() => {
+      this.#queued = false;
+      this.#watch(this.#locks.size > 0);
+      this.#sync();
+    });
+  }
+
+  #watch(on: boolean): void {
+    this.#listening?.abort();
+    this.#observer.disconnect();
+    if (lockedLook.styleSheet) adopt(this.#root, lockedLook.styleSheet, on);
+    if (!on) return;
+    const { signal } = (this.#listening = new AbortController());
+    const target = this.#root === document ? window : this.#root;
+    for (const type of STOPPED_EVENTS)
+      target.addEventListener(type, (event) => this.#stop(event), { capture: true, signal });
+    this.#observer.observe(this.#root, { subtree: true, childList: true, attributeFilter: WATCHED });
+  }
+
+  /** A function from a control to the lock that holds it. Its answers are remembered by form. */
+  #lockFinder(): (control: Element) => Lock | undefined {
+    const selecting = [...this.#locks.values()].filter(({ selector }) => selector);
+    const hidden = new Map<HTMLFormElement, [string, string][]>();
+    const covering = (element: Element): Lock | undefined => {
+      const closest = (selector: string): Element | null => Element.prototype.closest.call(element, selector);
+      const guard = closest('readonly-guard');
+      return (guard && this.#locks.get(guard)) ?? selecting.find(({ selector = '' }) => closest(selector));
+    };
+    return (control) => {
+      if (control.hasAttribute('data-write')) return covering(control);
+      const { form = control.closest('form'), type = control.getAttribute('type') } =
+        control as Partial<HTMLButtonElement>;
+      const lock =
+        form && /^(submit|image)$/.test(type ?? '') ? (covering(control) ?? covering(form)) : undefined;
+      if (!form || !lock) return undefined;
+      if (!hidden.has(form)) hidden.set(form, hiddenFieldsOf(form));
+      const intent = intentOf(form, control, lock.settings ?? { bypass: [], logout: [] }, hidden.get(form));
+      return intent === 'write' || intent === 'elsewhere' ? lock : undefined;
+    };
+  }
+
+  #sync(): void {
+    clearTimeout(this.#timer);
+    const controls = [
+      ...this.#root.querySelectorAll(this.#locks.size ? `${CONTROLS}, [${LOCKED}]` : `[${LOCKED}]`),
+    ];
+    const lockOf = this.#lockFinder();
+    const next = (): void => {
+      for (const control of controls.splice(0, CHANGES_PER_TASK)) {
+        const marked = control.hasAttribute(LOCKED);
+        if (!lockOf(control)) {
+          if (marked) unmark(control);
+        } else if (!marked || control.ariaDisabled !== 'true') {
+          mark(control);
+        }
+      }
+      this.#observer.takeRecords();
+      if (controls.length) this.#timer = setTimeout(next);
+    };
+    // Controls that are still to be done go first, so that a busy page cannot starve them.
+    controls.sort(
+      (a, b) =>
+        (Number(a.hasAttribute(LOCKED)) - Number(b.hasAttribute(LOCKED))) * (this.#locks.size ? 1 : 0),
+    );
+    next();
+  }
+
+  #stop(event: Event): void {
+    const { type, key } = event as Partial<KeyboardEvent>;
+    if (type === 'keydown' && key !== 'Enter' && key !== ' ') return;
+    const lockOf = this.#lockFinder();
+    for (const node of event.composedPath()) {
+      // A field inside a `data-write` region stays editable.
+      if (
+        node instanceof Element &&
+        Element.prototype.matches.call(
+          node,
+          'textarea, select, input:not([type=submit i], [type=image i], [type=button i])',
+        ) &&
+        !node.hasAttribute('data-write')
+      )
+        return;
+      const lock = node instanceof Element && Element.prototype.matches.call(node, CONTROLS) && lockOf(node);
+      if (!lock) continue;
+      event.stopImmediatePropagation();
+      if (type !== 'pointerdown' && type !== 'mousedown') event.preventDefault();
+      if (type === 'click' || type === 'keydown') lock.refused(node);
+      return;
+    }
+  }
+}
+
+const byRoot = new WeakMap<Root, RootLocks>();
+
+/** Locks what a guard covers, or with `undefined`, releases it. */
+export function setLock(root: Root, guard: Element, lock: Lock | undefined): void {
+  const locks = byRoot.get(root) ?? new RootLocks(root);
+  byRoot.set(root, locks);
+  locks.set(guard, lock);
+}

@@ -1,0 +1,126 @@
+import { css, html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
+import { builtInLanguage } from '../../core/language.js';
+import { quote } from '../../core/problem.js';
+import { languageOf } from '../../page/session/language.js';
+import { consume, offlineModeContext, sessionContext } from '../context.js';
+import { setStates } from '../custom-states.js';
+import { OfflineModeErrorEvent } from '../events.js';
+import { setLock } from './locks.js';
+import { bannerWatchers, isBannerShown } from '../shown-banners.js';
+import { TEXTS } from '../texts.js';
+import { theme } from '../theme.styles.js';
+
+const WRITES = 'form[method=post i], [formmethod=post i], [data-write]';
+
+/**
+ * Shows that writing is off before anyone clicks. While the page is read-only, the submit buttons of
+ * its POST forms and its `[data-write]` controls look and announce as disabled, and do nothing.
+ *
+ * @tagname readonly-guard
+ *
+ * @slot - The forms and controls to guard.
+ * @slot notice - Replaces the notice's text.
+ *
+ * @csspart notice - The notice.
+ *
+ * @cssstate locked - Writing is off.
+ */
+export class ReadonlyGuard extends LitElement {
+  /** @internal */
+  static override styles = [
+    theme,
+    css`
+      :host {
+        display: contents;
+      }
+      :host([hidden]) {
+        display: none;
+      }
+      .box {
+        margin: 0 0 12px;
+        padding: 6px 12px;
+      }
+    `,
+  ];
+
+  /** @internal */
+  static override properties: PropertyDeclarations = { for: {} };
+
+  /**
+   * A selector for further elements to guard, such as `body`.
+   * @attr
+   */
+  declare for: string | undefined;
+
+  readonly #state = consume(this, offlineModeContext);
+  readonly #session = consume(this, sessionContext);
+  readonly #internals = this.attachInternals();
+  #root: Document | ShadowRoot | undefined;
+  #selector: string | undefined;
+  #applied: unknown[] = [];
+
+  /** Whether writing is off. */
+  get locked(): boolean {
+    return this.#state.value?.readonly ?? false;
+  }
+
+  /** @internal */
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#root = this.getRootNode() as Document | ShadowRoot;
+    bannerWatchers.add(this);
+    this.requestUpdate();
+  }
+
+  /** @internal */
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    bannerWatchers.delete(this);
+    if (this.#root) setLock(this.#root, this, undefined);
+    this.#root = undefined;
+    this.#applied = [];
+  }
+
+  protected override willUpdate(changed: Map<PropertyKey, unknown>): void {
+    if (changed.has('for')) this.#selector = this.#checkedSelector();
+  }
+
+  protected override render(): TemplateResult {
+    const { phase, cause } = this.#state.value ?? {};
+    const language = builtInLanguage(languageOf(this));
+    const text = phase === 'normal' ? 'guardCopy' : cause === 'offline' ? 'guardOffline' : 'guardDown';
+    const notice = html`<p part="notice" role="note" class="box" lang=${language}>
+      <bdi><slot name="notice">${TEXTS[language][text]}</slot></bdi>
+    </p>`;
+    return html`${this.locked && this.#hasSomethingToSay() ? notice : nothing}<slot></slot>`;
+  }
+
+  protected override updated(): void {
+    const { locked } = this;
+    const settings = this.#session.value?.settings;
+    const wanted = [locked, this.#selector, settings];
+    if (!this.#root || wanted.every((value, index) => value === this.#applied[index])) return;
+    this.#applied = wanted;
+    setStates(this.#internals, { locked });
+    const refused = (control: EventTarget): void => this.#session.value?.writing.refuse(control);
+    setLock(this.#root, this, locked ? { selector: this.#selector, settings, refused } : undefined);
+  }
+
+  /** Not what a banner is saying already, and not where there is nothing to save. */
+  #hasSomethingToSay(): boolean {
+    if (isBannerShown() && !this.querySelector(':scope > [slot=notice]')) return false;
+    const regions = [this, ...(this.#selector ? (this.#root?.querySelectorAll(this.#selector) ?? []) : [])];
+    return regions.some((region) => region.matches(WRITES) || region.querySelector(WRITES));
+  }
+
+  #checkedSelector(): string | undefined {
+    try {
+      if (this.for) this.matches(this.for);
+      return this.for;
+    } catch {
+      const message = `for=${quote(this.for)} is ignored: it is not a CSS selector.`;
+      this.dispatchEvent(new OfflineModeErrorEvent({ attribute: 'for', message }));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,218 @@
+import { Channel, type Body, type Handlers } from '../../core/channel.js';
+import { fetchStatus } from '../../core/checks.js';
+import { NORMAL } from '../../core/incident.js';
+import { causeOf } from '../../core/problem.js';
+import type { Announcement, PageCalls, Snapshot, WorkerCalls } from '../../core/protocol.js';
+import { SECOND, within } from '../../core/time.js';
+import { wipeStorage } from '../../core/wipe-storage.js';
+import { isOurs, register, registrationOn, scriptOf, untilActive } from './find-worker.js';
+import { LocalAuthority } from '../no-worker/local-authority.js';
+import { endSession, sessionFor } from './session-cookie.js';
+
+interface LinkHost
+  extends
+    Omit<PageCalls, 'retired' | 'submission' | 'untilAnswered'>,
+    Pick<Handlers<PageCalls, unknown>, 'submission' | 'untilAnswered'> {
+  page(): Announcement;
+  /** Another worker has taken over, or has come late. */
+  reconnected(): void;
+}
+
+const START_PATIENCE = 5 * SECOND;
+const CALL_PATIENCE = 20 * SECOND;
+const OFF: Snapshot = { incident: NORMAL, wakeAt: Infinity, disabled: true };
+
+/**
+ * The page's line to whoever decides on incidents: the worker, a local monitor where there is none,
+ * or nobody once the kit is switched off.
+ */
+export class Link {
+  readonly #found: Promise<unknown>;
+  readonly #host: LinkHost;
+  readonly #signal: AbortSignal;
+  readonly #channel = new Channel<WorkerCalls, ServiceWorker>();
+  readonly #handlers: Handlers<PageCalls, ServiceWorker>;
+  #worker: () => ServiceWorker | null = () => null;
+  /** What registering has shown, for the first announcement. */
+  #news: Pick<Announcement, 'statusCheck' | 'registered'> = {};
+  #lastCalled: ServiceWorker | null = null;
+  #local: LocalAuthority | undefined;
+  #searching = true;
+  /** Switched off by the status document, which is still watched, or for as long as this page lives. */
+  #off: 'by status' | 'for good' | undefined;
+
+  constructor(host: LinkHost, signal: AbortSignal) {
+    this.#host = host;
+    this.#signal = signal;
+    this.#handlers = {
+      ...host,
+      snapshot: (snapshot) => (this.#off ? undefined : host.snapshot(snapshot)),
+      retired: ({ scope, byStatus }) =>
+        scope === host.page().settings.scope ? this.#switchOff(byStatus) : undefined,
+    };
+    signal.addEventListener('abort', () => {
+      this.#channel.hangUp();
+      this.#local?.stop();
+    });
+    this.#found = within(START_PATIENCE, this.#start()).then(() => (this.#searching = false));
+  }
+
+  get hasWorker(): boolean {
+    return !!this.#worker();
+  }
+
+  /** Resolves when the call is done, or has failed. It never rejects and never hangs. */
+  async call<Name extends keyof WorkerCalls>(
+    name: Name,
+    body: Body<WorkerCalls[Name]>,
+    patience = CALL_PATIENCE,
+  ): Promise<ReturnType<WorkerCalls[Name]> | undefined> {
+    // Sent in the same task where possible, because the page may be about to unload.
+    if (this.#searching) await this.#found;
+    const worker = (this.#lastCalled = this.#worker());
+    if (this.#signal.aborted) {
+      if (worker) this.#channel.tell(worker, name, body);
+      return undefined;
+    }
+    if (!worker) return this.#off === 'for good' ? undefined : this.#localAuthority().call(name);
+    this.#local?.stop();
+    this.#local = undefined;
+    // A worker that a release replaces takes unread messages with it.
+    return this.#channel
+      .ask(worker, name, body, patience)
+      .catch(() => (this.#worker() === worker ? undefined : this.call(name, body, patience)));
+  }
+
+  async announce(page: Announcement): Promise<void> {
+    await this.#found;
+    if (page.arrival === 'repeat') await this.#verify();
+    const news = this.hasWorker && { ...this.#news, session: sessionFor(page) };
+    if (news) this.#news = {};
+    await this.call('announce', { ...page, ...news });
+  }
+
+  /** Markup that comes back from history may be older than the last throw of the kill switch, either way. */
+  get #mayBeOld(): boolean {
+    return /history|repeat/.test(this.#host.page().arrival);
+  }
+
+  /** Notices a kill switch that was thrown while this page was frozen. */
+  async #verify(): Promise<void> {
+    if (this.hasWorker && !(await registrationOn(this.#host.page().settings.scope).catch(() => true)))
+      this.#switchOff(false);
+  }
+
+  async #start(): Promise<void> {
+    const signal = this.#signal;
+    const { serviceWorker } = navigator as Partial<Navigator>;
+    serviceWorker?.addEventListener(
+      'message',
+      ({ data, source }) => void this.#channel.receive(data, source as ServiceWorker, this.#handlers),
+      { signal },
+    );
+    serviceWorker?.addEventListener('controllerchange', () => this.#controllerChanged(), { signal });
+    serviceWorker?.startMessages();
+    // The host is not ready to be called back until its constructor has finished.
+    await Promise.resolve();
+    await this.#find();
+  }
+
+  #controllerChanged(): void {
+    // The worker that this page already talks to may only have claimed it.
+    if (this.#searching || !this.hasWorker || this.#worker() === this.#lastCalled) return;
+    this.#channel.hangUp();
+    this.#host.reconnected();
+  }
+
+  async #find(): Promise<void> {
+    const { copy, disabled, tenant, settings } = this.#host.page();
+    try {
+      if (disabled && !tenant) return await (this.#mayBeOld ? this.#switchOff(false) : this.#kill());
+      if (!('serviceWorker' in navigator))
+        this.#host.advice('Nothing is saved: service workers need HTTPS, and a browser that allows them.');
+      // A copy carries old attributes, so it registers nothing and talks to the worker that served it.
+      else if (copy) this.#worker = () => navigator.serviceWorker.controller;
+      else await this.#register();
+      if (!this.#searching && this.hasWorker) this.#host.reconnected();
+    } catch (error) {
+      const url = settings.workerUrl;
+      this.#host.problem({
+        attribute: 'worker-url',
+        url,
+        message: `Nothing is saved, because worker-url ${url} cannot be used: ${causeOf(error)}`,
+      });
+    }
+    if (disabled && !this.hasWorker) this.#switchOff(false);
+  }
+
+  async #register(): Promise<void> {
+    const { settings, disabled } = this.#host.page();
+    const { scope, workerUrl, statusUrl } = settings;
+    let registration = await registrationOn(scope);
+    if (registration && !(await isOurs(registration, settings, this.#ping))) {
+      throw new Error(
+        `${scope} already has the service worker ${scriptOf(registration) ?? ''}, and a scope has room for one`,
+      );
+    }
+    if (!registration) {
+      if (disabled || this.#mayBeOld) return;
+      if (statusUrl && !this.#local) this.#news.statusCheck = await fetchStatus(statusUrl, settings);
+      if (this.#news.statusCheck?.verdict?.enabled === false) return this.#switchOff(true);
+    }
+    // `register` queues behind the browser's check of the worker file, which hangs when the server does.
+    this.#news.registered = !registration;
+    if (!registration || scriptOf(registration) !== workerUrl) registration = await register(settings);
+    else if (!registration.active) await untilActive(registration);
+    if (this.#off) return;
+    this.#worker = () => registration.active;
+    // WebKit drops the farewell of a safety worker that this page has only just registered.
+    const look = (): void => {
+      if (!registration.active && !this.#off) this.#switchOff(false);
+    };
+    if (this.#news.registered)
+      registration.active?.addEventListener('statechange', look, { signal: this.#signal });
+    look();
+  }
+
+  /** Asks the worker first, so that it stops writing, but does not depend on it: it may be the broken part. */
+  async #kill(): Promise<void> {
+    this.#switchOff(false);
+    const { settings } = this.#host.page();
+    const registration = await registrationOn(settings.scope).catch(() => undefined);
+    if (registration && (await isOurs(registration, settings, this.#ping))) {
+      if (registration.active)
+        await this.#channel.ask(registration.active, 'retire', undefined, 2 * SECOND).catch(() => undefined);
+      await within(SECOND, registration.unregister());
+    }
+    await wipeStorage(settings.scope);
+  }
+
+  readonly #ping = (worker: ServiceWorker): Promise<unknown> =>
+    this.#channel.ask(worker, 'ping', undefined, 2 * SECOND);
+
+  #switchOff(byStatus: boolean): void {
+    const { copy, tenant, disabled } = this.#host.page();
+    this.#off = byStatus && !copy && this.#off !== 'for good' ? 'by status' : 'for good';
+    this.#worker = () => null;
+    this.#channel.hangUp();
+    this.#local?.stop();
+    this.#local = undefined;
+    if (!(disabled && (tenant || this.#mayBeOld))) endSession();
+    this.#host.snapshot(OFF);
+  }
+
+  #localAuthority(): LocalAuthority {
+    const heard = (snapshot: Snapshot): void => {
+      this.#host.snapshot(snapshot);
+      if (snapshot.disabled || !this.#off) return;
+      this.#off = undefined;
+      void this.#find();
+    };
+    this.#local ??= new LocalAuthority(() => this.#host.page().settings, heard, {
+      disabled: !!this.#off,
+      first: this.#news.statusCheck,
+    });
+    this.#news = {};
+    return this.#local;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Asset } from '../../core/protocol.js';
+import { withoutFragment } from '../../core/url-key.js';
+
+const ASSET_INITIATORS = /^(link|script|css|img|image|use|input|other|early-hints)$/;
+const REQUEST_INITIATORS = /^(fetch|xmlhttprequest)$/;
+
+/** How much of this document's timeline has been reported. It outlives a provider that Turbo replaces. */
+let reportedUpTo = -1;
+/** What stylesheets and modules pulled in. They stay in use through a swap, and are not loaded again. */
+const indirect = new Map<string, Asset>();
+
+/** Follows what the page loads, which shows the assets that no markup names, and failed requests. */
+export class ResourceWatch {
+  /** Fixed at the start, because entries do not come in the order of their ends. */
+  readonly #since = reportedUpTo;
+  readonly #assets: Asset[] = [];
+  readonly #failed = new Set<string>();
+  readonly #observer = new PerformanceObserver((list) => this.#note(list.getEntries()));
+  readonly #listener: { assets(): void; failure(url: string): void };
+
+  constructor(listener: { assets(): void; failure(url: string): void }, signal: AbortSignal) {
+    this.#listener = listener;
+    this.#observer.observe({ type: 'resource', buffered: true });
+    signal.addEventListener('abort', () => this.#observer.disconnect());
+  }
+
+  /** The assets loaded since the last call. A new page gets before them those of `named` that did not fail. */
+  take(named?: Asset[]): Asset[] {
+    this.#note(this.#observer.takeRecords());
+    // An image from elsewhere that the page does not show is a tracker's.
+    const shown = new Set(
+      [...document.images].flatMap(({ naturalWidth, currentSrc }) => (naturalWidth > 1 ? currentSrc : [])),
+    );
+    const loaded = [...new Set([...(named ? indirect.values() : []), ...this.#assets.splice(0)])].filter(
+      ({ url, as }) => !as || url.startsWith(`${location.origin}/`) || shown.has(url),
+    );
+    return [...(named ?? []).filter(({ url }) => !this.#failed.has(url)), ...loaded];
+  }
+
+  #note(entries: PerformanceEntry[]): void {
+    for (const {
+      name,
+      initiatorType,
+      responseStatus,
+      responseEnd,
+    } of entries as PerformanceResourceTiming[]) {
+      const url = withoutFragment(name);
+      if (responseStatus >= 400) this.#failed.add(url);
+      if (responseEnd < this.#since || !url.startsWith('http')) continue;
+      reportedUpTo = Math.max(reportedUpTo, responseEnd);
+      if (ASSET_INITIATORS.test(initiatorType) && !this.#failed.has(url)) {
+        const asset = { url, as: initiatorType === 'img' ? ('image' as const) : undefined };
+        if (/css|script|other/.test(initiatorType) && indirect.size < 500) indirect.set(url, asset);
+        this.#assets.push(asset);
+        this.#listener.assets();
+      }
+      const failed = responseStatus >= 500 || responseStatus === 0;
+      if (failed && REQUEST_INITIATORS.test(initiatorType) && url.startsWith(`${location.origin}/`))
+        this.#listener.failure(url);
+    }
+  }
+}

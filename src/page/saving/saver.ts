@@ -1,0 +1,50 @@
+import { MINUTE, SECOND } from '../../core/time.js';
+import { describe } from './describe.js';
+import type { Link } from '../link/link.js';
+import { whenLoaded } from '../platform/readiness.js';
+import { ResourceWatch } from './resource-watch.js';
+
+const LATE_ASSET_PAUSE = SECOND / 4;
+
+/** Tells the worker what the page consists of, once it has loaded, and then what it loads later. */
+export class Saver {
+  readonly #link: Link;
+  readonly #signal: AbortSignal;
+  readonly #resources: ResourceWatch;
+  #saved: Promise<unknown> | undefined;
+  #timer: number | undefined;
+
+  constructor(link: Link, failure: (url: string) => void, signal: AbortSignal) {
+    this.#link = link;
+    this.#signal = signal;
+
+    this.#resources = new ResourceWatch({ assets: () => this.#addSoon(), failure }, signal);
+    signal.addEventListener('abort', () => clearTimeout(this.#timer));
+  }
+
+  async save(provider: Element): Promise<void> {
+    await whenLoaded(this.#signal);
+    if (this.#signal.aborted) return;
+    const description = describe(document, location.href, provider);
+    await (this.#saved = this.#link.call(
+      'save',
+      { ...description, assets: this.#resources.take(description.assets) },
+      MINUTE / 2,
+    ));
+    await this.#add();
+  }
+
+  #addSoon(): void {
+    if (this.#saved) this.#timer ??= setTimeout(() => void this.#add(), LATE_ASSET_PAUSE);
+  }
+
+  /** One at a time, because each changes the page's record. */
+  #add(): Promise<unknown> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    return (this.#saved = Promise.resolve(this.#saved).then(() => {
+      const assets = this.#resources.take();
+      return assets.length && !this.#signal.aborted ? this.#link.call('addAssets', assets) : undefined;
+    }));
+  }
+}

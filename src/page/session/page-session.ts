@@ -1,0 +1,272 @@
+import { isFirefox } from '../../core/engine.js';
+import { NORMAL } from '../../core/incident.js';
+import type { Problem } from '../../core/problem.js';
+import { PROVIDER_TAG, type Announcement, type PageCalls, type Snapshot } from '../../core/protocol.js';
+import type { Settings } from '../../core/settings.js';
+import { withoutFragment } from '../../core/url-key.js';
+import { readPage, savedAtOf } from './announcement.js';
+import { arrivalOf, markSaved } from './arrival.js';
+import { describeMarkup } from '../saving/describe.js';
+import type { Entry } from '../drafts/draft.js';
+import { hasOtherTypist } from '../drafts/typists.js';
+import type { IncidentManager } from './incident-manager.js';
+import { Link } from '../link/link.js';
+import { Saver } from '../saving/saver.js';
+import { Waker } from '../link/waker.js';
+import { stoppedSockets, watchSockets } from './watch-sockets.js';
+import { watchSwaps } from '../frameworks/watch-swaps.js';
+import { untilAnswered } from '../platform/until-answered.js';
+import { isWriting, leaveFor, watchSignOuts } from './sign-outs.js';
+import { stateOf } from './state.js';
+import { Writing } from '../writes/writing.js';
+
+export interface SessionListener {
+  problem(problem: Problem): void;
+  refused(): void;
+  /** Returns whether the site has put the entry back by itself. */
+  restoring(element: Element, entry: Entry): boolean;
+  progress: PageCalls['progress'];
+  /** Something changed that the banner shows and the state does not hold. */
+  noticed(): void;
+}
+
+/** Hands the last snapshot from a provider that Turbo replaces to the next, so that the banner does not blink. */
+let handedOver: Snapshot | undefined;
+/** The address that a provider of this document last spoke for. */
+let previousUrl: string | undefined;
+
+const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
+
+/** Unlike a reload, it is always a GET and the browser refills no field. */
+const visitAnew = (): void => location.replace(withoutFragment(location.href));
+
+/** One provider's time on a page, from its arrival to its removal. */
+export class PageSession {
+  readonly link: Link;
+  readonly writing: Writing;
+  readonly stoppedSockets = stoppedSockets;
+  readonly ready: Promise<void>;
+  /** Settles once the worker knows what the page last said. */
+  announced: Promise<unknown> | undefined;
+  snapshot: Snapshot = handedOver ?? { incident: NORMAL, wakeAt: Infinity };
+  /** The incident is over, and this page is `stale` until it is reloaded, or is `writable` as it is. */
+  back: 'stale' | 'writable' | undefined;
+  readonly #provider: Element;
+  readonly #manager: IncidentManager;
+  readonly #listener: SessionListener;
+  readonly #stopped = new AbortController();
+  readonly #waker: Waker;
+  readonly #saver: Saver;
+  readonly #reported = new Set<string>();
+  #page: Announcement;
+  #announcing = 0;
+
+  constructor(provider: Element, manager: IncidentManager, listener: SessionListener) {
+    this.#provider = provider;
+    this.#manager = manager;
+    this.#listener = listener;
+    const { signal } = this.#stopped;
+    const arrival = arrivalOf(provider);
+    this.#page = readPage(provider, arrival).page;
+    const settings = (): Settings => this.settings;
+
+    this.link = new Link(
+      {
+        page: () => this.#page,
+        snapshot: (snapshot) => this.#receive(snapshot),
+        blocked: (write) => this.writing.refusedByWorker(write),
+        passed: (url) => this.writing.passed(url),
+        submission: (news) => this.writing.hear(news),
+        progress: listener.progress,
+        problem: (problem) => this.#report(problem),
+        advice: advise,
+        describe: describeMarkup,
+        isWriting,
+        untilAnswered,
+        reconnected: () => void this.announce('repeat'),
+      },
+      signal,
+    );
+    this.#waker = new Waker(this.link, signal);
+    this.#saver = new Saver(this.link, (url) => this.#failed(url), signal);
+    this.writing = new Writing(
+      {
+        user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
+        tenant: () => this.#page.tenant,
+        settings,
+        snapshot: () => this.snapshot,
+        readonly: () => manager.state.readonly,
+        isCopy: () => this.#page.copy,
+        hasWorker: () => this.link.hasWorker,
+        announce: (form) => {
+          if (this.link.hasWorker && !this.snapshot.disabled) void this.link.call('expectForm', form);
+        },
+        blocked: () => listener.refused(),
+        changed: () => {
+          if (this.back === 'writable' && !this.writing.hasUnsent) this.back = undefined;
+          listener.noticed();
+        },
+        offerToSite: (element, entry) => listener.restoring(element, entry),
+      },
+      signal,
+    );
+    const { drafts } = this.writing;
+    const signingOut = ({ byForm, unseen }: { byForm: boolean; unseen: boolean }): void => {
+      this.writing.signingOut();
+      if (unseen) void this.link.call('signOut', { byForm });
+    };
+    watchSignOuts(settings, signingOut, signal);
+    watchSwaps({ leaving: () => drafts.secure(), swapped: () => void this.#follow() }, signal);
+    watchSockets(this.link, () => listener.noticed(), signal);
+    addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
+
+    if (this.#page.user === undefined && !this.#page.copy && !this.#page.disabled)
+      advise('Nothing is saved, because the provider has neither "user" nor "user-selector".');
+    // Back is about to fill this user's copy with what another typed.
+    if (arrival === 'history' && this.#page.copy && hasOtherTypist(location.href, this.#page.user)) {
+      this.#stopped.abort();
+      visitAnew();
+    }
+    this.ready = arrival === 'repeat' ? this.#restore() : this.announce(arrival);
+  }
+
+  get settings(): Settings {
+    return this.#page.settings;
+  }
+
+  get disabled(): boolean {
+    return this.#page.disabled;
+  }
+
+  /** Tells the worker what the page is now. Resolves once the state is known and new markup is saved. */
+  async announce(arrival: Announcement['arrival']): Promise<void> {
+    const isNew = arrival !== 'repeat' && arrival !== 'change';
+    this.#announcing++;
+    const page = await (this.announced = this.#introduce(arrival));
+    this.#announcing--;
+    if (this.#isStopped()) return;
+
+    await Promise.all([isNew && this.writing.arrive(page), this.#waker.wake(), isNew && this.#save(page)]);
+    if (isNew && !this.#isStopped()) markSaved();
+  }
+
+  /** Loads the page afresh, by GET whatever brought it, and carries the changed fields over. */
+  async reload(): Promise<void> {
+    await this.writing.prepareReload();
+    // On a reload, Firefox would put every value back by its position: secrets too, and into rows that have moved.
+    if (this.#page.copy && !isFirefox()) location.reload();
+    else visitAnew();
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+    const ofThisPage = {
+      dataSavedAt: undefined,
+      preloadedAt: undefined,
+      disabled: undefined,
+      stillSignedIn: undefined,
+    };
+    handedOver = { ...this.snapshot, ...ofThisPage };
+    setTimeout(() => {
+      handedOver = undefined;
+      if (!document.querySelector(PROVIDER_TAG) && this.link.hasWorker)
+        void this.link.call('leave', undefined);
+    });
+  }
+
+  async #save({ copy, savable }: Announcement): Promise<void> {
+    if (!copy && savable && this.link.hasWorker && !this.snapshot.disabled)
+      await this.#saver.save(this.#provider);
+  }
+
+  /** A swap that keeps the provider may still lead to another address, which has its own draft and copy. */
+  async #follow(): Promise<void> {
+    if (withoutFragment(this.#page.url) === withoutFragment(location.href)) return;
+    const url = location.href;
+    this.#page = { ...this.#page, url };
+    this.writing.drafts.move();
+    const page = await this.#introduce('repeat', true);
+    if (this.#isStopped() || this.#page.url !== url) return;
+    // The provider still names the user it came with, whoever the new content is for.
+    const trusted = !this.snapshot.orphaned && !this.snapshot.withheld;
+    await Promise.all([trusted && this.writing.arrive({ ...page, moved: true }), this.#save(page)]);
+  }
+
+  async #introduce(arrival: Announcement['arrival'], moved?: boolean): Promise<Announcement> {
+    const { page, problems } = readPage(this.#provider, arrival, this.#page);
+    previousUrl = page.url;
+    // The link decides whether to register by how the markup first arrived.
+    this.#page = { ...page, arrival: this.#page.arrival };
+    for (const problem of problems) if (!this.#reported.has(problem.message)) this.#report(problem);
+    this.#mirror();
+    await this.link.announce({ ...page, moved });
+    return page;
+  }
+
+  #failed(url: string): void {
+    // Where there is no worker, the kit's own checks are among the page's requests.
+    if (url !== this.settings.probeUrl && url !== this.settings.statusUrl)
+      void this.link.call('trouble', undefined);
+  }
+
+  #isStopped(): boolean {
+    return this.#stopped.signal.aborted;
+  }
+
+  async #resume(): Promise<void> {
+    await this.announce('repeat');
+    if (!this.#leaveIfOrphaned()) await this.writing.resume(this.#page);
+  }
+
+  /** Starts on a snapshot that Turbo or htmx has put back, or on a provider that a framework has rebuilt. */
+  async #restore(): Promise<void> {
+    const isPreview = document.documentElement.hasAttribute('data-turbo-preview');
+    const isAnotherPage = previousUrl !== this.#page.url;
+    await this.announce('repeat');
+    if (this.#isStopped() || isPreview) return;
+    if (!isAnotherPage || !this.#leaveIfOrphaned()) await this.writing.arrive(this.#page);
+  }
+
+  /** Back asked for a page, and must not show from memory one whose copies have been wiped. */
+  #leaveIfOrphaned(): boolean {
+    const leaves = !!this.snapshot.orphaned && this.#manager.state.readonly;
+    if (leaves) void this.reload();
+    return leaves;
+  }
+
+  #receive(snapshot: Snapshot): void {
+    const before = this.#manager.state;
+    const known = this.snapshot.problem?.message;
+    // What was typed in the incident's last moment has met it too.
+    if (before.phase !== 'normal' && snapshot.incident.phase === 'normal') this.writing.drafts.read();
+    this.snapshot = snapshot;
+    if (snapshot.problem && snapshot.problem.message !== known) this.#report(snapshot.problem);
+    if (snapshot.incident.phase !== 'normal') this.back = undefined;
+    else if (before.phase !== 'normal')
+      this.back = before.savedAt ? 'stale' : this.writing.hasUnsent ? 'writable' : undefined;
+    this.#mirror();
+
+    const { readonly } = this.#manager.state;
+    this.writing.notice(readonly && !before.readonly);
+    this.#listener.noticed();
+    this.#waker.plan(snapshot, readonly, this.settings.pollInterval);
+    if (snapshot.leaveFor) return leaveFor(withoutFragment(snapshot.leaveFor));
+    if (snapshot.known === false && !this.#announcing) void this.announce('repeat');
+  }
+
+  #mirror(): void {
+    const page = {
+      savedAt: savedAtOf(this.#provider),
+      language: this.#page.language,
+      hasWorker: this.link.hasWorker,
+    };
+    this.#manager.mirror(stateOf(this.snapshot, page));
+  }
+
+  #report(problem: Problem): void {
+    this.#reported.add(problem.message);
+    advise(problem.message);
+    // Later, so that a listener added right after the element still hears of its attributes.
+    queueMicrotask(() => this.#listener.problem(problem));
+  }
+}

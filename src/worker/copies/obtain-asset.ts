@@ -1,0 +1,144 @@
+import type { Asset } from '../../core/protocol.js';
+import { discard } from '../../core/read-body.js';
+import { assetsInCss, assetsInModule } from '../../core/references.js';
+import { MINUTE } from '../../core/time.js';
+import { read, type Capture } from '../platform/capture.js';
+import type { CopyStore, Entry } from './store.js';
+import type { OpenDocument } from '../documents/open-document.js';
+import type { Site } from '../site/site.js';
+import type { AssetNotes } from './asset-notes.js';
+import {
+  consents,
+  forbidsHttpCache,
+  isDenied,
+  isHtml,
+  isWhole,
+  keptHeaders,
+  mediaType,
+} from '../platform/responses.js';
+import { assetId, type AssetRecord } from './schema.js';
+import { isOwn } from '../platform/scope.js';
+
+/** Where a page's assets come from and go to. */
+export interface AssetSource {
+  site: Site;
+  notes: AssetNotes;
+  store: CopyStore;
+  user: string | undefined;
+  /** The live page that has just loaded them. Without one, they are fetched as a page would fetch them. */
+  document?: OpenDocument;
+  credentials?: RequestCredentials;
+  /** For the site's own origin only: another would need a CORS preflight. */
+  headers?: HeadersInit;
+  signal?: AbortSignal;
+}
+
+export interface WantedAsset extends Asset {
+  /** A live page's style or module refers to it, but the page has not said that it loaded it. */
+  guessed?: boolean;
+}
+
+/** An opaque response hides its size. This is what it counts as towards `max-size`. */
+const OPAQUE_SIZE = 256 * 1024;
+/** It holds nothing personal, and no copy could say that it is one without it. */
+const KIT_SCRIPT = /\/offline-mode[^/]*\.js(\?|$)/;
+
+const EXPECTED = {
+  style: /^text\/css$/,
+  module: /script|json|css/,
+  script: /script|json|^text\/plain$|octet|^$/,
+  image: /^image\/|octet|^$/,
+};
+
+async function versionOf({ headers, body }: Capture): Promise<string> {
+  const digest = async (): Promise<ArrayBuffer> => crypto.subtle.digest('SHA-1', await body.arrayBuffer());
+  return headers.get('etag') ?? new Uint32Array(await digest()).join();
+}
+
+async function referencesIn(
+  { url, as }: Asset,
+  { headers, body, redirected }: Capture,
+): Promise<Asset[] | undefined> {
+  const find = mediaType(headers) === 'text/css' ? assetsInCss : as === 'module' && assetsInModule;
+  return find ? find(await body.text(), redirected?.url ?? url) : undefined;
+}
+
+/** Gets an asset that the worker did not see go by, from the HTTP cache wherever that can be done. */
+async function fetchAsset(
+  { url, unloaded, guessed }: WantedAsset,
+  saved: boolean,
+  { document, credentials, headers, signal }: AssetSource,
+): Promise<Response | undefined> {
+  const options: RequestInit = {
+    credentials,
+    cache: document && !unloaded ? 'force-cache' : 'no-cache',
+    signal: AbortSignal.any([AbortSignal.timeout(MINUTE), ...(signal ? [signal] : [])]),
+  };
+  if (isOwn(url) && (saved || guessed) && document)
+    return fetch(url, { ...options, cache: 'only-if-cached', mode: 'same-origin' });
+  return fetch(url, { ...options, ...(isOwn(url) && { headers }) }).catch(() =>
+    saved ? undefined : fetch(url, { ...options, mode: 'no-cors' }),
+  );
+}
+
+/** What fetching gives: a body, a finished entry, or `missing` if the server failed to give one that is needed. */
+async function seek(
+  url: string,
+  asset: WantedAsset,
+  saved: AssetRecord | undefined,
+  source: AssetSource,
+): Promise<Capture | Entry | 'missing' | undefined> {
+  const { site, notes, store, document } = source;
+  const id = assetId(url);
+  // A live page costs the server one more request at most, and only for what is not saved.
+  if (
+    document &&
+    (saved ? asset.unloaded || !(saved.httpCached || isOwn(url)) : !notes.maySeek(id, asset.guessed))
+  )
+    return undefined;
+  const response = await fetchAsset(asset, !!saved, source).catch(() => undefined);
+  if (!response || response.status >= 500) {
+    discard(response);
+    if (!saved && !asset.guessed) notes.forgetSeeking(id);
+    if (!saved) return 'missing';
+    // Not in the HTTP cache after all, so next time the worker has to see it go by.
+    notes.setHttpCached(url, false);
+    return saved.httpCached && { record: { ...saved, httpCached: undefined } };
+  }
+  if (response.type === 'opaque')
+    return {
+      record: { kind: 'asset', id, url, size: OPAQUE_SIZE, version: '', opaque: 1 },
+      response: () => response,
+    };
+  if (isWhole(response) && !(saved && response.headers.get('etag') === saved.version))
+    return read(response, site.settings).catch(() => undefined);
+  discard(response);
+  if (isDenied(response)) await store.remove([id]);
+  return undefined;
+}
+
+/** An entry for an asset that is new or has changed, or `missing`. */
+export async function obtainAsset(
+  url: string,
+  asset: WantedAsset,
+  saved: AssetRecord | undefined,
+  source: AssetSource,
+): Promise<Entry | 'missing' | undefined> {
+  const id = assetId(url);
+  if (saved?.opaque || (saved && asset.guessed)) return undefined;
+  const found = await (source.document?.take(id) ?? seek(url, asset, saved, source));
+  if (typeof found !== 'object' || 'record' in found) return found;
+
+  const { headers, body, redirected } = found;
+  const expected = !isHtml(headers) && (!asset.as || EXPECTED[asset.as].test(mediaType(headers)));
+  if (!expected || !(consents(source.user, headers) || KIT_SCRIPT.test(url))) return undefined;
+  const version = await versionOf(found);
+  if (version === saved?.version) return undefined;
+  const httpCached = forbidsHttpCache(headers) ? undefined : 1;
+  source.notes.setHttpCached(url, !!httpCached);
+  const pulls = await referencesIn(asset, found);
+  return {
+    record: { kind: 'asset', id, url, size: body.size, version, httpCached, pulls },
+    response: () => redirected?.clone() ?? new Response(body, { headers: keptHeaders(headers) }),
+  };
+}

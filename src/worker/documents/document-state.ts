@@ -1,0 +1,156 @@
+import type { Announcement } from '../../core/protocol.js';
+
+/** A document with a provider. It is stored, so that a restarted worker routes its requests as before. */
+export interface Shown {
+  /** `fallback` is the site's own fallback page, whose assets belong to nobody. */
+  kind: 'live' | 'copy' | 'fallback';
+  url: string;
+  user: string | undefined;
+  tenant: string;
+  /** The age of the oldest saved data that it was given. */
+  dataSavedAt?: number | undefined;
+  /** The key of its copy, which later assets are added to. */
+  savedAs?: string | undefined;
+  /** How its markup arrived, if that is new and so may be saved. A `part` came without a provider. */
+  unsaved?: Announcement['arrival'] | 'part' | undefined;
+  /** It names the user whose sign-out found no server. */
+  stillSignedIn?: boolean | undefined;
+}
+
+/** What the worker saw of a response that brings markup. */
+export interface Seen {
+  url: string;
+  /** 0 for a redirect. */
+  status: number;
+  /** The HTTP cache may not keep it, so even Back gets it from the server. */
+  noStore: boolean;
+  /** A CDN or a proxy gave it from its cache. */
+  shared: boolean;
+}
+
+export interface DocumentState {
+  /** `loading` has yet to speak, and `foreign` is known to have no provider. */
+  content: { kind: 'loading' | 'foreign' } | Shown;
+  /** When it last asked for markup or wrote. Absent if this worker saw neither. */
+  askedAt?: number | undefined;
+  /** The answer to its navigation, if that came through the worker. */
+  answer?: Seen | undefined;
+  /** The answer to a write is no page to ask for again. */
+  byWrite?: boolean | undefined;
+  /** Its navigation has been redirected. */
+  redirected?: boolean | undefined;
+  /** What it first asked for, if that was a page whose redirect the worker saw. */
+  redirectedFrom?: string | undefined;
+  /** The last markup that it fetched, unless it has written since. */
+  swap?: Seen | undefined;
+  /** A framework was handed a copy, whose assets load before it can announce itself. */
+  expectsCopy?: boolean | undefined;
+}
+
+export type DocumentEvent =
+  | { is: 'answered'; seen: Seen }
+  | { is: 'served'; shown: Shown }
+  | { is: 'fetched markup'; at: number; seen: Seen }
+  | { is: 'fetched copy' }
+  | { is: 'wrote'; at: number }
+  | { is: 'announced'; page: Announcement; current: boolean; stillSignedIn: boolean }
+  | { is: 'foreign' }
+  | { is: 'given data'; savedAt: number }
+  | { is: 'outage over' }
+  | { is: 'saving' }
+  | { is: 'saved'; href: string; key: string };
+
+export const shownBy = ({ content }: DocumentState): Shown | undefined =>
+  'url' in content ? content : undefined;
+
+/** A navigation keeps its id through a redirect within the origin, so `earlier` may be its last hop. */
+export function navigating(
+  earlier: DocumentState | undefined,
+  askedAt?: number,
+  byWrite?: boolean,
+): DocumentState {
+  const redirectedFrom =
+    earlier?.answer?.status === 0 ? (earlier.redirectedFrom ?? earlier.answer.url) : undefined;
+  return { content: { kind: 'loading' }, askedAt, byWrite, redirected: !!earlier, redirectedFrom };
+}
+
+/** The response that brought what a page has just announced. */
+export const seenFor = (state: DocumentState, { arrival }: Announcement): Seen | undefined =>
+  arrival === 'swap' ? state.swap : arrival === 'change' ? undefined : state.answer;
+
+/**
+ * Whether the server has just rendered a page, and so it shows who is signed in now. `undefined` if it
+ * may be a proxy's error page with the tag put in, and this browser does not say.
+ */
+export function isCurrent(
+  state: DocumentState,
+  page: Announcement,
+  formStatus?: number,
+): boolean | undefined {
+  const { copy, arrival, savable } = page;
+  if (copy || arrival === 'repeat') return false;
+  if (arrival === 'change') return true;
+  const seen = seenFor(state, page);
+  if (arrival === 'history' && !seen?.noStore) return false;
+  const status = seen?.status ?? (arrival === 'swap' ? undefined : (formStatus ?? page.status));
+  return status ? status < 400 : savable || undefined;
+}
+
+function unsavedAfter(earlier: Shown | undefined, page: Announcement, current: boolean): Shown['unsaved'] {
+  const { arrival, savable, user, moved } = page;
+  if (arrival !== 'change' && arrival !== 'repeat') return current && savable ? arrival : undefined;
+  if (user !== earlier?.user) return undefined;
+  return moved ? 'part' : earlier?.unsaved;
+}
+
+function announced(earlier: Shown | undefined, page: Announcement, current: boolean): Shown {
+  const { url, user, tenant, copy, arrival, moved } = page;
+  // The worker knows better than the markup whose copy it served, but not whose Back took from htmx's memory.
+  const served = copy && !(user && arrival === 'repeat' && url !== earlier?.url) ? earlier : undefined;
+  return {
+    ...(arrival !== 'swap' && earlier?.url === url && earlier),
+    ...(moved && { dataSavedAt: earlier?.dataSavedAt }),
+    kind: !copy ? 'live' : earlier?.kind === 'fallback' ? 'fallback' : 'copy',
+    url,
+    user: served ? served.user : user,
+    // A template names none, and is for the tenant that it was served to.
+    tenant: tenant || (served?.tenant ?? ''),
+    unsaved: unsavedAfter(earlier, page, current),
+  };
+}
+
+export function documentAfter(state: DocumentState, event: DocumentEvent): DocumentState {
+  const shown = shownBy(state);
+  const showing = (changes: Partial<Shown>): DocumentState =>
+    shown ? { ...state, content: { ...shown, ...changes } } : state;
+  switch (event.is) {
+    case 'answered':
+      return { ...state, answer: event.seen };
+    case 'served':
+      return { ...state, content: event.shown };
+    case 'fetched markup':
+      return { ...state, askedAt: event.at, swap: event.seen };
+    case 'fetched copy':
+      return { ...state, expectsCopy: true };
+    case 'wrote':
+      return { ...state, askedAt: event.at, swap: undefined };
+    case 'announced': {
+      const { page, current, stillSignedIn } = event;
+      const content = { ...announced(shown, page, current), ...(stillSignedIn && { stillSignedIn }) };
+      const way = page.arrival === 'swap' && { redirected: false, redirectedFrom: undefined, byWrite: false };
+      return { ...state, ...way, content, expectsCopy: false };
+    }
+    case 'foreign':
+      return { ...state, content: { kind: 'foreign' } };
+    case 'given data':
+      return event.savedAt < (shown?.dataSavedAt ?? Infinity)
+        ? showing({ dataSavedAt: event.savedAt })
+        : state;
+    case 'outage over':
+      return shown?.kind === 'live' && shown.dataSavedAt ? showing({ dataSavedAt: undefined }) : state;
+    case 'saving':
+      return showing({ unsaved: undefined });
+    case 'saved':
+      return shown?.url === event.href ? showing({ savedAs: event.key }) : state;
+  }
+}

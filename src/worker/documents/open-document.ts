@@ -1,0 +1,89 @@
+import { MINUTE, SECOND } from '../../core/time.js';
+import type { Capture } from '../platform/capture.js';
+import {
+  documentAfter,
+  shownBy,
+  type DocumentEvent,
+  type DocumentState,
+  type Shown,
+} from './document-state.js';
+
+/** The name under which a document holds the response that made it. */
+export const OWN_MARKUP = 'document';
+
+const LONGEST_STREAK = 50;
+
+/** One document, from the request that makes it: its state, and what waits on it in memory. */
+export class OpenDocument {
+  readonly #openedAt = performance.now();
+  readonly #awaited: Partial<Record<DocumentEvent['is'], () => void>> = {};
+  readonly announced = new Promise<void>((resolve) => (this.#awaited.announced = resolve));
+  readonly saving = new Promise<void>((resolve) => (this.#awaited.saving = resolve));
+  /** Aborts once the document is gone. Chromium would let the requests made for it run on. */
+  readonly closed = new AbortController();
+  #state: DocumentState;
+  #hasSpoken = false;
+  /** Live responses wait here until the page says whose they are and which of them it uses. */
+  readonly #held = new Map<string, Promise<Capture | undefined>>();
+  readonly #served = new Map<string, { count: number; at: number }>();
+
+  constructor(
+    readonly id: string,
+    state: DocumentState,
+    private readonly changed: () => void,
+  ) {
+    this.#state = state;
+    this.#hasSpoken = !!this.shown;
+    if (this.#hasSpoken) this.#awaited.announced?.();
+  }
+
+  get state(): DocumentState {
+    return this.#state;
+  }
+
+  get shown(): Shown | undefined {
+    return shownBy(this.#state);
+  }
+
+  get isCopy(): boolean {
+    return !!this.shown && this.shown.kind !== 'live';
+  }
+
+  /** It is on its way, and may be about to name another user or tenant. */
+  get isArriving(): boolean {
+    return this.#state.content.kind === 'loading' && performance.now() - this.#openedAt < 2 * SECOND;
+  }
+
+  /** A copy is known from the moment it is served, which is before the browser lists it. */
+  get mayBeUnlisted(): boolean {
+    return !this.#hasSpoken && performance.now() - this.#openedAt < MINUTE;
+  }
+
+  note(event: DocumentEvent): void {
+    const before = this.shown;
+    this.#state = documentAfter(this.#state, event);
+    this.#hasSpoken ||= event.is === 'announced';
+    this.#awaited[event.is === 'served' ? 'announced' : event.is]?.();
+    if (this.shown !== before) this.changed();
+  }
+
+  /** Whether it asks for one copy over and over, as a long poll does once it is answered at once. */
+  isSpinningOn(id: string): boolean {
+    const now = performance.now();
+    const { count = 0, at = 0 } = this.#served.get(id) ?? {};
+    const streak = now - at < 2 * SECOND ? count + 1 : 0;
+    this.#served.set(id, { count: streak, at: now });
+    return streak > LONGEST_STREAK;
+  }
+
+  hold(name: string, capture: Promise<Capture | undefined>): void {
+    this.#held.set(name, capture);
+    setTimeout(() => this.#held.get(name) === capture && this.#held.delete(name), MINUTE);
+  }
+
+  take(name: string): Promise<Capture | undefined> | undefined {
+    const capture = this.#held.get(name);
+    this.#held.delete(name);
+    return capture;
+  }
+}

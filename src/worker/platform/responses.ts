@@ -1,0 +1,68 @@
+import { redirectsByScript } from '../frameworks/index.js';
+
+// What a response's status and headers say about saving it.
+
+/** A network error is `Response.error()`, whose status is 0 like that of an opaque response. */
+export const hasFailed = (response: Response): boolean => response.type === 'error' || response.status >= 500;
+
+const NEVER_SAVED = /^(audio|video|multipart)\/|event-stream|nd-?json|json-?(seq|l)|stream\+json|grpc/;
+
+export const mediaType = (headers: Headers): string =>
+  (headers.get('content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
+
+/** `json` for `application/json` and `application/vnd.api+json` alike. */
+export const syntaxOf = (type: string): string => type.replace(/.*[/+]/, '');
+
+export const isHtml = (headers: Headers): boolean =>
+  /^(text\/html|application\/xhtml\+xml)$/.test(mediaType(headers));
+
+/** A page's encoding, from its header or else from its first kilobyte, where a browser looks for `<meta>`. */
+export const charsetOf = (headers: Headers, html: ArrayBuffer): string | undefined =>
+  /charset=["']?([\w-]+)/i.exec(
+    `${headers.get('content-type') ?? ''} ${new TextDecoder().decode(html.slice(0, 1024))}`,
+  )?.[1];
+
+/** The server says that this user may not have it, or that nobody may. */
+export const isDenied = ({ status }: Response): boolean => status === 401 || status === 403 || status === 410;
+
+export const forbidsHttpCache = (headers: Headers): boolean =>
+  /no-store/i.test(headers.get('cache-control') ?? '');
+
+export const isPrivate = (headers: Headers): boolean =>
+  /no-store|private/i.test(headers.get('cache-control') ?? '');
+
+/** Naming a user is the site's consent to save anything. An empty name may be a typo, so it is not. */
+export const consents = (user: string | undefined, headers: Headers): boolean =>
+  !!user || !isPrivate(headers);
+
+export const isAttachment = (headers: Headers): boolean =>
+  /^\s*attachment/i.test(headers.get('content-disposition') ?? '');
+
+/** Whether a navigation shows it as a page. */
+export const isPage = ({ status, headers }: Response): boolean =>
+  status !== 204 && isHtml(headers) && !isAttachment(headers);
+
+/** Whether a CDN or a proxy gave it from its cache. Some send `Age: 0` with what they only pass on. */
+export const isShared = (headers: Headers): boolean =>
+  Number(headers.get('age')) > 0 ||
+  ['cache-status', 'x-cache', 'cf-cache-status'].some((name) =>
+    /\b(hit|stale)\b/i.test(headers.get(name) ?? ''),
+  );
+
+/** Whether a response is a complete document, as opposed to an error, a part, a download or a stream. */
+export const isWhole = ({ status, headers }: Response): boolean =>
+  status === 200 &&
+  !redirectsByScript(headers) &&
+  !isAttachment(headers) &&
+  !NEVER_SAVED.test(mediaType(headers));
+
+/** A cache refuses such a response. */
+export const variesByAll = (headers: Headers): boolean => !!headers.get('vary')?.includes('*');
+
+/** A copy keeps its headers, but for those that describe the transfer or act once. */
+export const keptHeaders = (headers: Headers): [string, string][] =>
+  [...headers].filter(
+    ([name]) =>
+      !/^(content-(length|encoding)|transfer-encoding|clear-site-data)$/.test(name) &&
+      !(name === 'vary' && variesByAll(headers)),
+  );

@@ -1,0 +1,61 @@
+import type { Phase } from '../../core/incident.js';
+import { matchesUrl } from '../../core/patterns.js';
+import type { Settings } from '../../core/settings.js';
+import { isDownload } from '../platform/downloads.js';
+import { visitOf } from '../frameworks/index.js';
+
+/** `wait` is a GET whose route depends on state that is still being read. A write is looked at for a sign-out later. */
+export type Route =
+  'leave' | 'wait' | 'sign-out' | 'watch sign-out' | 'write' | 'refuse' | 'page' | 'asset' | 'data';
+
+export type RequestFacts = Pick<Request, 'url' | 'method' | 'mode' | 'destination' | 'headers' | 'keepalive'>;
+
+export interface Situation {
+  settings: Pick<Settings, 'scope' | 'statusUrl' | 'bypass'>;
+  /** Unknown in a worker that has just woken. */
+  phase: Phase | undefined;
+  /** What sent the request: a live page with the provider, a copy, a page still loading, or none of these. */
+  source: 'live' | 'copy' | 'loading' | undefined;
+  /** A sign-out is under way, or the server has sent this navigation on to a page for an ended session. */
+  sessionEnding: boolean;
+  /** It looks like signing out, and is not yet known to be harmless. */
+  signsOut: boolean;
+  /** The worker has just given it back to the browser. */
+  handedBack: boolean;
+}
+
+const PAGES = /^(document|i?frame)$/;
+const ASSETS = /^(script|style|font|image|manifest|worker|sharedworker|json|xslt)$/;
+
+export function route(request: RequestFacts, situation: Situation): Route {
+  const { settings, phase, source, sessionEnding, signsOut, handedBack } = situation;
+  const { method, headers, destination } = request;
+  const url = new URL(request.url);
+  const navigation = request.mode === 'navigate';
+  const own = settings.scope.startsWith(`${url.origin}/`);
+  const asset = ASSETS.test(destination);
+  const down = phase === 'incident' || phase === 'recovering';
+
+  if (!url.protocol.startsWith('http') || method === 'HEAD' || method === 'OPTIONS') return 'leave';
+  if (!own && !asset) return 'leave';
+  const bypassed = matchesUrl(settings.bypass, url);
+
+  if (method !== 'GET') {
+    const readonly = source === 'copy' || (down && source === 'live');
+    return readonly && !request.keepalive && !bypassed ? 'refuse' : 'write';
+  }
+
+  if (handedBack) return 'leave';
+  // A script's is taken only where it may need a copy, or find no server.
+  if (signsOut && !asset) return navigation || down || source === 'copy' ? 'sign-out' : 'watch sign-out';
+  const stream = headers.has('range') || headers.get('accept')?.includes('text/event-stream');
+  const answerable = navigation ? PAGES.test(destination) && !isDownload(url) : asset || !destination;
+  if (bypassed || stream || !answerable || request.url === settings.statusUrl) return 'leave';
+  // The worker's own CSP may forbid what the page's allows, so other origins are answered only for need.
+  if (!phase) return own ? 'wait' : 'leave';
+  // Chromium hangs on `Clear-Site-Data` in a navigation that a worker answers.
+  if (navigation) return sessionEnding && !down ? 'leave' : 'page';
+  if (!source) return 'leave';
+  if (asset) return own || down || source === 'copy' ? 'asset' : 'leave';
+  return visitOf(headers) === 'page' ? 'page' : 'data';
+}

@@ -1,0 +1,207 @@
+import { expect, journey, savedPaths, until } from '../support/journey.js';
+import {
+  aliceBrowsed,
+  expectAllOfAlice,
+  expectNothingOfAlice,
+  expectNotServed,
+  questions,
+  signIn,
+  untilConfirmed,
+  untilWithheld,
+} from './alice.js';
+
+// What each piece of evidence means is in `test/worker`. These show that a browser delivers it.
+
+const BY_SELECTOR = { user: null, 'user-selector': '#who' };
+const redirect = (location, headers) => ({ status: 302, headers: { location, ...headers } });
+const SESSION_ENDS = { 'set-cookie': 'user=; Path=/' };
+
+describe('copies are withheld until a live page names the same user, after', () => {
+  const signs = {
+    'a page that was never saved redirects to a sign-in page': ({ tab }) => tab.goto('/unseen'),
+    "one redirects to another site's": async ({ site, tab }) => {
+      await site.route('/sso', { body: 'Identity provider' });
+      await site.route('/unseen', redirect(`${await site.elsewhere()}/sso`));
+      await tab.goto('/unseen');
+    },
+    'a link in words that nobody knows signs out': async ({ site, tab }) => {
+      await site.route('/hwyl', redirect('/public/bare'));
+      await site.route('/public/bare', { body: 'Hwyl fawr' });
+      await tab.goto('/hwyl');
+    },
+    'a script does, and moves on': async ({ site, tab }) => {
+      await site.route('/public/bare', { body: 'Home' });
+      await tab.fetch('/api/calls', { method: 'POST' });
+      await tab.goto('/public/bare');
+    },
+    'saved data answers 401': async ({ tab }) => {
+      await tab.fetch('/api/staff');
+      await untilWithheld(tab);
+    },
+    'a form is posted from a page without the provider': async ({ site, tab }) => {
+      await site.route('/session', { body: 'Wrong password' });
+      await tab.goto('/welcome');
+      await signIn(tab, 'bob');
+    },
+  };
+  for (const [name, act] of Object.entries(signs)) {
+    it(name, async () => {
+      const trip = await aliceBrowsed();
+      const { site, visitor, tab } = trip;
+      await visitor.setUser('');
+      await act(trip);
+      await expectNotServed(site, tab);
+      await untilWithheld(tab);
+      await tab.stopWorkerIfAble();
+      await expectNotServed(site, tab);
+
+      await site.mend();
+      await visitor.setUser('alice');
+      await tab.goto('/back-again');
+      expect(await savedPaths(tab)).to.deep.equal(['/back-again', '/rooms', '/today']);
+    });
+  }
+});
+
+describe('a harmless doubt is settled by one question, and costs no copies:', () => {
+  for (const [way, attributes] of [
+    ['user', {}],
+    ['user-selector', BY_SELECTOR],
+  ]) {
+    it(`a form that ends on a page without the provider, with ${way}`, async () => {
+      const { site, tab } = await aliceBrowsed({ attributes, routes: { '/book': { body: 'Thank you' } } });
+      await tab.follow('#save');
+      await untilConfirmed(site, tab);
+      expect(await questions(site)).to.deep.equal(['/today']);
+      await expectAllOfAlice(site, tab);
+    });
+  }
+
+  it('a public page in a guest layout', async () => {
+    const { site, tab } = await aliceBrowsed({ routes: { '/public': { page: { user: '' } } } });
+    await tab.goto('/public');
+    expect(await questions(site)).to.deep.equal(['/today']);
+    await expectAllOfAlice(site, tab);
+  });
+
+  it('by two, where a script gets no layout', async () => {
+    const bare = ({ headers }) =>
+      headers['x-requested-with'] ? { body: 'Only the timetable' } : { page: {} };
+    const { site, tab } = await aliceBrowsed({
+      routes: { '/today': bare, '/public': { page: { user: '' } } },
+    });
+    await tab.goto('/public');
+    expect(await questions(site)).to.deep.equal(['/today', '/today']);
+    await expectAllOfAlice(site, tab);
+  });
+});
+
+describe('no question is asked, and the copies are served, after', () => {
+  const ways = {
+    'a signed link to a download redirects': async ({ site, tab }) => {
+      await site.route('/stored', { type: 'text/plain', body: 'File' });
+      for (const target of ['/stored', `${await site.elsewhere()}/stored`]) {
+        await site.route('/files/1', redirect(target));
+        await tab.goto('/files/1?token=abc');
+      }
+    },
+    'a CDN gives its stale page, which names nobody': async ({ site, tab }) => {
+      await site.route('/public', { page: { user: '' }, headers: { age: '300' } });
+      await tab.goto('/public');
+    },
+    'a form and a redirect end on her own pages': async ({ site, tab }) => {
+      await site.route('/old', redirect('/today'));
+      await tab.goto('/old');
+      await tab.follow('#save');
+    },
+    'an error page with the tag injected answers a form': async ({ site, tab }) => {
+      await site.route('/book', { status: 500, page: { user: '' } });
+      await tab.follow('#save');
+    },
+    'a popup names nobody, and a frame someone else': async ({ site, visitor, tab }) => {
+      await site.route('/popup', { page: { user: '' } });
+      await site.route('/frame', { page: { user: 'bob' } });
+      await tab.clickToRun(() => open('/popup', 'popup', 'width=300'));
+      await (await visitor.popup('/popup')).close();
+      await tab.eval(async () => {
+        const frame = document.body.appendChild(
+          Object.assign(document.createElement('iframe'), { src: '/frame' }),
+        );
+        await new Promise((resolve) => (frame.onload = resolve));
+        await frame.contentDocument.querySelector('offline-mode-provider').ready;
+      });
+    },
+  };
+  for (const [name, act] of Object.entries(ways)) {
+    it(name, async () => {
+      const trip = await journey({ attributes: BY_SELECTOR });
+      await act(trip);
+      await trip.site.fail(502);
+      expect(await trip.tab.goto('/today')).to.equal(200);
+      expect(await questions(trip.site)).to.deep.equal([]);
+    });
+  }
+});
+
+describe('a question', () => {
+  it('leaves the flash message of a script for the page that it goes to', async () => {
+    const { site, tab } = await aliceBrowsed();
+    await site.route('/booked', { page: {}, stall: 1000 });
+    await site.forget();
+    await tab.fetch('/api/sessions/12', { method: 'DELETE' });
+    await tab.goto('/booked');
+    await untilConfirmed(site, tab);
+    const pages = (await site.log()).filter((line) => /^GET \/(today|booked)/.test(line));
+    expect(pages.slice(0, 2)).to.deep.equal(['GET /booked', 'GET /today']);
+  });
+
+  it("is a script's request that follows no redirect, so a sign-in returns where it would have", async () => {
+    const routes = { '/book': { body: 'Bye', headers: SESSION_ENDS } };
+    const { site, tab } = await aliceBrowsed({ routes });
+    await site.forget();
+    await tab.follow('#save');
+    await until(async () => (await tab.stored()).includes('"signingInAt":'));
+    const [question, ...more] = (await site.requests()).filter(({ path }) =>
+      /today|rooms|welcome/.test(path),
+    );
+    expect(question.headers).to.include({
+      'x-requested-with': 'XMLHttpRequest',
+      'x-request-mode': 'offline',
+    });
+    expect(more).to.deep.equal([]);
+    await expectNotServed(site, tab);
+  });
+
+  it('is not asked while someone is at the sign-in page that a link has led to', async () => {
+    const routes = { '/welcome': { page: { body: '<input type="password">' } } };
+    const { site, visitor, tab } = await aliceBrowsed({ routes });
+    await visitor.setUser('');
+    await tab.goto('/rooms');
+    await tab.goto('/public');
+    expect(await questions(site)).to.deep.equal([]);
+    await expectNotServed(site, tab);
+  });
+});
+
+describe('the copies are wiped once the server', () => {
+  it("agrees with a page that names nobody, which is then a visitor's", async () => {
+    const { site, visitor, tab } = await aliceBrowsed();
+    await visitor.setUser('');
+    await tab.goto('/public');
+    expect(await savedPaths(tab)).to.deep.equal(['/public']);
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it('names the user whom a script has switched to, whose data is never filed under Alice', async () => {
+    const routes = { '/users/7/impersonate': { headers: { 'set-cookie': 'user=bob; Path=/' }, body: 'OK' } };
+    const { site, tab } = await aliceBrowsed({ routes });
+    await tab.fetch('/users/7/impersonate', { method: 'POST' });
+    expect((await tab.fetch('/api/rooms')).text).to.include('bob');
+    await until(async () => {
+      const stored = await tab.stored();
+      expect(stored).not.to.include('/api/rooms');
+      return !stored.includes('Secrets of');
+    });
+    await expectNothingOfAlice(site, tab);
+  });
+});

@@ -1,0 +1,365 @@
+import {
+  declare,
+  engine,
+  expect,
+  journey,
+  recover,
+  savedPaths,
+  until,
+  untilDrafts,
+  workerWith,
+} from '../support/journey.js';
+import {
+  aliceBrowsed,
+  expectAllOfAlice,
+  expectNothingOfAlice,
+  questions,
+  signIn,
+  untilConfirmed,
+  untilWiped,
+  untilWithheld,
+} from './alice.js';
+
+const SESSION_ENDS = { 'set-cookie': 'user=; Path=/' };
+const NOTICE = 'may still have you signed in';
+const link = (href, more = '') => `<a id="go" href="${href}" ${more}>Go</a>`;
+const form = (action, button = '', more = '') =>
+  `<form method="post" action="${action}" ${more}><button id="go" ${button}>Go</button></form>`;
+const requestsTo = async (site, path) => (await site.requests()).filter((request) => request.path === path);
+
+/** Alice also has text that has met an outage, which is over. */
+async function aliceHasDraft(options) {
+  const trip = await aliceBrowsed(options);
+  const { site, tab } = trip;
+  await declare(site, tab);
+  await tab.type('[name=client]', 'Ann');
+  await untilDrafts(tab, 1);
+  await recover(site, tab);
+  return trip;
+}
+
+describe('nothing of Alice can be reached after she signs out', () => {
+  it('by a link: not her name, where she has been, or what she was typing', async () => {
+    const { site, tab } = await aliceBrowsed();
+    await tab.type('[name=client]', 'Annabel');
+    await tab.follow('#sign-out');
+    expect(await tab.image('/photo.svg')).to.equal(0);
+    await until(async () => !/alice|rooms|Annabel/.test(await tab.stored()));
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it('to a goodbye page that was rendered for her', async () => {
+    const { site, tab } = await aliceHasDraft({
+      routes: { '/abmelden': { page: {}, headers: SESSION_ENDS } },
+    });
+    await tab.goto('/abmelden');
+    await untilDrafts(tab, 0);
+    expect(await requestsTo(site, '/abmelden')).to.have.length(1);
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it('to a sign-in page, which needs no question', async () => {
+    const routes = {
+      '/logout/42': { status: 302, headers: { location: '/login', ...SESSION_ENDS } },
+      '/login': { body: 'Sign in' },
+    };
+    const { site, tab } = await aliceBrowsed({ routes });
+    await tab.goto('/logout/42');
+    await untilWiped(tab);
+    expect(await questions(site)).to.deep.equal([]);
+  });
+
+  it('by a slow request, though the server has confirmed her meanwhile', async () => {
+    const { site, tab } = await aliceBrowsed({
+      routes: { '/api/logout': { hold: true, headers: SESSION_ENDS, body: 'Bye' } },
+    });
+    const leaving = tab.fetch('/api/logout', { method: 'POST' });
+    await untilConfirmed(site, tab);
+    await site.release('/api/logout');
+    await leaving;
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it('by a JSON call', async () => {
+    const { site, tab } = await aliceBrowsed({
+      routes: { '/livewire/update': { headers: SESSION_ENDS, body: '{}' } },
+    });
+    const body = JSON.stringify({ components: [{ calls: [{ method: 'logout' }] }] });
+    await tab.fetch('/livewire/update', {
+      method: 'POST',
+      body,
+      headers: { 'content-type': 'application/json' },
+    });
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it("by a script's FormData", async () => {
+    await engine.needs("a request's stream");
+    const { site, tab } = await aliceBrowsed({ routes: { '/api/ajax': { headers: SESSION_ENDS } } });
+    await tab.eval(async () => {
+      const body = new FormData();
+      body.set('action', 'logout');
+      await (await fetch('/api/ajax', { method: 'POST', body })).text();
+    });
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it("by a script, at the site's own URL, with the worker stopped before and after", async () => {
+    const { site, tab } = await aliceBrowsed({
+      attributes: { logout: '/api/leave' },
+      routes: { '/api/leave': { headers: SESSION_ENDS } },
+    });
+    await tab.stopWorker();
+    await tab.fetch('/api/leave', { method: 'POST' });
+    await until(async () => /"withheld":true|signedOutAt":\d/.test(await tab.stored()));
+    await tab.stopWorker();
+    await tab.goto('/welcome');
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it("while the worker's state cannot be read", async () => {
+    const unreadable = `const list = indexedDB.databases.bind(indexedDB); let first = true;
+      indexedDB.databases = async () => {
+        if (first && !(first = false) && (await caches.delete('broken'))) throw new DOMException('Lost', 'UnknownError');
+        return list();
+      };`;
+    const { site, tab } = await aliceBrowsed({ routes: workerWith(unreadable) });
+    await tab.eval(async () => void (await caches.open('broken')));
+    await tab.stopWorker();
+    await tab.follow('#sign-out');
+    await untilWiped(tab);
+    await tab.stopWorker();
+    await expectNothingOfAlice(site, tab);
+  });
+
+  it('in the profile folder, though her copies have just been read', async () => {
+    const { site, visitor, tab } = await aliceBrowsed({ profile: true });
+    await site.fail(502);
+    await tab.goto('/today');
+    for (const url of ['/api/staff', '/api/report']) expect((await tab.fetch(url)).text).to.include('alice');
+    await tab.follow('#sign-out');
+    await until(async () => /"wiping":false,"signedOutAt":\d/.test(await tab.stored()));
+    const texts = ['Secrets of', 'report for alice', '"path":"/api/staff"', '<!--alice'];
+    expect(await visitor.filesWith(...texts)).to.deep.equal([]);
+  });
+
+  it('in another tab that shows a copy, though a live page stays', async () => {
+    const { site, visitor, tab } = await aliceBrowsed();
+    const live = await visitor.open('/staff', { window: true });
+    await site.route('/rooms', { status: 500, body: 'Broken' });
+    const copy = await visitor.open('/rooms', { window: true });
+    await copy.type('[name=client]', 'Annabel');
+    await tab.follow('#sign-out');
+    await copy.untilText('Broken');
+    await until(async () => !(await copy.stored()).includes('Annabel'));
+    expect(await live.text('#who')).to.equal('alice');
+  });
+
+  it('with no worker, once a page names nobody', async () => {
+    const routes = { '/welcome': { page: {} } };
+    const { site, tab } = await journey({ insecure: true, routes });
+    await declare(site, tab);
+    await tab.type('[name=client]', 'Ann');
+    await untilDrafts(tab, 1);
+    await tab.follow('#sign-out');
+    await untilDrafts(tab, 0);
+  });
+});
+
+describe('nothing is lost to', () => {
+  it('a wiki page called Logout, which is then saved, and opens in an outage', async () => {
+    const { site, tab } = await aliceHasDraft({ head: link('/wiki/Logout') });
+    await tab.follow('#go');
+    expect(await savedPaths(tab)).to.include('/wiki/Logout');
+    await tab.follow('#go');
+    expect(await questions(site)).to.deep.equal(['/today']);
+    await site.fail(502);
+    await tab.follow('#go');
+    expect(await tab.text('h1')).to.equal('Page /wiki/Logout');
+    await tab.follow('#go');
+    expect(await tab.draftCount()).to.equal(1);
+    await expectAllOfAlice(site, tab);
+  });
+
+  it('a list of sign-outs, or a call by script that the server survives', async () => {
+    const { site, tab } = await aliceHasDraft();
+    await tab.goto('/audit?action=logout');
+    await untilConfirmed(site, tab);
+    await site.forget();
+    await tab.fetch('/api/sessions/12', { method: 'DELETE' });
+    await untilConfirmed(site, tab);
+    expect(await tab.draftCount()).to.equal(1);
+    await expectAllOfAlice(site, tab);
+  });
+
+  it('a prefetch, another origin, bypass or a control marked data-write, and no question is needed', async () => {
+    const { site, tab } = await journey({ visit: [], attributes: { bypass: '/live/*' } });
+    await site.route('/tagged/logout', { body: 'Elsewhere' });
+    await site.route('/sessions/12', { status: 502 });
+    await site.configure({
+      body: `${link(`${await site.elsewhere()}/tagged/logout`)}<a id="live" href="/live/logout">Live</a>
+        <button id="cancel" data-write onclick="fetch('/sessions/12', { method: 'DELETE' }).then(() => (window.done = true))">Cancel</button>`,
+    });
+    for (const control of ['#go', '#live']) {
+      await tab.goto('/today');
+      await tab.follow(control);
+    }
+    await tab.goto('/today');
+    await tab.fetch('/accounts/logout/', {
+      headers: { accept: 'text/html', 'x-turbo-request-id': '1', 'x-sec-purpose': 'prefetch' },
+    });
+    await site.fail(502);
+    await tab.click('#cancel');
+    await tab.until(() => window.done);
+    expect(await tab.goto('/today')).to.equal(200);
+    expect(await questions(site)).to.deep.equal([]);
+  });
+
+  it('signing a thing out, which an outage refuses like any write', async () => {
+    const body = `<readonly-guard>${form('/equipment/12/sign-out')}${form('/sign-out', 'data-write').replace('"go"', '"marked"')}</readonly-guard>`;
+    const { site, tab } = await aliceBrowsed({ body });
+    await declare(site, tab);
+    await tab.until(() => document.querySelectorAll('[aria-disabled=true]').length === 2);
+    expect(await tab.fetch('/api/rooms/7/sessions', { method: 'DELETE' })).to.include({ status: 503 });
+    await recover(site, tab);
+    await expectAllOfAlice(site, tab);
+  });
+});
+
+describe('signing out in an outage takes the page away, says so, and is sent once:', () => {
+  const controls = {
+    link: link('/logout'),
+    form: form('/logout'),
+    script: `<button id="go" onclick="fetch('/logout', { method: 'POST' }).catch(() => {})">Go</button>`,
+  };
+  for (const [control, failure, known] of [
+    ['link', 502, false],
+    ['form', 'refuse', false],
+    ['link', 'hang', false],
+    ['script', 502, false],
+    ['form', 'hang', true],
+    ['script', 'hang', true],
+  ]) {
+    it(`by a ${control}, with the server at ${failure}, ${known ? 'in an incident' : 'before anyone has noticed'}`, async () => {
+      const { site, tab } = await journey({ body: controls[control], attributes: { timeout: 1 } });
+      await site.fail(failure);
+      if (known) await tab.goto('/today');
+      if (known) await tab.untilPhase('incident');
+      // A driver may wait for the navigation that a click of its own starts.
+      await tab.eval(() => void setTimeout(() => document.querySelector('#go').click()));
+      expect(await tab.untilText(NOTICE)).not.to.include('alice');
+      await untilWiped(tab);
+      await site.mend();
+      await tab.reload();
+      expect(await requestsTo(site, '/logout')).to.have.length(failure === 'refuse' ? 0 : 1);
+    });
+  }
+
+  it('other tabs and Back show nothing either, and the next page that names her says so again', async () => {
+    const { site, visitor, tab } = await aliceBrowsed({ headers: { 'cache-control': 'private, no-cache' } });
+    await site.fail(502);
+    const other = await visitor.open('/rooms', { window: true });
+    await other.type('[name=client]', 'Annabel');
+    await tab.goto('/rooms');
+    await tab.follow('#sign-out');
+    await other.untilText(NOTICE);
+    await tab.eval(() => void setTimeout(() => history.back()));
+    await tab.until(() => location.pathname === '/rooms' || location.pathname === '/');
+    expect(await tab.untilText(NOTICE)).not.to.include('alice');
+    await until(async () => !/alice|Annabel/.test(await other.stored()));
+
+    await site.mend();
+    await tab.goto('/today');
+    await tab.untilText('You are still signed in', 'incident-banner');
+    await tab.goto('/rooms');
+    expect(await tab.text('incident-banner')).not.to.include('signed in');
+    expect(await requestsTo(site, '/logout')).to.have.length(1);
+  });
+});
+
+describe('signing out', () => {
+  // Which words count is in `test/core/sign-out.test.js`. These are the ways in which a browser sends them.
+  const ways = {
+    'a link': ['/bye', link('/bye')],
+    'a form': ['/log-out', form('/log-out')],
+    "a button's name": ['/account', form('/account', 'name="logout"')],
+    "a button's name in a multipart form": [
+      '/account',
+      form('/account', 'name="signout"', 'enctype="multipart/form-data"'),
+    ],
+  };
+  const goodbye = {
+    headers: { 'clear-site-data': '"storage"', ...SESSION_ENDS },
+    body: '<link rel="icon" href="data:,">Goodbye',
+  };
+
+  for (const [way, [path, control]] of Object.entries(ways)) {
+    const body = `<readonly-guard>${control}</readonly-guard>`;
+
+    it(`by ${way} works through a guard in an incident, and wipes the copies`, async () => {
+      const routes = { [path]: { body: 'Goodbye', headers: SESSION_ENDS } };
+      const { site, tab } = await journey({ body, attributes: { logout: '/bye' }, routes });
+      await declare(site, tab);
+      await tab.goto('/today');
+      await tab.follow('#go');
+      expect(await tab.text()).to.equal('Goodbye');
+      await untilWiped(tab);
+    });
+
+    for (const redirect of [false, true]) {
+      it(`by ${way} lands on Clear-Site-Data after one request, ${redirect ? 'with' : 'without'} a redirect`, async () => {
+        const routes = {
+          [path]: redirect ? { status: 303, headers: { location: '/gone' } } : goodbye,
+          '/gone': goodbye,
+        };
+        const { site, tab } = await journey({ body, attributes: { logout: '/bye' }, routes });
+        await site.forget();
+        await tab.follow('#go');
+        expect(await tab.text()).to.equal('Goodbye');
+        const own = (await site.requests()).filter(
+          ({ method, headers }) => method !== 'HEAD' && !headers['x-request-mode'],
+        );
+        expect(own.map((request) => request.path)).to.deep.equal(redirect ? [path, '/gone'] : [path]);
+      });
+    }
+  }
+
+  it("by the site's own URL lands on Clear-Site-Data, with the worker stopped", async () => {
+    const { site, tab } = await journey({ routes: { '/bye': goodbye }, attributes: { logout: '/bye' } });
+    await tab.stopWorker();
+    await tab.goto('/bye');
+    expect(await tab.text()).to.equal('Goodbye');
+    expect(await requestsTo(site, '/bye')).to.have.length(1);
+  });
+
+  it('by the server, which redirects to a page with Clear-Site-Data, lands', async () => {
+    const { site, tab } = await journey({ routes: { '/expired': goodbye } });
+    await site.route('/today', { status: 302, headers: { location: '/expired' } });
+    await tab.goto('/today');
+    expect(await tab.text()).to.equal('Goodbye');
+  });
+
+  it('is not what a redirect to a page of expired contracts means: that page is saved', async () => {
+    const routes = { '/contracts': { status: 302, headers: { location: '/contracts/expired' } } };
+    const { tab } = await journey({ routes, visit: ['/today', '/contracts'] });
+    await untilWithheld(tab, false);
+    expect(await savedPaths(tab)).to.deep.equal(['/contracts/expired', '/today']);
+  });
+
+  it('is not followed by a second request for a step of signing in, which may send a code', async () => {
+    const routes = { '/billing': { status: 302, headers: { location: '/login/verify' } } };
+    const { site } = await journey({ routes, visit: ['/today', '/billing'] });
+    expect(await requestsTo(site, '/login/verify')).to.have.length(1);
+  });
+
+  it('is followed by a sign-in that saves pages as before, each fetched once', async () => {
+    const { site, tab } = await journey();
+    await tab.follow('#sign-out');
+    await untilWiped(tab);
+    await site.forget();
+    await signIn(tab, 'alice');
+    expect(await savedPaths(tab)).to.deep.equal(['/']);
+    expect((await site.log()).filter((line) => line === 'GET /')).to.have.length(1);
+    expect(await tab.text('incident-banner')).to.equal('');
+  });
+});
