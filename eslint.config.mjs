@@ -10,6 +10,12 @@ const mayNotImport = (folder, ...others) => ({
   rules: { 'no-restricted-imports': ['error', { patterns: others.map((other) => `**/${other}/*`) }] },
 });
 
+/** Each may import only from those before it. */
+const WORKER_FOLDERS = [
+  ...['frameworks', 'platform', 'quirks', 'site', 'incidents', 'documents', 'owner', 'copies'],
+  ...['session', 'submissions', 'preload', 'fallback', 'messages', 'requests'],
+];
+
 export default defineConfig(
   { ignores: ['dist', 'build'] },
   js.configs.recommended,
@@ -27,6 +33,9 @@ export default defineConfig(
   { files: ['src/elements/**'], extends: [lit['flat/recommended'], wc['flat/recommended']] },
   mayNotImport('core', 'page', 'elements', 'socket', 'worker'),
   mayNotImport('page', 'elements', 'socket'),
+  WORKER_FOLDERS.map((folder, place) =>
+    mayNotImport(`worker/${folder}`, 'page', 'elements', ...WORKER_FOLDERS.slice(place + 1)),
+  ),
   mayNotImport('socket', 'page', 'elements'),
   {
     files: ['**/*.{js,mjs}'],

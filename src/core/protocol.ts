@@ -4,7 +4,7 @@ import type { Credential, Outcome, Submission } from './outcome.js';
 import type { Problem } from './problem.js';
 import type { Settings } from './settings.js';
 
-// Pages and workers of different releases meet, so these types only ever gain fields.
+// Pages and workers of different releases meet, so each side must do without any optional field.
 
 export const PROVIDER_TAG = 'offline-mode-provider';
 /** The worker writes this into a copy's provider tag, so a copy knows that it is one without asking. */

@@ -7,15 +7,14 @@ import { built } from './site.js';
 const JOBS = {
   libraries: /node_modules/,
   'status formats': /core\/(status|checks)/,
-  incidents: /core\/(monitor|live-monitor|incident|delays)|incident-manager|local-authority/,
+  incidents: /core\/(monitor|live-monitor|incident|delays)|incident-manager|worker\/incidents|no-worker/,
   'drafts and submissions':
-    /page\/(drafts|controls|editors|writes|writing|forms)|submissions|outcome|-write\./,
+    /page\/(drafts|controls|editors|writes)|watch-forms|submissions|outcome|requests\/write/,
   elements: /src\/elements/,
   preload: /preload|template/,
   'fallback page': /fallback/,
-  owners: /owner|sign-out|sign-in|heed|announce/,
-  copies:
-    /worker\/(cop|response-kinds|ledger|schema|s[at][^/]*$|capture|[^/]*asset|find|variants)|saver|describe|resource-watch|references/,
+  owners: /worker\/(owner|session)|sign-out|announce/,
+  copies: /worker\/copies|platform\/(responses|capture)|messages\/views|page\/saving|references/,
   'the rest': /./,
 };
 
