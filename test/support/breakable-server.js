@@ -1,5 +1,11 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+
+// Below the ports that the system hands out, so that no other server or connection takes one while it refuses.
+const [FIRST_PORT, PORTS] = [11_000, 21_000];
+let turn = randomInt(PORTS);
+const nextPort = () => FIRST_PORT + (turn++ % PORTS);
 
 /** An HTTP server on loopback that can really refuse connections, and take its port back afterwards. */
 export class BreakableServer {
@@ -19,9 +25,14 @@ export class BreakableServer {
     return `http://127.0.0.1:${this.port}`;
   }
 
-  async listen(port = this.port ?? 0) {
+  async listen(port = this.port) {
     if (this.http.listening) return this;
-    await once(this.http.listen(port, '127.0.0.1'), 'listening');
+    try {
+      await once(this.http.listen(port ?? nextPort(), '127.0.0.1'), 'listening');
+    } catch (error) {
+      if (port === undefined && error.code === 'EADDRINUSE') return this.listen();
+      throw error;
+    }
     this.port = this.http.address().port;
     return this;
   }
