@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { engine, needs } from './engines/index.js';
+import { readStorage } from './read-storage.js';
 import { until } from './until.js';
 import { visibleText } from './visible-text.js';
 
@@ -31,17 +32,16 @@ export class Tab {
 
   /** How many drafts the tab and the browser hold. */
   draftCount() {
-    return this.eval(async () => {
+    return this.#readStorage(async ({ records }) => {
       const ids = Object.keys(sessionStorage).flatMap((key) => key.split(':form:')[1] ?? []);
       const { name } = (await indexedDB.databases()).find(({ name }) => name.includes('drafts')) ?? {};
-      const result = (request) =>
-        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const db = name && (await result(indexedDB.open(name)));
-      if (db?.objectStoreNames.length)
-        ids.push(...(await result(db.transaction('drafts').objectStore('drafts').getAllKeys())));
-      db?.close();
+      if (name) ids.push(...(await records(name, 'getAllKeys', 'drafts')));
       return new Set(ids).size;
     });
+  }
+
+  #readStorage(read) {
+    return this.eval(`() => (${readStorage})(${read})`);
   }
 
   /** Opens a URL, waits for the provider if there is one, and gives the status. */
@@ -281,25 +281,19 @@ export class Tab {
 
   /** Everything in Cache Storage, IndexedDB and web storage, as one text. */
   stored() {
-    return this.eval(async () => {
+    return this.#readStorage(async ({ records, requests }) => {
       const parts = [JSON.stringify([{ ...sessionStorage }, { ...localStorage }])];
-      for (const name of await caches.keys()) {
-        for (const request of await (await caches.open(name)).keys()) {
-          parts.push(request.url, await (await caches.match(request, { cacheName: name }))?.text());
+      for (const cacheName of await caches.keys()) {
+        for (const request of await requests(cacheName)) {
+          parts.push(request.url, await (await caches.match(request, { cacheName }))?.text());
         }
       }
-      const result = (request) =>
-        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
       for (const { name } of await indexedDB.databases()) {
-        const db = await result(indexedDB.open(name));
-        for (const store of db.objectStoreNames) {
-          for (const value of await result(db.transaction(store).objectStore(store).getAll())) {
-            const isBytes = value instanceof ArrayBuffer || value instanceof Blob;
-            // One that has been deleted since it was listed cannot be read.
-            parts.push(isBytes ? await new Response(value).text().catch(String) : JSON.stringify(value));
-          }
+        for (const value of await records(name, 'getAll')) {
+          const isBytes = value instanceof ArrayBuffer || value instanceof Blob;
+          // One that has been deleted since it was listed cannot be read.
+          parts.push(isBytes ? await new Response(value).text().catch(String) : JSON.stringify(value));
         }
-        db.close();
       }
       return parts.join('\n');
     });
