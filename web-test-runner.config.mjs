@@ -1,13 +1,23 @@
+import { availableParallelism } from 'node:os';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
+import { engine } from './test/support/engines/index.js';
 import { launcher } from './test/support/engines/launcher.js';
 import { remotePlugin } from './test/support/remote-plugin.js';
 
 export default {
-  files: ['test/{core,worker,page,elements,socket,journeys,model}/**/*.test.js'],
+  files: [
+    // The longest start first, so that none is left to run alone at the end.
+    'test/model/*.test.js',
+    'test/journeys/{streams,submissions,owners}.test.js',
+    'test/journeys/**/*.test.js',
+    'test/{core,worker,page,elements,socket,model}/**/*.test.js',
+  ],
   hostname: '127.0.0.1',
   nodeResolve: { exportConditions: ['production'] },
-  // One at a time: element tests need a visible page, and journeys need the processor.
-  concurrency: 1,
+  // Each file has browsers of its own. Journeys need the processor, so more at once would only stretch their timing.
+  concurrency: Number(
+    process.env.CONCURRENCY ?? Math.min(availableParallelism() + (engine.launchLight ? 1 : 0), 6),
+  ),
   browsers: [launcher()],
   browserStartTimeout: 5 * 60_000,
   plugins: [esbuildPlugin({ ts: true, target: 'es2022' }), remotePlugin()],

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { engine, needs } from './engines/index.js';
+import { stripOf } from './engines/tab-strip.js';
 import { readStorage } from './read-storage.js';
 import { until } from './until.js';
 import { visibleText } from './visible-text.js';
@@ -310,15 +311,17 @@ export class Tab {
     return events.filter((event) => event.type === type);
   }
 
-  show() {
-    return this.page.bringToFront();
+  async show() {
+    await stripOf(this.page)?.show(this.page);
+    await this.page.bringToFront();
   }
 
   async screenshot(path) {
     await writeFile(path, await this.page.screenshot());
   }
 
-  close() {
-    return this.page.close();
+  async close() {
+    await this.page.close();
+    await stripOf(this.page)?.remove(this.page);
   }
 }

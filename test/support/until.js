@@ -1,10 +1,12 @@
 /** Resolves with the first truthy result of `look`. */
 export async function until(look, description = String(look), patience = 15000) {
-  const deadline = Date.now() + patience;
+  const start = Date.now();
   for (;;) {
     const found = await look();
     if (found) return found;
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for: ${description}`);
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    const waited = Date.now() - start;
+    if (waited > patience) throw new Error(`Gave up waiting for: ${description}`);
+    // A long wait looks less often, to leave the processor to other tests.
+    await new Promise((resolve) => setTimeout(resolve, Math.min(20 + waited / 10, 100)));
   }
 }

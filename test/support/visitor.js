@@ -2,26 +2,33 @@ import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { engine, needs } from './engines/index.js';
+import { BrowserPool } from './engines/pool.js';
+import { TabStrip } from './engines/tab-strip.js';
 import { Tab } from './tab.js';
 import { until } from './until.js';
 
+/** For the runner's test files, each of which is a `session`. Other visitors share one whole browser. */
+export const visitorBrowsers = new BrowserPool();
 let sharedBrowser;
 
 export async function closeSharedBrowser() {
-  await (await sharedBrowser)?.close();
+  await Promise.all([visitorBrowsers.close(), (await sharedBrowser)?.close()]);
   sharedBrowser = undefined;
 }
 
 /** One person's browser, with storage of its own. A `profile` is on disk, so that it can be restarted. */
 export class Visitor {
   #origin;
+  #session;
   #profile;
   #browser;
   #context;
+  #strip;
 
-  static async arrive(origin, { profile = false, insecure = false } = {}) {
+  static async arrive(origin, { profile = false, insecure = false, session } = {}) {
     const visitor = new Visitor();
     visitor.#origin = insecure ? origin.replace('127.0.0.1', engine.insecureHost) : origin;
+    visitor.#session = session;
     if (profile) visitor.#profile = await mkdtemp(path.join(tmpdir(), 'offline-mode-'));
     await visitor.#launch();
     return visitor;
@@ -32,13 +39,20 @@ export class Visitor {
       this.#browser = await engine.launch({ userDataDir: this.#profile });
       this.#context = this.#browser.defaultBrowserContext?.() ?? this.#browser;
     } else {
-      this.#context = await (await (sharedBrowser ??= engine.launch())).createBrowserContext();
+      const browser = this.#session
+        ? visitorBrowsers.borrow(this.#session)
+        : (sharedBrowser ??= engine.launch());
+      this.#context = await (await browser).createBrowserContext();
     }
   }
 
   /** A tab in a `window` of its own stays visible; any other hides the one before it. */
   async newTab({ window = false } = {}) {
     const page = await this.#context.newPage(window ? { type: 'window' } : undefined);
+    if (engine.lacksTabs?.(page.browser())) {
+      if (window || !this.#strip) this.#strip = new TabStrip();
+      await this.#strip.add(page);
+    }
     return new Tab(page, this.#origin);
   }
 

@@ -12,10 +12,25 @@ function findChrome() {
   return findProgram(CHROME_PATH);
 }
 
+/** Chromium without its tab strip and toolbar, whose drawing is nearly half of a journey's cost. */
+function findShell() {
+  if (process.env.CHROME_PATH) return undefined;
+  const find = () => findProgram('chromium-headless-shell');
+  try {
+    requirePrograms({ 'chromium-headless-shell': find });
+  } catch {
+    // The whole browser runs the same tests, more slowly.
+  }
+  return find();
+}
+
 function launchOptions() {
   requirePrograms({ chromium: findChrome });
   return {
     executablePath: findChrome(),
+    issuesEnabled: false,
+    // A browser ends with its pipe, so an interrupted run leaves none behind.
+    pipe: true,
     args: [
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
       '--disable-background-networking',
@@ -24,10 +39,26 @@ function launchOptions() {
       '--disable-quic',
       '--disable-gpu',
       '--disable-auto-reload',
+      // Each window would start renderers for its address bar, and each context a spare one: half of a journey's cost.
+      '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess',
       // Only loopback resolves. `insecure.test` is an origin without service workers.
       '--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
     ],
   };
+}
+
+let shell;
+
+function launchLight() {
+  const options = launchOptions();
+  shell ??= { executablePath: findShell() };
+  if (!shell.executablePath) return puppeteer.launch(options);
+  return puppeteer.launch({
+    ...options,
+    ...shell,
+    headless: 'shell',
+    args: [...options.args, '--enable-bfcache'],
+  });
 }
 
 const sessions = new WeakMap();
@@ -43,6 +74,9 @@ export const chromium = {
   insecureHost: 'insecure.test',
   limits: {},
   launch: (options) => puppeteer.launch({ ...launchOptions(), ...options }),
+  launchLight,
+  /** The shell gives every page a window of its own. */
+  lacksTabs: (browser) => browser.process().spawnfile === shell?.executablePath,
 
   async stopWorkers(page) {
     const session = await page.createCDPSession();

@@ -1,14 +1,16 @@
+import { visitorBrowsers } from '../visitor.js';
 import { engine } from './index.js';
+import { BrowserPool } from './pool.js';
 
 /** Runs Web Test Runner's pages in the engine. Its commands take these pages for Puppeteer's. */
 export function launcher() {
-  let browser;
+  const browsers = new BrowserPool();
   const pages = new Map();
   return {
     name: engine.name,
     type: 'puppeteer',
     async startSession(id, url) {
-      const page = await (await (browser ??= engine.launch())).newPage();
+      const page = await (await browsers.borrow(id)).newPage();
       pages.set(id, { page, url });
       await page.goto(url);
     },
@@ -16,11 +18,12 @@ export function launcher() {
       const { page } = pages.get(id);
       pages.delete(id);
       await page.close();
+      for (const pool of [browsers, visitorBrowsers]) pool.giveBack(id);
       return {};
     },
     isActive: (id) => pages.has(id),
     getPage: (id) => pages.get(id).page,
     getBrowserUrl: (id) => pages.get(id)?.url,
-    stop: async () => (await browser)?.close(),
+    stop: () => browsers.close(),
   };
 }
