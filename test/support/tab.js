@@ -47,7 +47,9 @@ export class Tab {
 
   /** Opens a URL, waits for the provider if there is one, and gives the status. */
   async goto(url, { ready = true, waitUntil = 'load' } = {}) {
-    const go = () => this.page.goto(new URL(url, this.origin).href, { waitUntil });
+    const go = async () =>
+      (await this.page.goto(new URL(url, this.origin).href, { waitUntil })) ??
+      engine.ownResponse?.(this.page);
     const response = await go().catch((error) => {
       // For Firefox's driver, a navigation that ended in a 204 is still under way.
       if (error.message.includes('interrupted an unfinished')) return go();

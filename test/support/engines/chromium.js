@@ -57,6 +57,8 @@ function launchLight() {
     ...options,
     ...shell,
     headless: 'shell',
+    // Reporting every request to the driver is a tenth of a journey's cost.
+    networkEnabled: false,
     args: [...options.args, '--enable-bfcache'],
   });
 }
@@ -69,6 +71,11 @@ export async function devtools(page, method, parameters) {
   return (await sessions.get(page)).send(method, parameters);
 }
 
+/** Unlike `page.evaluate`, it does not count as a person's act in the page. */
+export async function peek(page, expression) {
+  return (await devtools(page, 'Runtime.evaluate', { expression })).result.value;
+}
+
 export const chromium = {
   name: 'Chromium',
   insecureHost: 'insecure.test',
@@ -78,6 +85,12 @@ export const chromium = {
   /** The shell gives every page a window of its own. */
   lacksTabs: (browser) => browser.process().spawnfile === shell?.executablePath,
 
+  /** Where the network is not watched, a navigation gives no response, but the document knows its status. */
+  async ownResponse(page) {
+    if (page.browser().isNetworkEnabled()) return undefined;
+    const status = await peek(page, "performance.getEntriesByType('navigation')[0]?.responseStatus");
+    return status ? { status: () => status } : undefined;
+  },
   async stopWorkers(page) {
     const session = await page.createCDPSession();
     let listed = false;

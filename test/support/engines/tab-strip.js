@@ -1,8 +1,9 @@
 import { until } from '../until.js';
+import { peek } from './chromium.js';
 
 async function setWindowState(page, windowState) {
   await page.browser().setWindowBounds(await page.windowId(), { windowState });
-  const isHidden = () => page.evaluate('document.hidden').catch(() => undefined);
+  const isHidden = () => peek(page, 'document.hidden').catch(() => undefined);
   await until(
     async () => page.isClosed() || (await isHidden()) === (windowState === 'minimized'),
     `a ${windowState} window`,
