@@ -172,8 +172,8 @@ export interface PageCalls {
   passed: (url: string) => void;
   /** Whether the person has just used a control that is marked `data-write`. */
   isWriting: () => boolean;
-  /** Resolves once a request that a script began at `since` has been answered. */
-  untilAnswered: (request: { url: string; since: number }) => boolean;
+  /** Resolves to the status of a script's request that was under way at `since`. */
+  untilAnswered: (request: { url: string; since: number }) => number | undefined;
   progress: (progress: { done: number; total: number }) => void;
   problem: (problem: Problem) => void;
   /** For the console. */

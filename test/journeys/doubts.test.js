@@ -109,6 +109,17 @@ describe('no question is asked, and the copies are served, after', () => {
       await site.route('/public', { page: { user: '' }, headers: { age: '300' } });
       await tab.goto('/public');
     },
+    'a bypassed page is opened while the worker sleeps': async ({ site, tab }) => {
+      await site.route('/live/login', { body: 'Another application' });
+      await tab.stopWorkerIfAble();
+      await tab.goto('/live/login');
+    },
+    'a bypassed form is the first to meet the outage': async ({ site, tab }) => {
+      await tab.eval(() => void (document.forms[0].action = '/live/book'));
+      await site.fail(502);
+      await tab.follow('#save');
+      await until(async () => (await tab.stored()).includes('"phase":"incident"'));
+    },
     'a form and a redirect end on her own pages': async ({ site, tab }) => {
       await site.route('/old', redirect('/today'));
       await tab.goto('/old');
@@ -134,7 +145,7 @@ describe('no question is asked, and the copies are served, after', () => {
   };
   for (const [name, act] of Object.entries(ways)) {
     it(name, async () => {
-      const trip = await journey({ attributes: BY_SELECTOR });
+      const trip = await journey({ attributes: { ...BY_SELECTOR, bypass: '/live/*' } });
       await act(trip);
       await trip.site.fail(502);
       expect(await trip.tab.goto('/today')).to.equal(200);
@@ -161,14 +172,11 @@ describe('a question', () => {
     await site.forget();
     await tab.follow('#save');
     await until(async () => (await tab.stored()).includes('"signingInAt":'));
-    const [question, ...more] = (await site.requests()).filter(({ path }) =>
-      /today|rooms|welcome/.test(path),
-    );
-    expect(question.headers).to.include({
-      'x-requested-with': 'XMLHttpRequest',
-      'x-request-mode': 'offline',
-    });
-    expect(more).to.deep.equal([]);
+    const asked = (await site.requests()).filter(({ path }) => /today|rooms|welcome/.test(path));
+    expect(asked.map(({ path, headers }) => `${path} ${headers['x-requested-with']}`)).to.deep.equal([
+      '/today XMLHttpRequest',
+      '/rooms XMLHttpRequest',
+    ]);
     await expectNotServed(site, tab);
   });
 

@@ -194,10 +194,12 @@ describe('a draft', () => {
     const { site, visitor, tab } = await typedIntoCopy();
     await untilDrafts(tab, 1);
     const other = await visitor.open('/logout');
-    await until(async () => !(await tab.draftCount()));
+    await tab.untilText('may still have you signed in');
+    await untilDrafts(tab, 0);
     await other.close();
     await visitor.setUser('alice');
-    await recover(site, tab);
+    await site.mend();
+    await site.setStatus({ available: true });
     for (const url of ['/rooms', '/today']) await tab.goto(url);
     expect(await tab.value('[name=client]')).to.equal('');
   });

@@ -69,15 +69,29 @@ describe('nothing of Alice can be reached after she signs out', () => {
     expect(await questions(site)).to.deep.equal([]);
   });
 
-  it('by a slow request, though the server has confirmed her meanwhile', async () => {
-    const { site, tab } = await aliceBrowsed({
-      routes: { '/api/logout': { hold: true, headers: SESSION_ENDS, body: 'Bye' } },
+  it('by a request so slow that the server has confirmed her meanwhile', async () => {
+    const routes = {
+      '/logout': { hold: true, status: 302, headers: { location: '/gone', ...SESSION_ENDS } },
+      '/gone': { body: 'Goodbye' },
+    };
+    const { site, visitor, tab } = await aliceHasDraft({ routes });
+    const other = await visitor.open('/welcome', { window: true });
+    await tab.eval(() => void setTimeout(() => document.querySelector('#sign-out').click()));
+    await untilConfirmed(site, other);
+    await site.release('/logout');
+    await untilDrafts(other, 0);
+    await expectNothingOfAlice(site, other);
+  });
+
+  it('by way of another site, which may be the one to end the session', async () => {
+    const { site, visitor, tab } = await aliceBrowsed({
+      routes: { '/provider': { body: 'Signing you out' } },
     });
-    const leaving = tab.fetch('/api/logout', { method: 'POST' });
-    await untilConfirmed(site, tab);
-    await site.release('/api/logout');
-    await leaving;
-    await expectNothingOfAlice(site, tab);
+    const other = await visitor.open('/welcome', { window: true });
+    await site.route('/logout', { status: 302, headers: { location: `${await site.elsewhere()}/provider` } });
+    await tab.follow('#sign-out');
+    await untilWiped(other);
+    expect(await questions(site)).to.deep.equal([]);
   });
 
   it('by a JSON call', async () => {
@@ -181,13 +195,23 @@ describe('nothing is lost to', () => {
     await expectAllOfAlice(site, tab);
   });
 
-  it('a list of sign-outs, or a call by script that the server survives', async () => {
+  it('a list of sign-outs, or calls by script, though the first page asked for has moved', async () => {
     const { site, tab } = await aliceHasDraft();
+    await site.route('/today', { status: 302, headers: { location: '/rooms' } });
     await tab.goto('/audit?action=logout');
-    await untilConfirmed(site, tab);
-    await site.forget();
-    await tab.fetch('/api/sessions/12', { method: 'DELETE' });
-    await untilConfirmed(site, tab);
+    expect(await questions(site)).to.deep.equal(['/today', '/rooms']);
+    await site.route('/today', null);
+    for (const [url, method] of [
+      ['/api/sessions/12', 'DELETE'],
+      ['/api/events?action=logout', 'GET'],
+    ]) {
+      await site.forget();
+      await tab.fetch(url, { method });
+      await untilConfirmed(site, tab);
+    }
+    await site.fail(502);
+    await tab.fetch('/api/events?action=logout');
+    await tab.reload();
     expect(await tab.draftCount()).to.equal(1);
     await expectAllOfAlice(site, tab);
   });
@@ -269,7 +293,8 @@ describe('signing out in an outage takes the page away, says so, and is sent onc
     await until(async () => !/alice|Annabel/.test(await other.stored()));
 
     await site.mend();
-    await tab.goto('/today');
+    await site.route('/public', { page: { user: '' } });
+    for (const url of ['/public', '/today']) await tab.goto(url);
     await tab.untilText('You are still signed in', 'incident-banner');
     await tab.goto('/rooms');
     expect(await tab.text('incident-banner')).not.to.include('signed in');

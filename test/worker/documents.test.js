@@ -2,6 +2,7 @@ import { expect } from '@open-wc/testing';
 import { stateOf } from '../../src/page/session/state.ts';
 import { documentAfter, isCurrent, navigating } from '../../src/worker/documents/document-state.ts';
 import { evictionOf } from '../../src/worker/messages/snapshots.ts';
+import { NO_OWNER } from '../../src/worker/owner/ownership.ts';
 import { plansFor } from '../../src/worker/preload/choose-plan.ts';
 
 const PAGE = { url: '/a', user: 'alice', tenant: '', copy: false, savable: true, arrival: 'load' };
@@ -111,16 +112,11 @@ describe("Alice's open pages", () => {
   const pages = [{ kind: 'copy' }, { kind: 'live', dataSavedAt: 1 }, { kind: 'live' }];
   // The columns: a copy, a live page with saved data, and any other live page.
   for (const [name, owner, down, expected] of [
-    ['she is the owner', { user: 'alice', signedOutAt: 1 }, true, 'stays, stays, stays'],
-    ['the state was lost', {}, true, 'stays, stays, stays'],
-    ['she has signed out', { signedOutAt: 1 }, false, 'anew, anew, stays'],
+    ['she is the owner', { user: 'alice' }, true, 'stays, stays, stays'],
+    ['the state was lost', NO_OWNER, true, 'stays, stays, stays'],
+    ['her copies have been wiped', { epoch: 'next' }, false, 'anew, anew, stays'],
     ['Bob is the owner', { user: 'bob' }, true, 'anew, anew, stays'],
-    [
-      'her sign-out found no server',
-      { signedOutAt: 1, leftOpen: '7' },
-      true,
-      'to the notice, to the notice, to the notice',
-    ],
+    ['her sign-out found no server', { leftOpen: '7' }, true, 'to the notice, to the notice, to the notice'],
   ]) {
     const fate = (page) => evictionOf({ user: 'alice', ...page }, owner, down) ?? 'stays';
     it(`when ${name}: ${expected}`, () => expect(pages.map(fate).join(', ')).to.equal(expected));

@@ -5,13 +5,21 @@ import { fc } from '../support/property.js';
 
 const MINUTE = 60_000;
 
-/** Evidence in a few words. Each piece is newer than the last, unless it is `old`. */
+/** Evidence in a few words. Each piece is newer than the last, unless it is from just before the story's first step (`old`) or just after (`late`). */
 function evidenceFrom(words, at) {
-  const [, old, is, detail] = /^(old )?([^:]+):? ?(.*)$/.exec(words);
-  if (old) at = 1.5;
+  const [, old, is, detail] = /^(old |late )?([^:]+):? ?(.*)$/.exec(words);
+  if (old) at = old === 'old ' ? 1.5 : 2.5;
   if (is === 'page')
     return { is, at, user: detail.replace(/nobody.*/, ''), signIn: detail.includes('sign-in') };
-  return { is, at, place: detail, found: detail };
+  return {
+    is,
+    at,
+    place: detail,
+    found: detail,
+    signIn: detail === 'in',
+    pause: 500,
+    suspect: detail || undefined,
+  };
 }
 
 /** Alice's page comes first, and a second passes before each step. */
@@ -22,7 +30,8 @@ function after(story, first = 'page: alice') {
   steps.forEach((step, n) => {
     const [, minutes] = /^wait (\d+)/.exec(step) ?? [];
     now += minutes ? minutes * MINUTE : 1000;
-    if (!minutes) states.push(ownership(states.at(-1), evidenceFrom(step, n + 1), { now, epoch: `e${n}` }));
+    if (!minutes)
+      states.push(ownership(states.at(-1), evidenceFrom(step, n + 1), { now, tick: n + 1, epoch: `e${n}` }));
   });
   return { ...states.at(-1), now, kept: states.at(-1).epoch === states[first ? 1 : 0].epoch };
 }
@@ -62,6 +71,7 @@ const STORIES = {
   'a sign that the session has changed': [
     ['sign', 'withheld, asks'],
     ['sign, page: alice', 'served'],
+    ['sign, asking', 'withheld, asks later'],
     ['sign, old page: alice', 'withheld, asks'],
     ['sign, page: bob', 'wiped for bob'],
     ['page: alice, old sign', 'served'],
@@ -100,6 +110,9 @@ const STORIES = {
     ['sign-out, page: nobody', 'wiped for a visitor, drafts end'],
     ['sign-out, page: bob', 'wiped for bob, drafts end'],
     ['sign-out, ending: sign-in', 'wiped for nobody, drafts end'],
+    ['sign-out, ending: elsewhere', 'wiped for nobody, drafts end'],
+    ['sign-out, page: nobody, late page: alice', 'wiped for a visitor, drafts end'],
+    ['sign-out, asking, reply: other, late page: bob', 'wiped for bob, drafts end'],
     ['sign-out, owner gone', 'wiped for nobody, drafts end'],
     ...['refused', 'nobody', 'other', 'unclear'].map((found) => [
       `sign-out, asking, reply: ${found}`,
@@ -111,8 +124,9 @@ const STORIES = {
     ['sign-out, reply: silence', 'wiped for nobody, drafts end, warns'],
     ['sign-out, reply: silence, sign-out, reply: silence', 'wiped for nobody, drafts end, warns'],
     ['sign-out, reply: silence, ending: sign-in', 'wiped for nobody, drafts end'],
-    ['sign-out, reply: silence, signing in', 'wiped for nobody, drafts end'],
-    ['sign-out, reply: silence, page: nobody', 'wiped for a visitor, drafts end'],
+    ['sign-out, reply: silence, sign: in', 'wiped for nobody, drafts end'],
+    ['sign-out, reply: silence, page: nobody', 'wiped for a visitor, drafts end, warns'],
+    ['sign-out, reply: silence, page: nobody at sign-in', 'wiped for a visitor, drafts end'],
     ['sign-out, reply: silence, page: alice', 'wiped for alice, drafts end'],
   ],
 };
@@ -124,6 +138,13 @@ describe("Alice's copies,", () => {
         it(`${story} → ${expected}`, () => expect(inWords(after(story))).to.equal(expected));
     });
   }
+
+  it('come with the GETs that her session has survived, and no others', () => {
+    const harmless = (story) => after(story).harmless;
+    expect(harmless('sign-out: /a, asking, reply: owner, sign-out, reply: owner')).to.deep.equal(['/a']);
+    expect(harmless('sign-out: /a, sign-out, reply: owner')).to.equal(undefined);
+    expect(harmless('sign-out: /a, reply: owner, page: bob')).to.equal(undefined);
+  });
 
   it('leave only a checksum of her name when her sign-out finds no server', () => {
     const state = after('sign-out, reply: silence');

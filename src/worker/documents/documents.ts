@@ -84,13 +84,13 @@ export class Documents {
     return (await this.present()).some(([, { shown }]) => shown?.user === user);
   }
 
-  /** Whether a script's request, which the worker has left alone, is seen by its page to end. */
-  async untilAnswered({ clientId, request: { url } }: FetchEvent): Promise<boolean> {
+  /** The status of a script's request that the worker has left alone, if its page sees it end. */
+  async untilAnswered({ clientId, request: { url } }: FetchEvent): Promise<number | undefined> {
     // The request left a moment before the worker heard of it.
     const since = Date.now() - SECOND / 20;
     const client = await worker.clients.get(clientId);
     return (
-      !!client && this.channel.ask(client, 'untilAnswered', { url, since }, 30 * SECOND).catch(() => false)
+      client && this.channel.ask(client, 'untilAnswered', { url, since }, 30 * SECOND).catch(() => undefined)
     );
   }
 

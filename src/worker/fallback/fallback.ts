@@ -30,7 +30,8 @@ export class Fallback {
   async answer(document: OpenDocument, url: string, outcome?: Outcome): Promise<Response> {
     const { site, owner, copies } = this;
     const { fallbackUrl, scope } = site.settings;
-    const signedOut = owner.state.leftOpen !== undefined;
+    const isNotice = url === signedOutUrl(site);
+    const signedOut = owner.state.leftOpen !== undefined && (isNotice || owner.user === undefined);
     document.note({ is: 'served', shown: { kind: 'fallback', url, user: undefined, tenant: '' } });
     // Only the built-in page can warn of a session left open, say what came of a form, or show the session cookie.
     const needsBuiltIn = signedOut || !!outcome || !(await owner.sessionLasts());
@@ -43,7 +44,7 @@ export class Fallback {
       language: site.language,
       incident: this.incidents.monitor.incident,
       pages: await copies.listPages(owner.user),
-      home: url === signedOutUrl(site) ? scope : undefined,
+      home: isNotice ? scope : undefined,
       signedOut,
       outcome,
     });

@@ -43,7 +43,8 @@ export class Incidents extends TypedEventTarget<{ change: Event }> {
   /** A quick look before a request that the worker cannot watch. Silence counts against the server only in an incident. */
   async seemsToAnswer(): Promise<boolean> {
     if (this.failing && !this.monitor.stale) return false;
-    if (this.down) return !!(await within(SECOND / 2, probe(this.#settings())));
+    if (this.monitor.incident.phase === 'incident')
+      return !!(await within(SECOND / 2, probe(this.#settings())));
     await within(SECOND / 2, this.monitor.hint());
     return !this.failing;
   }

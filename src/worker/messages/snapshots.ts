@@ -5,7 +5,7 @@ import type { Documents } from '../documents/documents.js';
 import { signedOutUrl } from '../fallback/fallback.js';
 import type { Incidents } from '../incidents/incidents.js';
 import type { Owner } from '../owner/owner.js';
-import type { Ownership } from '../owner/ownership.js';
+import { NO_OWNER, type Ownership } from '../owner/ownership.js';
 import type { Plans } from '../preload/plans.js';
 import type { Site } from '../site/site.js';
 import type { Trails } from '../submissions/trails.js';
@@ -16,10 +16,10 @@ import type { Trails } from '../submissions/trails.js';
  */
 export function evictionOf(
   { kind, user, dataSavedAt }: Shown,
-  owner: Pick<Ownership, 'user' | 'signedOutAt' | 'leftOpen'>,
+  owner: Pick<Ownership, 'user' | 'epoch' | 'leftOpen'>,
   down: boolean,
 ): 'to the notice' | 'anew' | undefined {
-  if (!user || user === owner.user || !(owner.user || owner.signedOutAt)) return undefined;
+  if (!user || user === owner.user || owner.epoch === NO_OWNER.epoch) return undefined;
   if (owner.leftOpen !== undefined && down) return 'to the notice';
   return kind === 'copy' || dataSavedAt ? 'anew' : undefined;
 }

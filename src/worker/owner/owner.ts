@@ -3,6 +3,7 @@ import { isFirefox } from '../../core/engine.js';
 import { SESSION_COOKIE } from '../../core/protocol.js';
 import { randomId } from '../../core/session-cookie.js';
 import { worker } from '../platform/scope.js';
+import { tick } from '../platform/tick.js';
 import {
   NO_OWNER,
   ownership,
@@ -18,7 +19,7 @@ async function readSession(): Promise<string | undefined> {
   return (await cookieStore?.get(SESSION_COOKIE).catch(() => undefined))?.value;
 }
 
-const moment = (): Moment => ({ now: Date.now(), epoch: randomId() });
+const moment = (): Moment => ({ now: Date.now(), tick: tick(), epoch: randomId() });
 
 /** The ticks mean nothing to the next worker, and are not worth a write. */
 const lasting = (state: Ownership): string => JSON.stringify({ ...state, doubtedAt: 0, confirmedAt: 0 });

@@ -1,6 +1,6 @@
 import { checksum } from '../../core/checksum.js';
 import type { Submission } from '../../core/outcome.js';
-import { MINUTE } from '../../core/time.js';
+import { MINUTE, SECOND } from '../../core/time.js';
 
 /** Whose copies the browser holds, and how far that can be trusted. Suspicion withholds, and only proof destroys. */
 export interface Ownership {
@@ -17,6 +17,9 @@ export interface Ownership {
   withheld?: boolean | undefined;
   /** What becomes a wipe, unless the server confirms the user. */
   suspicion?: 'sign-out' | 'nobody' | undefined;
+  /** The GET under suspicion, and those that the session has survived. These only look like signing out. */
+  suspect?: string | undefined;
+  harmless?: string[] | undefined;
   /** When to ask the server who is signed in, and when it was last asked. */
   askAt?: number | undefined;
   asked?: number[] | undefined;
@@ -27,6 +30,8 @@ export interface Ownership {
   signedOutAt?: number | undefined;
   /** A sign-out found no server. This is a checksum of the user's name, which must not outlast it. */
   leftOpen?: string | undefined;
+  /** Who signed out last, and the tick of that. Their pages that were on the way then count for nothing. */
+  left?: [checksum: string, at: number] | undefined;
   /** The URL and field names of the owner's form that ended on an error page. A live page ends it. */
   failedForm?: string | undefined;
   failedSubmission?: Submission | undefined;
@@ -52,21 +57,29 @@ export interface Naming {
 /** `at` is the tick of the request that it comes from. `pause` is how long to wait before asking. */
 export type Evidence =
   | Naming
-  | { is: 'sign' | 'sign-out'; at: number; pause?: number }
+  | { is: 'sign'; at: number; pause?: number; signIn?: boolean }
+  | { is: 'sign-out'; at: number; pause: number; suspect?: string | undefined }
   /** A redirect or a write has ended there, on a page that does not name the owner. */
   | { is: 'ending'; at: number; place: 'page' | 'sign-in' | 'elsewhere' }
   | { is: 'reply'; at: number; found: Finding }
   | { is: 'form failed'; form: string | undefined; submission: Submission }
-  | { is: 'asking' | 'back on the site' | 'signing in' | 'owner gone' | 'cleared' | 'erased' };
+  | { is: 'asking' | 'back on the site' | 'owner gone' | 'cleared' | 'erased' };
 
 export interface Moment {
   now: number;
+  tick: number;
   /** A name that no store has had. */
   epoch: string;
 }
 
 /** Time for a script to move on to its next page, which settles a doubt for free and shows its flash message. */
 export const USUAL_PAUSE = 500;
+/**
+ * For a request that has shown no end. A question beside it would be answered for the old user, and its
+ * reply could bring the old session's cookie back.
+ */
+export const LONGEST_PAUSE = 10 * SECOND;
+const MOST_HARMLESS = 50;
 const QUESTIONS_A_MINUTE = 3;
 const SIGN_IN_TIME = 10 * MINUTE;
 
@@ -78,20 +91,38 @@ export function restored(
   { epoch }: Moment,
 ): Ownership {
   const first = stored.wiping ? epoch : '';
-  return { epoch: first, ...(signedOut && { leftOpen: '' }), ...stored, doubtedAt: 0, confirmedAt: 0 };
+  return {
+    epoch: first,
+    ...(signedOut && { leftOpen: '' }),
+    ...stored,
+    left: undefined,
+    doubtedAt: 0,
+    confirmedAt: 0,
+  };
 }
 
-function wiped({ signedOutAt, doubtedAt, confirmedAt }: Ownership, { epoch }: Moment): Ownership {
-  return { epoch, wiping: true, signedOutAt, doubtedAt, confirmedAt };
+function wiped(
+  { signedOutAt, leftOpen, left, doubtedAt, confirmedAt }: Ownership,
+  { epoch }: Moment,
+): Ownership {
+  return { epoch, wiping: true, signedOutAt, leftOpen, left, doubtedAt, confirmedAt };
 }
 
 const signedOut = (state: Ownership, moment: Moment): Ownership => ({
   ...wiped(state, moment),
   signedOutAt: moment.now,
+  leftOpen: undefined,
+  left: [checksum(state.user), moment.tick],
 });
 
 function confirmed(state: Ownership, at: number): Ownership {
-  const settled = { suspicion: undefined, askAt: undefined, signingInAt: undefined, away: undefined };
+  const settled = {
+    suspicion: undefined,
+    suspect: undefined,
+    askAt: undefined,
+    signingInAt: undefined,
+    away: undefined,
+  };
   return { ...state, ...settled, withheld: false, confirmedAt: Math.max(state.confirmedAt, at) };
 }
 
@@ -117,11 +148,14 @@ function afterPage(
   const claimed = (next: Ownership): Ownership => ({
     ...confirmed(next, at),
     ...{ user, session, sessionReadable, failedForm: undefined, failedSubmission: undefined },
+    // A page in a guest layout does not show that the session has ended.
+    leftOpen: user || signIn ? undefined : next.leftOpen,
   });
   // A goodbye page may be rendered for the user who is leaving.
   if (state.suspicion === 'sign-out')
     return user && user === (state.user ?? user) ? state : claimed(signedOut(state, moment));
-  if (at < state.doubtedAt) return state;
+  const [leaver, leftAt = 0] = state.left ?? [];
+  if (at < state.doubtedAt || (at < leftAt && leaver === checksum(user))) return state;
   if (user === state.user) return claimed(state);
   if (user || !state.user) return claimed({ ...wiped(state, moment), doubtedAt: at });
   if (at < state.confirmedAt) return state;
@@ -131,14 +165,21 @@ function afterPage(
 
 function afterEnding(state: Ownership, at: number, place: string, moment: Moment): Ownership {
   if (!state.user) return place === 'sign-in' ? { ...state, leftOpen: undefined } : state;
-  if (state.suspicion === 'sign-out' && place === 'sign-in') return signedOut(state, moment);
+  if (state.suspicion === 'sign-out' && place !== 'page') return signedOut(state, moment);
   if (at < state.confirmedAt) return state;
   const signingInAt = place === 'sign-in' ? moment.now : state.signingInAt;
   return asking({ ...withheld(state, at), signingInAt, away: place === 'elsewhere' }, moment, USUAL_PAUSE);
 }
 
-function afterReply(state: Ownership, at: number, found: Finding, moment: Moment): Ownership {
-  if (found === 'owner') return at < state.doubtedAt ? state : confirmed(state, at);
+function afterReply(before: Ownership, at: number, found: Finding, moment: Moment): Ownership {
+  const outdated = at < before.doubtedAt;
+  const state = outdated ? before : { ...before, askAt: undefined };
+  if (found === 'owner') {
+    const harmless = state.suspect
+      ? [...(state.harmless ?? []), state.suspect].slice(-MOST_HARMLESS)
+      : state.harmless;
+    return outdated ? state : { ...confirmed(state, at), harmless };
+  }
   if (state.suspicion === 'sign-out') {
     const leftOpen = state.leftOpen ?? checksum(state.user);
     return { ...signedOut(state, moment), leftOpen: found === 'silence' ? leftOpen : undefined };
@@ -156,26 +197,29 @@ export function ownership(state: Ownership, evidence: Evidence, moment: Moment):
   switch (evidence.is) {
     case 'page':
       return afterPage(state, evidence, moment);
-    case 'sign':
-      return asking(withheld(state, evidence.at), moment, evidence.pause ?? USUAL_PAUSE);
+    case 'sign': {
+      const leftOpen = evidence.signIn ? undefined : state.leftOpen;
+      return asking({ ...withheld(state, evidence.at), leftOpen }, moment, evidence.pause ?? USUAL_PAUSE);
+    }
     case 'sign-out': {
-      const askAt = moment.now + (evidence.pause ?? 0);
-      return state.user === '' ? state : { ...withheld(state, evidence.at), suspicion: 'sign-out', askAt };
+      const { at, pause, suspect } = evidence;
+      return state.user === ''
+        ? state
+        : { ...withheld(state, at), suspicion: 'sign-out', suspect, askAt: moment.now + pause };
     }
     case 'ending':
       return afterEnding(state, evidence.at, evidence.place, moment);
     case 'asking':
       return {
         ...state,
-        askAt: undefined,
+        // The reply settles this, unless the worker is stopped first.
+        askAt: moment.now + (state.suspicion === 'sign-out' ? 0 : MINUTE),
         asked: [...(state.asked ?? []), moment.now].slice(-QUESTIONS_A_MINUTE),
       };
     case 'reply':
       return afterReply(state, evidence.at, evidence.found, moment);
     case 'back on the site':
       return state.away ? asking({ ...state, away: false }, moment, 0) : state;
-    case 'signing in':
-      return state.leftOpen === undefined ? state : { ...state, leftOpen: undefined };
     case 'form failed':
       return state.withheld || state.user === undefined
         ? state

@@ -78,7 +78,7 @@ export class PageRequests {
       // A network error makes no document, and has the status of a redirect.
       document.note({ is: 'answered', seen: response.type === 'error' ? { ...seen, status: 502 } : seen });
       if (!failed && linkMaySignIn(request.url, response))
-        this.owner.hear({ is: 'sign', at: document.state.askedAt ?? tick() });
+        this.owner.hear({ is: 'sign', at: document.state.askedAt ?? tick(), signIn: true });
       this.endings.follow(event, document, response);
     } else {
       document.note({ is: 'fetched markup', at: exchange.askedAt, seen });

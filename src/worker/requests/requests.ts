@@ -103,7 +103,9 @@ export class Requests {
             .then((begun) => begun && !site.dormant && answerers.signOut.watch(event)),
         );
       case 'leave':
-        if (request.mode === 'navigate' && !site.dormant) this.#followUnanswered(event);
+        // One that the worker has taken is about to be handed back, and is followed then.
+        if (request.mode === 'navigate' && !site.dormant && !known.waited && !known.harmless)
+          this.#followUnanswered(event);
         return undefined;
     }
   }
@@ -126,7 +128,8 @@ export class Requests {
   /** What the worker saw of an earlier hop says nothing of the page that comes now. */
   #followUnanswered(event: FetchEvent): void {
     const document = this.documents.open(event.resultingClientId, tick());
-    if (this.signOuts.underWay) event.waitUntil(this.signOuts.follow(event, document));
+    const isOwnHop = event.request.destination === 'document' || document.state.redirected;
+    if (this.signOuts.underWay && isOwnHop) this.answerers.signOut.watch(event, document);
     else this.endings.follow(event, document);
   }
 }

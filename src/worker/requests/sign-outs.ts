@@ -1,8 +1,9 @@
-import { MINUTE, within } from '../../core/time.js';
+import { within } from '../../core/time.js';
 import type { Documents } from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { signedOutUrl } from '../fallback/fallback.js';
 import type { Incidents } from '../incidents/incidents.js';
+import { LONGEST_PAUSE } from '../owner/ownership.js';
 import { hasFailed } from '../platform/responses.js';
 import { isOwn, PATIENCE } from '../platform/scope.js';
 import { handBack } from '../quirks/no-late-decline.js';
@@ -30,14 +31,14 @@ export class SignOutRequests {
     if (navigation && (answers || (request.method !== 'GET' && !isOwn(request.referrer))))
       return handBack(request, (again) => this.watch(again));
     const attempt = fetch(request).catch(() => Response.error());
-    event.waitUntil(within(MINUTE / 4, attempt));
+    event.waitUntil(within(LONGEST_PAUSE, attempt));
     const response = await (answers ? attempt : within(PATIENCE, attempt));
     if (!response || (hasFailed(response) && !answers)) {
       this.signOuts.failed();
       return navigation ? Response.redirect(signedOutUrl(this.site), 303) : Response.error();
     }
     if (navigation) this.watch(event);
-    this.signOuts.answered();
+    else this.signOuts.answered();
     return response;
   }
 
@@ -47,8 +48,10 @@ export class SignOutRequests {
     // A goodbye page may name the user who is leaving, so it counts as older than the sign-out.
     if (request.mode === 'navigate')
       result ??= this.documents.open(resultingClientId, 0, request.method !== 'GET');
-    if (result) return event.waitUntil(this.signOuts.follow(event, result));
-    void this.documents.untilAnswered(event).then((answered) => answered && this.signOuts.answered());
+    if (result) return event.waitUntil(within(LONGEST_PAUSE, this.signOuts.follow(event, result)));
+    void this.documents
+      .untilAnswered(event)
+      .then((status) => status !== undefined && this.signOuts.answered(undefined, status === 200 && request));
     event.waitUntil(this.incidents.monitor.hint());
   }
 }

@@ -4,11 +4,12 @@ import type { OpenDocument } from '../documents/open-document.js';
 import type { Incidents } from '../incidents/incidents.js';
 import { maySignIn, maySwitchUser } from '../owner/evidence.js';
 import type { Owner } from '../owner/owner.js';
+import { LONGEST_PAUSE } from '../owner/ownership.js';
 import { worker } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
 import { landingOf } from '../quirks/clients-get-does-not-wait.js';
 import type { Endings } from '../session/endings.js';
-import { LONGEST_PAUSE, type SignOuts } from '../session/sign-outs.js';
+import type { SignOuts } from '../session/sign-outs.js';
 import type { Site } from '../site/site.js';
 import type { AnnouncedForm } from '../submissions/expected-forms.js';
 import type { Trail, Trails } from '../submissions/trails.js';
@@ -51,7 +52,7 @@ export class WriteWatcher {
       const user = form?.user ?? source?.shown?.user;
       const signsIn = maySignIn(request, fields, resent || (user !== undefined && user === owner));
       if (signsIn) this.#noteSignIn();
-      if (signsIn || (!result && maySwitchUser(request))) this.#doubt(event, at);
+      if (signsIn || (!result && maySwitchUser(request))) this.#doubt(event, at, signsIn);
       const trail = this.trails.to(resultingClientId);
       if (result && trail) await this.#watchLanding(event, result, trail, name);
       if (source && !result) await this.#tellPage(request, source, at);
@@ -66,17 +67,17 @@ export class WriteWatcher {
 
   #noteSignIn(): void {
     this.signOuts.end();
-    this.owner.hear({ is: 'signing in' });
     this.trails.outcomes.noteSetback();
   }
 
   /** Until the server has dealt with the write, it would still name the old user. */
-  #doubt(event: FetchEvent, at: number): void {
-    this.owner.hear({ is: 'sign', at, pause: LONGEST_PAUSE });
+  #doubt(event: FetchEvent, at: number, signIn: boolean): void {
+    this.owner.hear({ is: 'sign', at, pause: LONGEST_PAUSE, signIn });
     const { epoch } = this.owner.state;
     if (event.request.mode === 'navigate') return;
-    void this.documents.untilAnswered(event).then((answered) => {
-      if (answered && epoch === this.owner.state.epoch) this.owner.hear({ is: 'sign', at: tick() });
+    void this.documents.untilAnswered(event).then((status) => {
+      if (status !== undefined && epoch === this.owner.state.epoch)
+        this.owner.hear({ is: 'sign', at: tick() });
     });
   }
 

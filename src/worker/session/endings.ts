@@ -70,6 +70,8 @@ export class Endings {
     if (document.state.redirected && endsSession(event.request.url)) return this.#end(document, 'sign-in');
     const landed = await landingOf(event);
     if (landed) await within(SILENCE, document.announced);
+    // The browser does not say whether it is a proxy's error page.
+    if (landed && this.#isSilent(document)) await this.incidents.seemsToAnswer();
     if (landed && this.#isSilent(document)) this.#end(document, placeOf(landed.url, undefined, true));
   }
 

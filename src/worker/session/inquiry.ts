@@ -7,7 +7,7 @@ import type { Documents } from '../documents/documents.js';
 import type { Incidents } from '../incidents/incidents.js';
 import { findingIn, findingOf } from '../owner/evidence.js';
 import type { Owner } from '../owner/owner.js';
-import type { Finding } from '../owner/ownership.js';
+import { LONGEST_PAUSE, type Finding } from '../owner/ownership.js';
 import { BACKGROUND_HEADERS, PAGE_TYPES, read } from '../platform/capture.js';
 import { isHtml, isShared, isWhole } from '../platform/responses.js';
 import { tick } from '../platform/tick.js';
@@ -15,9 +15,9 @@ import type { Site } from '../site/site.js';
 import { witnessesAmong } from './witnesses.js';
 
 /** A worker's timers may stop, so a later question is left to the pages' wake-ups. */
-const OWN_TIMER_LIMIT = 5 * SECOND;
+const OWN_TIMER_LIMIT = LONGEST_PAUSE + SECOND;
 /** In an outage there is no answer to wait for, but the request must still have its moment to leave. */
-const OUTAGE_HASTE = 2.25 * SECOND;
+const OUTAGE_HASTE = LONGEST_PAUSE - 0.75 * SECOND;
 const LEAST_PATIENCE = 3 * SECOND;
 
 /** Settles a doubt by asking the server for a page that is known to name its user. */
@@ -53,12 +53,12 @@ export class Inquiry {
     if (found === 'silence') await this.incidents.investigate();
   }
 
-  /** A sign-out cannot wait for the end of an incident, and one that a stopped worker was asking about has no time. */
+  /** A sign-out cannot wait for the end of an incident. */
   get #dueAt(): number {
-    const { askAt, suspicion } = this.owner.state;
+    const { askAt = Infinity, suspicion } = this.owner.state;
     if (this.site.dormant) return Infinity;
-    if (suspicion === 'sign-out') return (askAt ?? 0) - (this.incidents.failing ? OUTAGE_HASTE : 0);
-    return askAt === undefined || this.incidents.down ? Infinity : askAt;
+    if (suspicion === 'sign-out') return askAt - (this.incidents.failing ? OUTAGE_HASTE : 0);
+    return this.incidents.down ? Infinity : askAt;
   }
 
   get #isNear(): boolean {
@@ -75,14 +75,20 @@ export class Inquiry {
     } while (this.#isNear);
   }
 
-  /**
-   * Frameworks note where to return to after signing in, but not for a script's request. Some give a
-   * script no layout, and then a plain request follows, which the first has shown to be safe.
-   */
+  /** One page may redirect or be gone for reasons of its own, so a second has the last word. */
   async #find(user: string): Promise<Finding> {
-    const [first, second = first] = witnessesAmong(await this.copies.store.pages(), this.site.settings);
-    const [found, status] = await this.#fetch(first, user, { 'x-requested-with': 'XMLHttpRequest' });
-    return found === 'unclear' ? (await this.#fetch(status === 200 ? first : second, user))[0] : found;
+    const witnesses = witnessesAmong(await this.copies.store.pages(), this.site.settings);
+    let found: Finding = 'unclear';
+    for (const witness of witnesses.length ? witnesses.slice(0, 2) : [undefined]) {
+      // Frameworks note where to return to after signing in, but not for a script's request.
+      let status;
+      [found, status] = await this.#fetch(witness, user, { 'x-requested-with': 'XMLHttpRequest' });
+      // Some give a script no layout. A plain request is safe now, as this one was not sent to sign in.
+      if (found === 'unclear' && (status === 200 || status === 406))
+        [found, status] = await this.#fetch(witness, user);
+      if (status === 401 || (found !== 'unclear' && found !== 'refused')) break;
+    }
+    return found;
   }
 
   async #fetch(

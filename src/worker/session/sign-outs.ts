@@ -1,22 +1,22 @@
 import { fieldsSignOut, isSignOut } from '../../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../../core/time.js';
 import { wipeDrafts, wipeStorage } from '../../core/wipe-storage.js';
-import type { Copies } from '../copies/copies.js';
-import { pageId } from '../copies/schema.js';
 import type { Documents } from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
 import type { Incidents } from '../incidents/incidents.js';
 import { isSignInPage } from '../owner/evidence.js';
 import type { Owner } from '../owner/owner.js';
-import { USUAL_PAUSE } from '../owner/ownership.js';
-import { isOwn, PATIENCE, worker } from '../platform/scope.js';
+import { LONGEST_PAUSE, USUAL_PAUSE } from '../owner/ownership.js';
+import { isOwn, openClients, PATIENCE, worker } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
-import { landingOf } from '../quirks/clients-get-does-not-wait.js';
 import type { Site } from '../site/site.js';
 
-/** The server is asked by then, though the request that raised the question has shown no end. */
-export const LONGEST_PAUSE = 3 * SECOND;
+/** One page gives way a moment before the next is listed. */
+const LONGEST_GAP = 1.5 * SECOND;
+
+const openTabs = async (): Promise<number> =>
+  (await openClients()).filter(({ frameType }) => frameType !== 'nested').length;
 
 /** A request that looks like signing out, from its start until the server can be asked what came of it. */
 export class SignOuts {
@@ -24,22 +24,23 @@ export class SignOuts {
   /** A page has said that its next form signs out, which neither the URL nor an upload's fields show here. */
   #expectedAt = -Infinity;
   #leavingUser: string | undefined;
+  #byScript = false;
 
   constructor(
     private readonly site: Site,
     private readonly owner: Owner,
-    private readonly copies: Copies,
     private readonly documents: Documents,
     private readonly incidents: Incidents,
   ) {}
 
   /** Until it lands, any page may be its answer and send `Clear-Site-Data`. */
   get underWay(): boolean {
-    return performance.now() - this.#begunAt < MINUTE && !this.owner.hasUser;
+    return performance.now() - this.#begunAt < MINUTE && !(this.#byScript && this.owner.hasUser);
   }
 
   looksLikeOne({ url, method, mode, headers }: Request, fields: Iterable<[string, string]> = []): boolean {
     if (!isOwn(url) || isPrefetch(headers)) return false;
+    if (method === 'GET' && this.owner.state.harmless?.includes(this.site.keyOf(url))) return false;
     const { settings } = this.site;
     const expected =
       mode === 'navigate' && method !== 'GET' && performance.now() - this.#expectedAt < 2 * SECOND;
@@ -52,27 +53,22 @@ export class SignOuts {
   async begins(event: FetchEvent, fields?: URLSearchParams): Promise<boolean> {
     const { request } = event;
     await this.site.loadedOrLate;
-    if (!this.looksLikeOne(request, fields) || this.owner.user === '') return false;
-    const harmless =
-      request.method === 'GET' && this.copies.store.record(pageId(this.site.keyOf(request.url)));
-    const known = Promise.all([
-      this.site.isLoaded && !this.site.dormant && harmless,
-      this.#isMarkedAsWrite(event),
-    ]);
-    if ((await within(PATIENCE, known))?.some(Boolean)) return false;
+    if (!this.looksLikeOne(request, fields) || this.owner.user === '' || (await this.#isMarkedAsWrite(event)))
+      return false;
     this.#expectedAt = -Infinity;
-    event.waitUntil(this.begin());
+    event.waitUntil(this.#begin(request.mode !== 'navigate'));
     return true;
   }
 
   /** A page says that it is signing out. */
   expect(byForm: boolean): Promise<void> {
     if (byForm) this.#expectedAt = performance.now();
-    return this.begin();
+    return this.#begin(false);
   }
 
-  async begin(): Promise<void> {
+  async #begin(byScript: boolean): Promise<void> {
     const { site, owner } = this;
+    this.#byScript = byScript;
     this.#begunAt = performance.now();
     if (!site.isLoaded) await site.loaded;
     // The state may only be unreadable, and then nothing could be withheld. Deleting creates no storage.
@@ -90,11 +86,12 @@ export class SignOuts {
     if (this.owner.state.suspicion) this.owner.hear({ is: 'reply', at: tick(), found: 'silence' });
   }
 
-  /** The server has answered it, so only what it says from now on counts. */
-  answered(pause = USUAL_PAUSE): void {
+  /** The server has answered it, so only what it says from now on counts. `ordinary` is one that gave no sign of ending anything. */
+  answered(pause = USUAL_PAUSE, ordinary?: Request | false): void {
     const { user, suspicion } = this.owner.state;
+    const suspect = ordinary && ordinary.method === 'GET' ? this.site.keyOf(ordinary.url) : undefined;
     if (suspicion === 'sign-out' || (user && user === this.#leavingUser))
-      this.owner.hear({ is: 'sign-out', at: tick(), pause });
+      this.owner.hear({ is: 'sign-out', at: tick(), pause, suspect });
   }
 
   end(): void {
@@ -102,16 +99,32 @@ export class SignOuts {
   }
 
   /** Follows a navigation that the sign-out is, or has led to, to the page that it lands on. */
-  async follow(event: FetchEvent, document: OpenDocument): Promise<void> {
-    const isLatestHop = (): boolean => this.documents.get(document.id) === document;
-    const landed = await Promise.race([landingOf(event), document.announced]);
-    if (landed ?? document.shown) this.end();
-    if (landed) await within(USUAL_PAUSE, document.announced);
-    if (!isLatestHop()) return;
-    if (!document.shown) document.note({ is: 'foreign' });
-    if (landed && !document.shown && isSignInPage(landed.url) && !this.incidents.down)
-      this.owner.hear({ is: 'ending', at: tick(), place: 'sign-in' });
+  async follow({ request }: FetchEvent, document: OpenDocument): Promise<void> {
+    const landed = await this.#landingOf(document);
+    if (!landed) return;
+    this.end();
+    if (landed !== 'elsewhere') await within(USUAL_PAUSE, document.announced);
+    const { shown, state } = document;
+    if (shown) return this.answered(0, !state.redirected && !!shown.unsaved && request);
+    document.note({ is: 'foreign' });
+    // Another site may be the one to end the session, so this one's word would come too early.
+    const place = landed === 'elsewhere' ? landed : isSignInPage(landed.url) && 'sign-in';
+    if (place && !this.incidents.failing) this.owner.hear({ is: 'ending', at: tick(), place });
     else this.answered(0);
+  }
+
+  /** Nothing if a redirect or another navigation takes over. A tab that goes to another site is no longer listed. */
+  async #landingOf(document: OpenDocument): Promise<{ url: string } | 'elsewhere' | undefined> {
+    const tabs = await openTabs();
+    let allThereAt = performance.now();
+    for (let pause = 20; this.documents.get(document.id) === document; pause = Math.min(pause * 1.25, 250)) {
+      const landed = document.shown ?? (await openClients()).find(({ id }) => id === document.id);
+      if (landed || !this.underWay) return landed;
+      if ((await openTabs()) >= tabs) allThereAt = performance.now();
+      if (performance.now() - allThereAt > LONGEST_GAP) return 'elsewhere';
+      await within(pause, document.announced);
+    }
+    return undefined;
   }
 
   /** Asked rather than told, because a page's message may arrive after its request. */
