@@ -287,8 +287,9 @@ describe('signing out in an outage takes the page away, says so, and is sent onc
     await tab.goto('/rooms');
     await tab.follow('#sign-out');
     await other.untilText(NOTICE);
-    await tab.eval(() => void setTimeout(() => history.back()));
-    await tab.until(() => location.pathname === '/rooms' || location.pathname === '/');
+    await tab.untilText(NOTICE);
+    await tab.eval(() => void (window.left = setTimeout(() => history.back())));
+    await tab.until(() => !window.left);
     expect(await tab.untilText(NOTICE)).not.to.include('alice');
     await until(async () => !/alice|Annabel/.test(await other.stored()));
 

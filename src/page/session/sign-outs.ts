@@ -68,5 +68,6 @@ export function leaveFor(url: string): void {
   document.body.replaceChildren();
   location.replace(url);
   // Another navigation may win, and Back would then bring this empty page from memory.
-  addEventListener('pageshow', () => location.replace(url));
+  // Chromium ignores a navigation that starts during the event.
+  addEventListener('pageshow', () => setTimeout(() => location.replace(url)));
 }
