@@ -8,7 +8,7 @@ export default {
   files: [
     // The longest start first, so that none is left to run alone at the end.
     'test/model/*.test.js',
-    'test/journeys/{streams,submissions,owners}.test.js',
+    'test/journeys/{streams,submissions,signing-out}.test.js',
     'test/journeys/**/*.test.js',
     'test/{core,worker,page,elements,socket,model}/**/*.test.js',
   ],

@@ -11,12 +11,12 @@ import { Documents, type StoredDocuments } from './documents/documents.js';
 import { Fallback } from './fallback/fallback.js';
 import { Incidents } from './incidents/incidents.js';
 import { Announcements } from './messages/announcements.js';
-import { copyCalls, incidentCalls, sessionCalls } from './messages/calls.js';
+import { copyCalls, incidentCalls, sessionCalls, timedCalls, viewCalls } from './messages/calls.js';
 import { Snapshots } from './messages/snapshots.js';
 import { Views } from './messages/views.js';
 import { Owner } from './owner/owner.js';
 import type { Ownership } from './owner/ownership.js';
-import { PATIENCE, worker } from './platform/scope.js';
+import { PATIENCE } from './platform/scope.js';
 import { Items } from './preload/item.js';
 import { Plans, type StoredPlans } from './preload/plans.js';
 import { Preloader } from './preload/preloader.js';
@@ -88,10 +88,7 @@ export function wire(scope: string): Life {
     plans,
     trails,
     endings,
-    () => {
-      preloader.stop();
-      return publish();
-    },
+    stopRun,
   );
 
   const exchanges = new Exchanges(site, owner, copies);
@@ -100,10 +97,7 @@ export function wire(scope: string): Life {
   const signOut = new SignOutRequests(site, signOuts, documents, incidents);
   const requests = new Requests(site, documents, incidents, plans, expected, trails, signOuts, endings, {
     page: new PageRequests(site, owner, incidents, exchanges, standIns, endings, outcomes),
-    data: new DataRequests(site, copies, saver, incidents, exchanges, endings, async ({ id }) => {
-      const client = await worker.clients.get(id);
-      if (client) snapshots.inform(client);
-    }),
+    data: new DataRequests(site, copies, saver, incidents, exchanges, endings, snapshots),
     asset: new AssetRequests(site, owner, copies, incidents, exchanges),
     write: new WriteRequests(site, documents, incidents, expected, trails, signOuts, signOut, watcher),
     signOut,
@@ -113,29 +107,12 @@ export function wire(scope: string): Life {
     ...incidentCalls(incidents),
     ...sessionCalls(documents, endings, signOuts),
     ...copyCalls(owner, copies, saver, documents, incidents),
+    ...viewCalls(owner, documents, inquiry, views, fallback),
+    ...timedCalls(site, owner, copies, documents, incidents, preloader),
     ping: () => undefined,
     announce: (page, client) => announcements.hear(page, client),
     expectForm: (form, client) => expected.add(form, client),
     retire: () => switchOff(false),
-    async save(description, client) {
-      const document = documents.get(client.id);
-      // The page may itself have raised a doubt, and is saved if that is settled its way.
-      if (!owner.trusted) await inquiry.review();
-      await Promise.all([document && views.save(client, document, description), fallback.renew(client)]);
-    },
-    async refresh(_, { id }) {
-      const shown = documents.get(id)?.shown;
-      if (shown && owner.is(shown.user)) await preloader.refresh(shown.tenant);
-    },
-    async wake({ visible, online }, { id }) {
-      const isLive = documents.get(id)?.shown?.kind === 'live';
-      incidents.hearOfNetwork(online);
-      if (visible) owner.hear({ is: 'back on the site' });
-      if (visible || preloader.wakeAt(false) <= Date.now()) preloader.wake();
-      tidy();
-      void copies.store.removeOlderThan(Date.now() - site.maxAge);
-      await Promise.all([incidents.monitor.wake(visible), isLive && incidents.monitor.proveProbe()]);
-    },
   };
 
   async function receive(data: unknown, client: Client): Promise<void> {
@@ -160,18 +137,19 @@ export function wire(scope: string): Life {
     plans.restore(stored);
     owner.restore(stored.owner);
     documents.restore(stored.tabs ?? {});
-    void site.loaded.then(tidy);
-    return stored.configuration;
-  }
-
-  /** Goes on with what an earlier attempt, or an earlier worker, has left undone. */
-  function tidy(): void {
+    // An earlier worker may have left these undone.
     copies.eraseOld();
-    void inquiry.review();
+    void site.loaded.then(() => inquiry.review());
+    return stored.configuration;
   }
 
   function publish(): Promise<void> {
     return snapshots.publish();
+  }
+
+  function stopRun(): Promise<void> {
+    preloader.stop();
+    return publish();
   }
 
   function wakeAt(visible: boolean): number {

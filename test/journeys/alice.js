@@ -1,4 +1,4 @@
-import { expect, journey, until } from '../support/journey.js';
+import { expect, journeyWithAssets as journey, until } from '../support/journey.js';
 
 const REPORT = ({ user }) => ({ type: 'text/plain', body: `report for ${user} `, repeat: 20_000 });
 

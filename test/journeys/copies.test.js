@@ -1,4 +1,12 @@
-import { declare, engine, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+import {
+  declare,
+  engine,
+  expect,
+  journeyWithAssets as journey,
+  recover,
+  savedPaths,
+  until,
+} from '../support/journey.js';
 
 const script = (value, headers) => ({ type: 'text/javascript', body: `window.version = ${value}`, headers });
 const image = (width) => ({

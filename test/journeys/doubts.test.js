@@ -46,8 +46,10 @@ describe('copies are withheld until a live page names the same user, after', () 
   };
   for (const [name, act] of Object.entries(signs)) {
     it(name, async () => {
-      const trip = await aliceBrowsed();
+      const trip = await journey({ visit: ['/rooms', '/today'] });
       const { site, visitor, tab } = trip;
+      await tab.fetch('/api/staff');
+      await until(async () => (await tab.stored()).includes('"kind":"data"'));
       await visitor.setUser('');
       await act(trip);
       await expectNotServed(site, tab);
@@ -167,7 +169,7 @@ describe('a question', () => {
   });
 
   it("is a script's request that follows no redirect, so a sign-in returns where it would have", async () => {
-    const routes = { '/book': { body: 'Bye', headers: SESSION_ENDS } };
+    const routes = { '/book': { body: '<link rel="icon" href="data:,">Bye', headers: SESSION_ENDS } };
     const { site, tab } = await aliceBrowsed({ routes });
     await site.forget();
     await tab.follow('#save');

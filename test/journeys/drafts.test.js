@@ -194,13 +194,13 @@ describe('a draft', () => {
     const { site, visitor, tab } = await typedIntoCopy();
     await untilDrafts(tab, 1);
     const other = await visitor.open('/logout');
-    await tab.untilText('may still have you signed in');
+    await tab.untilText('Sign in');
     await untilDrafts(tab, 0);
     await other.close();
     await visitor.setUser('alice');
-    await site.mend();
-    await site.setStatus({ available: true });
-    for (const url of ['/rooms', '/today']) await tab.goto(url);
+    await tab.goto('/rooms');
+    await recover(site, tab);
+    await tab.goto('/today');
     expect(await tab.value('[name=client]')).to.equal('');
   });
 

@@ -1,4 +1,4 @@
-import { declare, expect, journey, savedPaths, until } from '../support/journey.js';
+import { declare, expect, journeyWithAssets as journey, savedPaths, until } from '../support/journey.js';
 
 const KB = 1024;
 /** Each page is 200 KB and has a script of its own; all share the layout's assets. */

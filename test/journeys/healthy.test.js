@@ -2,7 +2,7 @@ import {
   declare,
   engine,
   expect,
-  journey,
+  journeyWithAssets as journey,
   savedPaths,
   until,
   withoutProbes,

@@ -4,6 +4,7 @@ import {
   expect,
   HALF_DRAWS,
   journey,
+  journeyWithAssets,
   recover,
   until,
   workerWith,
@@ -16,7 +17,7 @@ const fixedDraw = workerWith(HALF_DRAWS);
 describe('a declared incident', () => {
   for (const worker of ['warm', 'just stopped']) {
     it(`costs the origin nothing for saved pages, with the worker ${worker}`, async () => {
-      const { site, tab } = await journey({ visit: ['/today', '/rooms'] });
+      const { site, tab } = await journeyWithAssets({ visit: ['/today', '/rooms'] });
       await tab.fetch('/api/staff');
       await until(async () => (await tab.stored()).includes('/api/staff'));
       await declare(site, tab);
@@ -148,7 +149,7 @@ describe('the status document', () => {
 
 describe('recovering', () => {
   it('draws one deadline, which reloads, other tabs and a restarted worker keep', async () => {
-    const { site, visitor, tab } = await journey({ routes: fixedDraw });
+    const { site, visitor, tab } = await journeyWithAssets({ routes: fixedDraw });
     await declare(site, tab);
     const before = Date.now();
     await recover(site, tab, HOUR_LONG);

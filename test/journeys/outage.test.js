@@ -1,4 +1,13 @@
-import { declare, engine, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+import {
+  declare,
+  engine,
+  expect,
+  journey,
+  journeyWithAssets,
+  recover,
+  savedPaths,
+  until,
+} from '../support/journey.js';
 
 const wholePage = () => ({
   colour: getComputedStyle(document.querySelector('h1')).color,
@@ -12,7 +21,7 @@ describe('after a single first visit', () => {
   for (const failure of [502, 500, 'refuse', 'hang']) {
     it(`the page comes back whole when the server does this: ${failure}`, async () => {
       const before = Date.now();
-      const { site, tab } = await journey({ attributes: { timeout: 1 } });
+      const { site, tab } = await journeyWithAssets({ attributes: { timeout: 1 } });
       const after = Date.now();
       await site.fail(failure);
 
@@ -32,7 +41,7 @@ describe('after a single first visit', () => {
 
   it('assets that the HTTP cache held are saved too, and not fetched again for that', async () => {
     await engine.needs('the HTTP cache');
-    const { site, tab } = await journey({ assetCache: 'max-age=3600' });
+    const { site, tab } = await journeyWithAssets({ assetCache: 'max-age=3600' });
     expect((await site.log()).filter((line) => line === 'GET /style.css')).to.have.length(1);
     await tab.clearHttpCache();
     await site.fail('refuse');
@@ -124,7 +133,10 @@ describe('one page in trouble', () => {
 
 describe('a hung server', () => {
   it('costs later views no request', async () => {
-    const { site, tab } = await journey({ visit: ['/today', '/rooms'], attributes: { timeout: 0.5 } });
+    const { site, tab } = await journeyWithAssets({
+      visit: ['/today', '/rooms'],
+      attributes: { timeout: 0.5 },
+    });
     await site.fail('hang');
     await tab.goto('/today');
     await tab.untilPhase('incident');
@@ -192,7 +204,7 @@ describe('the fallback page', () => {
   }
 
   it("is the site's own, with its assets, if it names one", async () => {
-    const { site, tab } = await journey({
+    const { site, tab } = await journeyWithAssets({
       attributes: { 'fallback-url': '/sorry.html' },
       routes: {
         '/sorry.html': ({ user }) => ({

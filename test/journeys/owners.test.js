@@ -1,7 +1,7 @@
 import {
   declare,
   expect,
-  journey,
+  journeyWithAssets as journey,
   MOVABLE_CLOCK,
   savedPaths,
   skipAhead,

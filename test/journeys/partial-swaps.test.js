@@ -1,4 +1,13 @@
-import { comeBack, declare, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+import {
+  comeBack,
+  declare,
+  expect,
+  journey,
+  journeyWithAssets,
+  recover,
+  savedPaths,
+  until,
+} from '../support/journey.js';
 
 const links = (attributes) =>
   ['today', 'rooms']
@@ -75,7 +84,7 @@ for (const [kind, markup] of Object.entries(SITES)) {
 
 describe('a boosted link that takes one part of a whole page', () => {
   it('saves the page with no second request, so that a reload in an outage finds it whole', async () => {
-    const { site, tab } = await journey(SITES['a boosted link']);
+    const { site, tab } = await journeyWithAssets(SITES['a boosted link']);
     await visit(tab, 'rooms');
     await until(async () => (await savedPaths(tab)).includes('/rooms'));
     expect((await site.log()).filter((line) => line === 'GET /rooms')).to.have.length(1);

@@ -2,7 +2,7 @@ import {
   declare,
   expect,
   HALF_DRAWS,
-  journey,
+  journeyWithAssets as journey,
   MOVABLE_CLOCK,
   recover,
   savedPaths,

@@ -1,4 +1,4 @@
-import { declare, expect, journey, recover, savedPaths } from '../support/journey.js';
+import { declare, expect, journeyWithAssets as journey, recover, savedPaths } from '../support/journey.js';
 
 const WORKER = '/offline-mode-worker.js';
 const SCRIPT = '/offline-mode/offline-mode.js';

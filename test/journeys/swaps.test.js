@@ -1,4 +1,13 @@
-import { declare, engine, expect, journey, recover, savedPaths, until } from '../support/journey.js';
+import {
+  declare,
+  engine,
+  expect,
+  journey,
+  journeyWithAssets,
+  recover,
+  savedPaths,
+  until,
+} from '../support/journey.js';
 
 const LINKS = ['today', 'rooms', 'staff', 'unseen']
   .map((name) => `<a id="${name}" href="/${name}">${name}</a>`)
@@ -224,7 +233,7 @@ describe("Turbo's other requests", () => {
   });
 
   it('that prefetch a broken page leave the live page its fresh assets', async () => {
-    const { site, tab } = await journey({ ...LIBRARIES.Turbo, visit: ['/rooms', '/today'] });
+    const { site, tab } = await journeyWithAssets({ ...LIBRARIES.Turbo, visit: ['/rooms', '/today'] });
     await site.route('/rooms', { status: 500 });
     await site.route('/logo.svg', { status: 404 });
     const headers = { accept: 'text/html', 'x-turbo-request-id': '1', 'x-sec-purpose': 'prefetch' };

@@ -10,7 +10,7 @@ const worker = (text, faulty) => ({
   },
 });
 
-/** Faults to plant, each with the words by which the model must catch it. */
+/** Faults to plant, each with the words by which the model must catch it, and steps to try first if chance is slow to. */
 export const FAULTS = {
   'the worker takes a failure for an arrival': [
     worker('"unconfirmed"', '"arrived"'),
@@ -23,6 +23,11 @@ export const FAULTS = {
   'the worker takes a sign-in page for an arrival': [
     worker('"not sent"', '"arrived"'),
     'typed text was lost',
+    [
+      ['typeAndSave', 0, 'signed out'],
+      ['signIn', 0, 'alice'],
+      ['view', 0, 'a'],
+    ],
   ],
   "the worker shows the gateway's error": [worker('status: 204', 'status: 502'), "form's page|refused write"],
   'the worker tries a write again': [
@@ -44,6 +49,7 @@ export const FAULTS = {
       },
     },
     'typed text was lost',
+    [['typeAndSave', 0, 502], ['allIsWell'], ['view', 0, 'b'], ['view', 0, 'a']],
   ],
   'an arrival ends nothing': [
     {
@@ -54,5 +60,16 @@ export const FAULTS = {
     },
     'healthy site kept text',
   ],
-  'putting back does not look at the server': [{ rules: { merge: () => 'put back' } }, "colleague's text"],
+  'putting back does not look at the server': [
+    { rules: { merge: () => 'put back' } },
+    "colleague's text",
+    [
+      ['serverFault', 502],
+      ['view', 0, 'a'],
+      ['type', 0],
+      ['colleagueEdits'],
+      ['allIsWell'],
+      ['view', 0, 'a'],
+    ],
+  ],
 };

@@ -52,12 +52,13 @@ describe('the kit, through random sequences of events,', function () {
     expect(Object.values(tested)).not.to.include(0);
   });
 
-  for (const [name, [fault, words]] of Object.entries(FAULTS)) {
+  for (const [name, [fault, words, steps]] of Object.entries(FAULTS)) {
     it(`is caught out when ${name}`, async () => {
       const { errorInstance } = await fc.check(sequences(writingSteps, noneTested(), fault), {
         seed: 1,
         numRuns: 300,
         endOnFailure: true,
+        examples: steps ? [[{}, 1, steps]] : [],
       });
       expect(String(errorInstance)).to.match(new RegExp(words));
     });

@@ -22,16 +22,27 @@ const form = (token) => `
 export const SIGN_IN_PAGE = `<!doctype html><link rel="icon" href="data:,"><title>Sign in</title>
   <form method="post" action="/session"><input name="user"><input type="hidden" name="next" value="NEXT"><button>Sign in</button></form>`;
 
-export function layout({ title, user, attributes, body, token, head = '', lang = 'en', kit = true }) {
+export function layout({
+  title,
+  user,
+  attributes,
+  body,
+  token,
+  head = '',
+  lang = 'en',
+  kit = true,
+  assets = true,
+}) {
+  const asset = (tags) => (assets ? tags : '');
   const written = Object.entries({ user, ...attributes })
     .filter(([, value]) => value !== null)
     .map(([name, value]) => `${name}="${value}"`);
   return `<!doctype html><html lang="${lang}"><meta charset="utf-8"><title>${title}</title>
-    <link rel="icon" href="data:,"><link rel="stylesheet" href="/style.css"><script src="/app.js"></script>
+    <link rel="icon" href="data:,">${asset('<link rel="stylesheet" href="/style.css"><script src="/app.js"></script>')}
     ${kit ? '<script src="/offline-mode/offline-mode.js" defer></script>' : ''}${head}
     <body><offline-mode-provider ${written.join(' ')}><incident-banner></incident-banner><main>
-      <h1>${title}</h1><img id="logo" alt="" src="/logo.svg">
-      ${user ? `<p>Secrets of <b id="who">${user}</b></p><img id="photo" alt="" src="/photo.svg">` : ''}
+      <h1>${title}</h1>${asset('<img id="logo" alt="" src="/logo.svg">')}
+      ${user ? `<p>Secrets of <b id="who">${user}</b></p>${asset('<img id="photo" alt="" src="/photo.svg">')}` : ''}
       <a id="sign-out" href="/logout">Sign out</a>
       ${body ?? `<readonly-guard>${form(token)}</readonly-guard>`}
     </main></offline-mode-provider></body></html>`;

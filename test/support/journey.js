@@ -56,13 +56,16 @@ export async function newVisitor(site, { user = 'alice', ...options } = {}) {
 
 /** Starts a site, and has Alice open each of `visit` in one tab. `routes` are set first. */
 export async function journey({ visit = ['/today'], routes = {}, user, insecure, profile, ...options } = {}) {
-  const site = await tidy(remote('Site').start(options));
+  const site = await tidy(remote('Site').start({ assets: false, ...options }));
   for (const [path, reply] of Object.entries(routes)) await site.route(path, reply);
   const visitor = await newVisitor(site, { user, insecure, profile });
   const tab = await visitor.newTab();
   for (const url of visit) await tab.goto(url);
   return { site, visitor, tab };
 }
+
+/** The same with styles, a script and images on every page, which make a view half as costly again. */
+export const journeyWithAssets = (options) => journey({ assets: true, ...options });
 
 /** Declares an incident, and has the tab learn of it. */
 export async function declare(site, tab, fields) {

@@ -288,7 +288,9 @@ export class Tab {
       const parts = [JSON.stringify([{ ...sessionStorage }, { ...localStorage }])];
       for (const cacheName of await caches.keys()) {
         for (const request of await requests(cacheName)) {
-          parts.push(request.url, await (await caches.match(request, { cacheName }))?.text());
+          // The kit's own script is large, and holds nothing of anyone's.
+          const isKit = request.url.endsWith('/offline-mode.js');
+          parts.push(request.url, isKit ? '' : await (await caches.match(request, { cacheName }))?.text());
         }
       }
       for (const { name } of await indexedDB.databases()) {

@@ -3,10 +3,10 @@ import { keyed } from 'lit/directives/keyed.js';
 import { formatMoment, messageFor } from '../../core/language.js';
 import type { OfflineModeState } from '../../page/session/state.js';
 import type { SessionView } from '../context.js';
+import type { TextName } from '../texts.js';
 import { draftContent } from './drafts.js';
 import type { News } from './news.js';
 import { wordsFor } from './words.js';
-import type { TextName } from '../texts.js';
 
 interface View {
   banner: Element;

@@ -1,8 +1,8 @@
 import type { ReactiveElement } from 'lit';
+import { adopt } from '../page-styles.js';
 import { countCovered, findPlace, overlap, reach, standAt, type Edge } from './edges.js';
 import { focusedControl } from './focus.js';
 import { Lift } from './lift.js';
-import { adopt } from '../page-styles.js';
 
 /** `following` has left its place in the page, which keeps the room. `fixed` has no such place. */
 export type Placement = 'inline' | 'following' | 'fixed';

@@ -12,13 +12,13 @@ import { languageOf } from '../../page/session/language.js';
 import { INITIAL_STATE } from '../../page/session/state.js';
 import { consume, offlineModeContext, sessionContext } from '../context.js';
 import { setStates } from '../custom-states.js';
-import { Dock } from './dock.js';
-import { holdFocus } from './focus.js';
-import { bannerContent } from './content.js';
-import { digestOf, isGood, isRemark, newsOf } from './news.js';
-import { bannerStyles } from './styles.js';
 import { noteBanner } from '../shown-banners.js';
 import { theme } from '../theme.styles.js';
+import { bannerContent } from './content.js';
+import { Dock } from './dock.js';
+import { holdFocus } from './focus.js';
+import { digestOf, isGood, isRemark, newsOf } from './news.js';
+import { bannerStyles } from './styles.js';
 
 /**
  * Says what happened, in plain words, and takes no room when there is nothing to say.

@@ -5,10 +5,10 @@ import { languageOf } from '../../page/session/language.js';
 import { consume, offlineModeContext, sessionContext } from '../context.js';
 import { setStates } from '../custom-states.js';
 import { OfflineModeErrorEvent } from '../events.js';
-import { setLock } from './locks.js';
 import { bannerWatchers, isBannerShown } from '../shown-banners.js';
 import { TEXTS } from '../texts.js';
 import { theme } from '../theme.styles.js';
+import { setLock } from './locks.js';
 
 const WRITES = 'form[method=post i], [formmethod=post i], [data-write]';
 

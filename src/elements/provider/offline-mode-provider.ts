@@ -2,11 +2,11 @@ import { ContextProvider } from '@lit/context';
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { SAVED_AT_ATTRIBUTE, type SavedPage } from '../../core/protocol.js';
 import { MINUTE } from '../../core/time.js';
+import { whenParsed } from '../../page/platform/readiness.js';
 import { ANNOUNCED_ATTRIBUTE, arrivalOf } from '../../page/session/arrival.js';
 import { IncidentManager } from '../../page/session/incident-manager.js';
 import { PageSession } from '../../page/session/page-session.js';
 import { INITIAL_STATE, type OfflineModeState } from '../../page/session/state.js';
-import { whenParsed } from '../../page/platform/readiness.js';
 import { offlineModeContext, sessionContext } from '../context.js';
 import { setStates } from '../custom-states.js';
 import {

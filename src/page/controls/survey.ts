@@ -1,9 +1,9 @@
 import { resolveUrl, urlKey } from '../../core/url-key.js';
 import { EDITORS } from '../editors/index.js';
-import { attributeOf, hiddenFieldsOf } from './forms.js';
 import type { Control } from './control.js';
 import { editorControl } from './editors.js';
 import { fieldControls, FIELDS, type Field } from './fields.js';
+import { attributeOf, hiddenFieldsOf } from './forms.js';
 import { customControl, editableControls } from './strangers.js';
 
 /** A form's controls, or those that stand in no form. */

@@ -3,11 +3,11 @@ import { outcomeOf, type Answer } from '../../core/outcome.js';
 import { REFUSED_HEADER } from '../../core/protocol.js';
 import { resolveUrl, withoutFragment } from '../../core/url-key.js';
 import { targetOf } from '../controls/forms.js';
-import { xhrOf } from './htmx.js';
 import type { WriteHost } from '../writes/host.js';
 import { expectSwap } from '../writes/landing.js';
 import { readMarkup, verdictOf } from '../writes/script-answer.js';
 import { weigh, type Press, type ScriptWrites } from '../writes/script-writes.js';
+import { xhrOf } from './htmx.js';
 
 interface TurboDetail {
   formSubmission?: { submitter?: HTMLElement | null };

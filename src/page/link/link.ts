@@ -5,8 +5,8 @@ import { causeOf } from '../../core/problem.js';
 import type { Announcement, PageCalls, Snapshot, WorkerCalls } from '../../core/protocol.js';
 import { SECOND, within } from '../../core/time.js';
 import { wipeStorage } from '../../core/wipe-storage.js';
-import { isOurs, register, registrationOn, scriptOf, untilActive } from './find-worker.js';
 import { LocalAuthority } from '../no-worker/local-authority.js';
+import { isOurs, register, registrationOn, scriptOf, untilActive } from './find-worker.js';
 import { endSession, sessionFor } from './session-cookie.js';
 
 interface LinkHost

@@ -1,7 +1,7 @@
 import { MINUTE, SECOND } from '../../core/time.js';
-import { describe } from './describe.js';
 import type { Link } from '../link/link.js';
 import { whenLoaded } from '../platform/readiness.js';
+import { describe } from './describe.js';
 import { ResourceWatch } from './resource-watch.js';
 
 const LATE_ASSET_PAUSE = SECOND / 4;

@@ -1,6 +1,6 @@
 import type { ExpectedForm } from '../../core/protocol.js';
-import type { Sheet } from '../drafts/sheet.js';
 import type { Intent } from '../controls/forms.js';
+import type { Sheet } from '../drafts/sheet.js';
 import type { Submissions } from './submissions.js';
 
 /** What the watchers of writes need of their page. */

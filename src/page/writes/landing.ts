@@ -1,10 +1,10 @@
 import { outcomeOf, type Outcome, type Submission } from '../../core/outcome.js';
 import type { Announcement } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
-import { navigationTiming } from '../session/arrival.js';
 import type { Draft } from '../drafts/draft.js';
 import type { Answered } from '../drafts/returns.js';
 import { readTab, writeTab } from '../platform/tab-storage.js';
+import { navigationTiming } from '../session/arrival.js';
 
 // Links a page to the submission that it answers, where no worker has followed that.
 

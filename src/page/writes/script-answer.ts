@@ -1,8 +1,8 @@
 import { credentialIn, outcomeOf, type Answer, type Submission } from '../../core/outcome.js';
 import { PROVIDER_TAG } from '../../core/protocol.js';
-import { identify } from '../saving/describe.js';
 import type { Verdict } from '../drafts/draft.js';
 import { parseInert } from '../platform/trusted-types.js';
+import { identify } from '../saving/describe.js';
 
 /** The verdict on a write whose answer the page's own script deals with, so that the page stays. */
 export function verdictOf(submission: Submission, answer: Answer): Verdict {

@@ -1,7 +1,7 @@
 import { isGatewayFailure } from '../../core/checks.js';
 import { MINUTE, SECOND } from '../../core/time.js';
-import type { Verdict } from '../drafts/draft.js';
 import { submitButtonsOf } from '../controls/forms.js';
+import type { Verdict } from '../drafts/draft.js';
 import type { WriteHost } from './host.js';
 import { verdictOf } from './script-answer.js';
 import type { Attempt } from './submissions.js';

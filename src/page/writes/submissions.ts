@@ -1,9 +1,9 @@
 import type { Outcome, Submission } from '../../core/outcome.js';
 import { randomId } from '../../core/session-cookie.js';
 import { SECOND } from '../../core/time.js';
+import { passwordsOf } from '../controls/forms.js';
 import type { Verdict } from '../drafts/draft.js';
 import type { Drafts, Letter } from '../drafts/drafts.js';
-import { passwordsOf } from '../controls/forms.js';
 import { Notices, type Subject } from './notices.js';
 
 /** A write that the person has asked for, with its text as it was then. */

@@ -1,10 +1,10 @@
 import { matchesUrl } from '../../core/patterns.js';
 import type { Asset } from '../../core/protocol.js';
 import { discard } from '../../core/read-body.js';
-import type { CopyStore, Entry } from './store.js';
+import { isOwn } from '../platform/scope.js';
 import { obtainAsset, type AssetSource, type WantedAsset } from './obtain-asset.js';
 import { assetId, type AssetRecord } from './schema.js';
-import { isOwn } from '../platform/scope.js';
+import type { CopyStore, Entry } from './store.js';
 
 export interface Collection {
   /** All that the page needs, saved before or not. */

@@ -2,11 +2,8 @@ import type { Asset } from '../../core/protocol.js';
 import { discard } from '../../core/read-body.js';
 import { assetsInCss, assetsInModule } from '../../core/references.js';
 import { MINUTE } from '../../core/time.js';
-import { read, type Capture } from '../platform/capture.js';
-import type { CopyStore, Entry } from './store.js';
 import type { OpenDocument } from '../documents/open-document.js';
-import type { Site } from '../site/site.js';
-import type { AssetNotes } from './asset-notes.js';
+import { read, type Capture } from '../platform/capture.js';
 import {
   consents,
   forbidsHttpCache,
@@ -16,8 +13,11 @@ import {
   keptHeaders,
   mediaType,
 } from '../platform/responses.js';
-import { assetId, type AssetRecord } from './schema.js';
 import { isOwn } from '../platform/scope.js';
+import type { Site } from '../site/site.js';
+import type { AssetNotes } from './asset-notes.js';
+import { assetId, type AssetRecord } from './schema.js';
+import type { CopyStore, Entry } from './store.js';
 
 /** Where a page's assets come from and go to. */
 export interface AssetSource {

@@ -4,8 +4,8 @@ import { builtInLanguage, formatMoment, messageFor } from '../../core/language.j
 import type { Outcome } from '../../core/outcome.js';
 import type { Snapshot } from '../../core/protocol.js';
 import { randomId } from '../../core/session-cookie.js';
-import { escapeHtml } from '../platform/escape-html.js';
 import type { PageRecord } from '../copies/schema.js';
+import { escapeHtml } from '../platform/escape-html.js';
 
 const TEXTS = {
   en: {

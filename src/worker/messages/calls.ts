@@ -4,12 +4,17 @@ import { sessionIn } from '../../core/session-cookie.js';
 import type { Copies } from '../copies/copies.js';
 import type { Saver } from '../copies/saver.js';
 import type { Documents } from '../documents/documents.js';
+import type { Fallback } from '../fallback/fallback.js';
 import type { Incidents } from '../incidents/incidents.js';
 import type { Owner } from '../owner/owner.js';
+import type { Preloader } from '../preload/preloader.js';
 import type { Endings } from '../session/endings.js';
+import type { Inquiry } from '../session/inquiry.js';
 import type { SignOuts } from '../session/sign-outs.js';
+import type { Site } from '../site/site.js';
+import type { Views } from './views.js';
 
-// What the worker does when a page calls, by what it concerns. The rest is in `wiring.ts`.
+// What the worker does when a page calls, by what it concerns.
 
 type Calls<Name extends keyof WorkerCalls> = Pick<Handlers<WorkerCalls, Client>, Name>;
 
@@ -61,5 +66,43 @@ export const copyCalls = (
     if (await owner.sessionLasts()) return false;
     owner.seeCookie(sessionIn(cookies));
     return !!(await copies.findPage(url, owner.user));
+  },
+});
+
+export const viewCalls = (
+  owner: Owner,
+  documents: Documents,
+  inquiry: Inquiry,
+  views: Views,
+  fallback: Fallback,
+): Calls<'save'> => ({
+  async save(description, client) {
+    const document = documents.get(client.id);
+    // The page may itself have raised a doubt, and is saved if that is settled its way.
+    if (!owner.trusted) await inquiry.review();
+    await Promise.all([document && views.save(client, document, description), fallback.renew(client)]);
+  },
+});
+
+export const timedCalls = (
+  site: Site,
+  owner: Owner,
+  copies: Copies,
+  documents: Documents,
+  incidents: Incidents,
+  preloader: Preloader,
+): Calls<'refresh' | 'wake'> => ({
+  async refresh(_, { id }) {
+    const shown = documents.get(id)?.shown;
+    if (shown && owner.is(shown.user)) await preloader.refresh(shown.tenant);
+  },
+  async wake({ visible, online }, { id }) {
+    const isLive = documents.get(id)?.shown?.kind === 'live';
+    incidents.hearOfNetwork(online);
+    if (visible) owner.hear({ is: 'back on the site' });
+    if (visible || preloader.wakeAt(false) <= Date.now()) preloader.wake();
+    copies.eraseOld();
+    void copies.store.removeOlderThan(Date.now() - site.maxAge);
+    await Promise.all([incidents.monitor.wake(visible), isLive && incidents.monitor.proveProbe()]);
   },
 });

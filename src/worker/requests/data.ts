@@ -6,6 +6,7 @@ import { acceptOf, isExpectedType, takesWholePage } from '../copies/variants.js'
 import type { OpenDocument } from '../documents/open-document.js';
 import { frameworkOf, visitOf } from '../frameworks/index.js';
 import type { Incidents } from '../incidents/incidents.js';
+import type { Snapshots } from '../messages/snapshots.js';
 import { capture } from '../platform/capture.js';
 import { hasFailed, isHtml, isWhole } from '../platform/responses.js';
 import { watchReader } from '../quirks/chromium-hides-aborts.js';
@@ -29,7 +30,7 @@ export class DataRequests {
     private readonly incidents: Incidents,
     private readonly exchanges: Exchanges,
     private readonly endings: Endings,
-    private readonly inform: (document: OpenDocument) => Promise<void>,
+    private readonly snapshots: Snapshots,
   ) {}
 
   async answer(event: FetchEvent, document: OpenDocument): Promise<Response> {
@@ -100,7 +101,7 @@ export class DataRequests {
   async #giveCopy(event: FetchEvent, document: OpenDocument, { record, response }: Copy): Promise<Response> {
     const { shown } = document;
     if (this.incidents.down || document.isCopy) document.note({ is: 'given data', savedAt: record.savedAt });
-    if (document.shown !== shown) await this.inform(document);
+    if (document.shown !== shown) await this.snapshots.publish();
     if (document.isSpinningOn(record.id)) await sleep(SECOND);
     else event.waitUntil(this.copies.store.touch(record));
     return response;

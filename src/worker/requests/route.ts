@@ -1,8 +1,8 @@
 import type { Phase } from '../../core/incident.js';
 import { matchesUrl } from '../../core/patterns.js';
 import type { Settings } from '../../core/settings.js';
-import { isDownload } from '../platform/downloads.js';
 import { visitOf } from '../frameworks/index.js';
+import { isDownload } from '../platform/downloads.js';
 
 /** `wait` is a GET whose route depends on state that is still being read. A write is looked at for a sign-out later. */
 export type Route =

@@ -1,6 +1,6 @@
 import { isGatewayFailure } from '../../core/checks.js';
 import { discard } from '../../core/read-body.js';
-import { SECOND, sleep } from '../../core/time.js';
+import { MINUTE, SECOND, sleep } from '../../core/time.js';
 import type { Copies } from '../copies/copies.js';
 import type { PageRecord } from '../copies/schema.js';
 import type { Documents } from '../documents/documents.js';
@@ -55,8 +55,10 @@ export class Inquiry {
 
   /** A sign-out cannot wait for the end of an incident. */
   get #dueAt(): number {
-    const { askAt = Infinity, suspicion } = this.owner.state;
-    if (this.site.dormant) return Infinity;
+    const { askAt: planned, suspicion } = this.owner.state;
+    if (planned === undefined || this.site.dormant) return Infinity;
+    // None is planned that far ahead, unless the clock has been set back.
+    const askAt = planned > Date.now() + 2 * MINUTE ? 0 : planned;
     if (suspicion === 'sign-out') return askAt - (this.incidents.failing ? OUTAGE_HASTE : 0);
     return this.incidents.down ? Infinity : askAt;
   }

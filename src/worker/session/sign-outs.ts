@@ -109,8 +109,8 @@ export class SignOuts {
     document.note({ is: 'foreign' });
     // Another site may be the one to end the session, so this one's word would come too early.
     const place = landed === 'elsewhere' ? landed : isSignInPage(landed.url) && 'sign-in';
+    if (place !== 'elsewhere') this.answered(0);
     if (place && !this.incidents.failing) this.owner.hear({ is: 'ending', at: tick(), place });
-    else this.answered(0);
   }
 
   /** Nothing if a redirect or another navigation takes over. A tab that goes to another site is no longer listed. */
