@@ -152,8 +152,8 @@ export interface WorkerCalls {
   refresh: () => void;
   /** The page has gathered a form's fields, as it does just before sending them. */
   expectForm: (form: ExpectedForm) => void;
-  /** The person is signing out in a way that the worker may not see. */
-  signOut: (how: { byForm: boolean } | undefined) => void;
+  /** The person is signing out at a URL outside the scope. */
+  signOut: () => void;
   clear: () => void;
   retire: () => void;
   saved: () => SavedPage[];
@@ -170,8 +170,8 @@ export interface PageCalls {
   submission: (news: SubmissionNews) => void;
   /** A script of this page has sent a write to this URL. */
   passed: (url: string) => void;
-  /** Whether the person has just used a control that is marked `data-write`. */
-  isWriting: () => boolean;
+  /** What the person has just used, if that was a control marked `data-write`, or one that signs out. */
+  intent: () => 'write' | 'sign-out' | undefined;
   /** Resolves to the status of a script's request that was under way at `since`. */
   untilAnswered: (request: { url: string; since: number }) => number | undefined;
   progress: (progress: { done: number; total: number }) => void;

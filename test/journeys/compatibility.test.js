@@ -1,4 +1,4 @@
-import { expect, journeyWithAssets as journey, savedPaths, workerWith } from '../support/journey.js';
+import { engine, expect, journeyWithAssets as journey, savedPaths, workerWith } from '../support/journey.js';
 import { untilWiped } from './alice.js';
 
 /** Every release, as `test/fixtures/record.js` recorded it. A fixture is never edited. */
@@ -16,10 +16,13 @@ const pageWith = (prepend) => ({
   '/offline-mode/offline-mode.js': { file: 'dist/offline-mode.js', prepend: `{${prepend}}` },
 });
 
-async function install(decode, text) {
+async function install(decode, text, blobs) {
   const { cookie = '', databases, cached, drafts } = eval(decode)(text);
   for (const pair of cookie.split('; ')) if (pair.startsWith('offline-mode')) document.cookie = pair;
   for (const { name, version, stores } of databases) {
+    for (const { values } of blobs ? [] : stores)
+      for (const [n, value] of values.entries())
+        if (value instanceof Blob) values[n] = await value.arrayBuffer();
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {
       for (const { name: storeName, keyPath, indexes, keys, values } of stores) {
@@ -81,7 +84,8 @@ for (const release of RELEASES) {
         visit: ['/welcome'],
         routes: { ...workerWith(then), ...pageWith(then) },
       });
-      await tab.eval(install, DECODE, text);
+      const blobs = await engine.has('a blob in a database');
+      await tab.eval(install, DECODE, text, blobs);
       await site.fail(502);
       // Where a worker cannot read the session cookie, the fallback page has to show it first.
       await tab.goto('/today', { ready: false });

@@ -1,4 +1,4 @@
-import { declare, expect, journey, savedPaths, until, workerWith } from '../support/journey.js';
+import { declare, expect, holdCaches, journey, savedPaths, until, workerWith } from '../support/journey.js';
 
 const WORKER = '/offline-mode-worker.js';
 const SAFETY = { file: 'dist/offline-mode-safety-worker.js' };
@@ -230,7 +230,10 @@ describe('a site with another service worker on the scope', () => {
   }
 
   it("is not what the kit's own worker at an earlier URL is taken for", async () => {
-    const { site, tab } = await journey({ routes: { '/moved.js': { file: 'dist/offline-mode-worker.js' } } });
+    const { site, visitor, tab } = await journey({
+      routes: { '/moved.js': { file: 'dist/offline-mode-worker.js' } },
+    });
+    await holdCaches(await visitor.open('/welcome', { window: true }));
     await site.configure({ attributes: { 'worker-url': '/moved.js' } });
     await tab.goto('/rooms');
     await tab.until(() => navigator.serviceWorker.controller.scriptURL.endsWith('/moved.js'));

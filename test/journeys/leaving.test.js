@@ -211,3 +211,17 @@ describe('Back in an outage, after another user has signed in,', () => {
     });
   }
 });
+
+it('text returns to a field that the browser has emptied on the way back from its memory', async () => {
+  const { site, tab } = await journey({ body: BODY });
+  await declare(site, tab);
+  await tab.type('[name=client]', 'Ann');
+  await tab.eval(() => {
+    dispatchEvent(new PageTransitionEvent('pagehide', { persisted: true }));
+    document.forms[0].client.value = '';
+    dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }));
+    // This makes the kit look at the form before it has heard from the worker.
+    dispatchEvent(new Event('beforeunload'));
+  });
+  await tab.untilValue('[name=client]', 'Ann');
+});

@@ -1,4 +1,11 @@
-import { declare, expect, journeyWithAssets as journey, recover, savedPaths } from '../support/journey.js';
+import {
+  declare,
+  expect,
+  holdCaches,
+  journeyWithAssets as journey,
+  recover,
+  savedPaths,
+} from '../support/journey.js';
 
 const WORKER = '/offline-mode-worker.js';
 const SCRIPT = '/offline-mode/offline-mode.js';
@@ -28,9 +35,6 @@ async function release(site, tabs, build) {
     expect(await buildOf(tab)).to.equal(build);
   }
 }
-
-/** WebKit's driver keeps caches in memory, and drops them all when nobody has one open. */
-const holdCaches = (tab) => tab.eval(async () => void (window.held = await caches.open('held')));
 
 describe('a release', () => {
   it('through a balancer that alternates two builds reloads nobody, and ends with one worker and every copy', async () => {

@@ -93,7 +93,7 @@ export class Page {
     if (type === 'reply') this.#waiting.get(id)(body);
     if (type === 'describe')
       this.#post({ type: 'reply', id, body: describe(new TextDecoder().decode(body.bytes)) });
-    if (type === 'isWriting') this.#post({ type: 'reply', id, body: false });
+    if (type === 'intent') this.#post({ type: 'reply', id });
     if (type === 'submission') this.#post({ type: 'reply', id, body: this.form.hear(body) });
     if (type !== 'snapshot') return;
     this.snapshot = body;

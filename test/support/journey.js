@@ -112,3 +112,6 @@ export const MOVABLE_CLOCK = `const realNow = Date.now; let ahead = 0; Date.now 
 
 export const skipAhead = (tab, ms) =>
   tab.eval((ahead) => navigator.serviceWorker.controller.postMessage({ ahead }), ms);
+
+/** WebKit's driver keeps caches in memory, and drops them all when nobody has one open. */
+export const holdCaches = (tab) => tab.eval(async () => void (window.held = await caches.open('held')));

@@ -46,6 +46,7 @@ export class Drafts {
   readonly #host: DraftHost;
   readonly #signal: AbortSignal;
   #due = false;
+  #frozen = false;
 
   constructor(host: DraftHost, signal: AbortSignal) {
     this.#host = host;
@@ -54,6 +55,7 @@ export class Drafts {
     this.activity = new Activity(
       {
         before: (path, fresh) => {
+          this.thaw();
           host.acting();
           if (this.#sheets.some((sheet) => sheet.inForm && (sheet.awaiting || sheet.isSettling)))
             this.readSoon();
@@ -129,7 +131,7 @@ export class Drafts {
 
   /** Brings every sheet up to date with its form. */
   read(): Group[] {
-    if (!this.edits.anyOpen && !this.#sheets.length) return [];
+    if (this.#frozen || (!this.edits.anyOpen && !this.#sheets.length)) return [];
     const groups = this.survey();
     for (const sheet of this.#sheets) if (sheet.gone.length) this.#leaveBehind(sheet);
     const followed = new Set<Group | undefined>();
@@ -214,6 +216,18 @@ export class Drafts {
     }
     this.keeper.store.secure();
     if (this.#sheets.length) noteTypist(this.activity.href, this.#host.user());
+  }
+
+  /** The page is put away. What the browser does to its fields on the way back is nobody's edit, and is not read. */
+  freeze(): void {
+    this.move();
+    this.secure();
+    this.keeper.claims.releaseAll();
+    this.#frozen = true;
+  }
+
+  thaw(): void {
+    this.#frozen = false;
   }
 
   /** The page has this address now. What a swap took out stays with the old one, and the rest comes along. */

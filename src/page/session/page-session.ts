@@ -16,7 +16,7 @@ import { Writing } from '../writes/writing.js';
 import { readPage, savedAtOf } from './announcement.js';
 import { arrivalOf, markSaved } from './arrival.js';
 import type { IncidentManager } from './incident-manager.js';
-import { isWriting, leaveFor, watchSignOuts } from './sign-outs.js';
+import { latestIntent, leaveFor, watchSignOuts } from './sign-outs.js';
 import { stateOf } from './state.js';
 import { stoppedSockets, watchSockets } from './watch-sockets.js';
 
@@ -81,7 +81,7 @@ export class PageSession {
         problem: (problem) => this.#report(problem),
         advice: advise,
         describe: describeMarkup,
-        isWriting,
+        intent: latestIntent,
         untilAnswered,
         reconnected: () => void this.announce('repeat'),
       },
@@ -111,9 +111,9 @@ export class PageSession {
       signal,
     );
     const { drafts } = this.writing;
-    const signingOut = ({ byForm, unseen }: { byForm: boolean; unseen: boolean }): void => {
+    const signingOut = ({ href }: URL): void => {
       this.writing.signingOut();
-      if (unseen) void this.link.call('signOut', { byForm });
+      if (!href.startsWith(this.settings.scope)) void this.link.call('signOut', undefined);
     };
     watchSignOuts(settings, signingOut, signal);
     watchSwaps({ leaving: () => drafts.secure(), swapped: () => void this.#follow() }, signal);

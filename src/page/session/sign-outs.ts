@@ -1,3 +1,4 @@
+import type { PageCalls } from '../../core/protocol.js';
 import type { Settings } from '../../core/settings.js';
 import { isSignOut } from '../../core/sign-out.js';
 import { SECOND } from '../../core/time.js';
@@ -7,30 +8,28 @@ import { intentOf, targetOf } from '../controls/forms.js';
 const AFTER_PRESS = 5 * SECOND;
 
 /** Outlives a provider that a framework replaces. */
-let markedAt = -Infinity;
+let latest: { intent: ReturnType<PageCalls['intent']>; at: number } | undefined;
 
-/** Whether the control that the person has just used is marked `data-write`. */
-export const isWriting = (): boolean => performance.now() - markedAt < AFTER_PRESS;
+export const latestIntent: PageCalls['intent'] = () =>
+  latest && performance.now() - latest.at < AFTER_PRESS ? latest.intent : undefined;
 
-/**
- * Notices signing out at the site's own origin. `unseen` says that the worker may not: it sees nothing
- * outside its scope, and does not read an upload's fields.
- */
+/** Notices signing out at the site's own origin. */
 export function watchSignOuts(
   settings: () => Settings,
-  signingOut: (how: { byForm: boolean; unseen: boolean }) => void,
+  signingOut: (url: URL) => void,
   signal: AbortSignal,
 ): void {
-  const report = (url: URL | undefined, byForm: boolean): void => {
-    if (url?.origin === location.origin && !isWriting())
-      signingOut({ byForm, unseen: byForm || !url.href.startsWith(settings().scope) });
+  const report = (url: URL | undefined): void => {
+    if (url?.origin !== location.origin || latestIntent() === 'write') return;
+    latest = { intent: 'sign-out', at: performance.now() };
+    signingOut(url);
   };
   const notePress = (event: Event): void => {
     const pressed = [...event.composedPath(), (event as Partial<SubmitEvent>).submitter];
     const marked = pressed.some(
       (node) => node instanceof Element && Element.prototype.matches.call(node, '[data-write]'),
     );
-    markedAt = marked ? performance.now() : -Infinity;
+    latest = { intent: marked ? 'write' : undefined, at: performance.now() };
   };
   for (const type of ['click', 'submit']) addEventListener(type, notePress, { capture: true, signal });
 
@@ -43,7 +42,7 @@ export function watchSignOuts(
         form instanceof HTMLFormElement &&
         intentOf(form, submitter, settings()) === 'sign-out'
       )
-        report(targetOf(form, submitter), true);
+        report(targetOf(form, submitter));
     },
     { signal },
   );
@@ -56,7 +55,7 @@ export function watchSignOuts(
         !event.defaultPrevented &&
         isSignOut(new URL(link.href), settings())
       )
-        report(new URL(link.href), false);
+        report(new URL(link.href));
     },
     { signal },
   );

@@ -171,7 +171,9 @@ export class Writing {
       if (sheet.draft.status === 'held' && intact && !this.#host.readonly()) continue;
       for (const [, { form }] of sheet.present) drafts.edits.rest(form);
       drafts.forget(sheet);
+      drafts.keeper.claims.release(sheet.draft.id);
     }
+    drafts.thaw();
     this.returns.review();
     return this.arrive({ ...page, arrival: 'history' });
   }
@@ -254,9 +256,7 @@ export class Writing {
   #hide(): void {
     this.#forms.leave();
     this.#scripts.leave();
-    this.drafts.move();
-    this.drafts.secure();
-    this.drafts.keeper.claims.releaseAll();
+    this.drafts.freeze();
   }
 
   #changed(): void {

@@ -39,7 +39,7 @@ export const sessionCalls = (
     const document = documents.get(id);
     if (document) endings.left(document);
   },
-  signOut: (how) => signOuts.expect(!!how?.byForm),
+  signOut: () => signOuts.begin(),
 });
 
 export const copyCalls = (

@@ -84,8 +84,6 @@ export class WriteRequests {
     await site.loadedOrLate;
     const waits = !readonly && this.#mayBeAnnounced(event, { source: documents.sourceOf(event) });
     const form = early ?? (await this.expected.waitFor(request, waits ? PATIENCE : 0));
-    // Its page may have said meanwhile that it signs out.
-    if (!form && waits && (await signOuts.begins(event))) return this.signOutRequests.answer(event);
     if (site.dormant || (form?.passOn && !(await isAuthentic(form, request)))) return decline(request);
 
     const source = form ? documents.get(form.client.id) : documents.sourceOf(event);

@@ -1,3 +1,4 @@
+import type { PageCalls } from '../../core/protocol.js';
 import { fieldsSignOut, isSignOut } from '../../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../../core/time.js';
 import { wipeDrafts, wipeStorage } from '../../core/wipe-storage.js';
@@ -8,6 +9,7 @@ import type { Incidents } from '../incidents/incidents.js';
 import { isSignInPage } from '../owner/evidence.js';
 import type { Owner } from '../owner/owner.js';
 import { LONGEST_PAUSE, USUAL_PAUSE } from '../owner/ownership.js';
+import { mediaType } from '../platform/responses.js';
 import { isOwn, openClients, PATIENCE, worker } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
 import type { Site } from '../site/site.js';
@@ -21,8 +23,6 @@ const openTabs = async (): Promise<number> =>
 /** A request that looks like signing out, from its start until the server can be asked what came of it. */
 export class SignOuts {
   #begunAt = -Infinity;
-  /** A page has said that its next form signs out, which neither the URL nor an upload's fields show here. */
-  #expectedAt = -Infinity;
   #leavingUser: string | undefined;
   #byScript = false;
 
@@ -38,35 +38,29 @@ export class SignOuts {
     return performance.now() - this.#begunAt < MINUTE && !(this.#byScript && this.owner.hasUser);
   }
 
-  looksLikeOne({ url, method, mode, headers }: Request, fields: Iterable<[string, string]> = []): boolean {
+  looksLikeOne({ url, method, headers }: Request, fields: Iterable<[string, string]> = []): boolean {
     if (!isOwn(url) || isPrefetch(headers)) return false;
     if (method === 'GET' && this.owner.state.harmless?.includes(this.site.keyOf(url))) return false;
     const { settings } = this.site;
-    const expected =
-      mode === 'navigate' && method !== 'GET' && performance.now() - this.#expectedAt < 2 * SECOND;
-    return (
-      expected || isSignOut(new URL(url), settings, method) || fieldsSignOut(fields, new URL(url), settings)
-    );
+    return isSignOut(new URL(url), settings, method) || fieldsSignOut(fields, new URL(url), settings);
   }
 
   /** Whether it looks like one and is not known to be harmless. If so, the copies are withheld from now on. */
   async begins(event: FetchEvent, fields?: URLSearchParams): Promise<boolean> {
     const { request } = event;
+    const navigation = request.mode === 'navigate';
     await this.site.loadedOrLate;
-    if (!this.looksLikeOne(request, fields) || this.owner.user === '' || (await this.#isMarkedAsWrite(event)))
-      return false;
-    this.#expectedAt = -Infinity;
-    event.waitUntil(this.#begin(request.mode !== 'navigate'));
+    const likely = this.looksLikeOne(request, fields);
+    // The worker does not read an upload's fields, but its page has.
+    const unread = navigation && mediaType(request.headers) === 'multipart/form-data';
+    if (this.owner.user === '' || !(likely || unread)) return false;
+    const intent = await this.#intentBehind(event);
+    if (likely ? intent === 'write' : intent !== 'sign-out') return false;
+    event.waitUntil(this.begin(!navigation));
     return true;
   }
 
-  /** A page says that it is signing out. */
-  expect(byForm: boolean): Promise<void> {
-    if (byForm) this.#expectedAt = performance.now();
-    return this.#begin(false);
-  }
-
-  async #begin(byScript: boolean): Promise<void> {
+  async begin(byScript = false): Promise<void> {
     const { site, owner } = this;
     this.#byScript = byScript;
     this.#begunAt = performance.now();
@@ -86,7 +80,10 @@ export class SignOuts {
     if (this.owner.state.suspicion) this.owner.hear({ is: 'reply', at: tick(), found: 'silence' });
   }
 
-  /** The server has answered it, so only what it says from now on counts. `ordinary` is one that gave no sign of ending anything. */
+  /**
+   * The server has answered it, so only what it says from now on counts. `ordinary` is the request, if its
+   * answer gave no sign of ending anything.
+   */
   answered(pause = USUAL_PAUSE, ordinary?: Request | false): void {
     const { user, suspicion } = this.owner.state;
     const suspect = ordinary && ordinary.method === 'GET' ? this.site.keyOf(ordinary.url) : undefined;
@@ -128,11 +125,9 @@ export class SignOuts {
   }
 
   /** Asked rather than told, because a page's message may arrive after its request. */
-  async #isMarkedAsWrite(event: FetchEvent): Promise<boolean> {
+  async #intentBehind(event: FetchEvent): Promise<ReturnType<PageCalls['intent']>> {
     const source = this.documents.sourceOf(event);
     const client = source?.shown && (await worker.clients.get(source.id));
-    return (
-      !!client && this.documents.channel.ask(client, 'isWriting', undefined, PATIENCE).catch(() => false)
-    );
+    return client && this.documents.channel.ask(client, 'intent', undefined, PATIENCE).catch(() => undefined);
   }
 }

@@ -90,6 +90,7 @@ export const webkit = {
     'a small quota': 'the driver cannot set one',
     'a password prompt': 'the driver cannot answer one',
     "a response's status": 'it does not tell a page the status of its document or of its requests',
+    'a blob in a database': 'the driver keeps storage in memory, which takes none',
     'a dialog': 'the driver closes one at once',
     'a question on leaving': 'the driver leaves without asking',
     'a dark theme': 'the driver cannot switch to one',
