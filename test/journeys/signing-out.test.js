@@ -216,6 +216,14 @@ describe('nothing is lost to', () => {
     await expectAllOfAlice(site, tab);
   });
 
+  it('a sign-in page that only asks whether she means it', async () => {
+    const { site, tab } = await journey({ routes: { '/wp-login.php': { status: 403, body: 'Really?' } } });
+    await tab.goto('/wp-login.php?action=logout');
+    await untilConfirmed(site, tab);
+    await site.fail(502);
+    expect(await tab.goto('/today')).to.equal(200);
+  });
+
   it('a prefetch, another origin, bypass or a control marked data-write, and no question is needed', async () => {
     const { site, tab } = await journey({ visit: [], attributes: { bypass: '/live/*' } });
     await site.route('/tagged/logout', { body: 'Elsewhere' });

@@ -105,7 +105,7 @@ export class SignOuts {
     if (shown) return this.answered(0, !state.redirected && !!shown.unsaved && request);
     document.note({ is: 'foreign' });
     // Another site may be the one to end the session, so this one's word would come too early.
-    const place = landed === 'elsewhere' ? landed : isSignInPage(landed.url) && 'sign-in';
+    const place = landed === 'elsewhere' ? landed : state.redirected && isSignInPage(landed.url) && 'sign-in';
     if (place !== 'elsewhere') this.answered(0);
     if (place && !this.incidents.failing) this.owner.hear({ is: 'ending', at: tick(), place });
   }
