@@ -26,7 +26,9 @@ export const incidentCalls = (
     await incidents.monitor.hint();
   },
   suspect: () => incidents.monitor.suspect(),
-  trouble: async () => void (await incidents.investigate()),
+  async trouble() {
+    await incidents.investigate();
+  },
   check: () => incidents.monitor.check(),
 });
 

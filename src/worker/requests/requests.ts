@@ -57,7 +57,8 @@ export class Requests {
   answer(event: FetchEvent): Answer {
     const { request, resultingClientId: id } = event;
     const returned = takeReturn(request);
-    if (returned?.resume) return void returned.resume(event);
+    returned?.resume?.(event);
+    if (returned?.resume) return undefined;
     const known = { handedBack: !!returned };
     if (request.mode !== 'navigate') return this.#respond(event, known);
     this.trails.outcomes.passed(request);
@@ -97,11 +98,12 @@ export class Requests {
           .begins(event)
           .then((begun) => (begun ? answerers.signOut.answer(event) : again({ harmless: true })));
       case 'watch sign-out':
-        return void event.waitUntil(
+        event.waitUntil(
           this.signOuts
             .begins(event)
             .then((begun) => begun && !site.dormant && answerers.signOut.watch(event)),
         );
+        return undefined;
       case 'leave':
         // One that the worker has taken is about to be handed back, and is followed then.
         if (request.mode === 'navigate' && !site.dormant && !known.waited && !known.harmless)

@@ -62,16 +62,14 @@ export class SignOuts {
 
   async begin(byScript = false): Promise<void> {
     const { site, owner } = this;
+    const { scope } = worker.registration;
     this.#byScript = byScript;
     this.#begunAt = performance.now();
     if (!site.isLoaded) await site.loaded;
-    // The state may only be unreadable, and then nothing could be withheld. Deleting creates no storage.
-    if (site.dormant)
-      return void (await Promise.all(
-        [wipeStorage, wipeDrafts].map((wipe) => wipe(worker.registration.scope)),
-      ));
     this.#leavingUser = owner.user;
-    owner.hear({ is: 'sign-out', at: tick(), pause: LONGEST_PAUSE });
+    // The state may only be unreadable, and then nothing could be withheld. Deleting creates no storage.
+    if (site.dormant) await Promise.all([wipeStorage(scope), wipeDrafts(scope)]);
+    else owner.hear({ is: 'sign-out', at: tick(), pause: LONGEST_PAUSE });
   }
 
   /** It has found no server. */
