@@ -88,8 +88,8 @@ export class Copies {
         (record): record is DataRecord => record.kind === 'data' && this.site.isFresh(record),
       );
       const record = chooseData(fresh, request.headers, tenant);
-      const stored = record && (await store.bodyOf(record));
-      return stored && { record, response: new Response(stored.body, { headers: record.headers }) };
+      const response = record && (await store.bodyOf(record));
+      return response && { record, response };
     });
   }
 

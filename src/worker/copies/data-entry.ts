@@ -40,6 +40,6 @@ export async function dataEntry(
       variant,
       headers: keptHeaders(headers),
     },
-    response: () => new Response(blob),
+    response: () => new Response(blob, { headers: keptHeaders(headers) }),
   };
 }

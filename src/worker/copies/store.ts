@@ -56,8 +56,9 @@ export class CopyStore {
   /** Before 0.1.3, the bodies of data were in the database. */
   async bodyOf(record: CopyRecord): Promise<Response | undefined> {
     const cached = await this.cached(record.kind, bodyKey(record));
-    const bytes = !cached && record.kind === 'data' && (await this.read((db) => db.get('bodies', record.id)));
-    return bytes ? new Response(bytes) : cached;
+    if (cached || record.kind !== 'data') return cached;
+    const bytes = await this.read((db) => db.get('bodies', record.id));
+    return bytes && new Response(bytes, { headers: record.headers });
   }
 
   /** Every copy of one URL. */
