@@ -25,7 +25,7 @@ const ATTEMPTS_ON_FULL_DISK = 4;
 
 /** One URL may have several copies of data. */
 const bodyKey = ({ kind, id, url }: CopyRecord): string =>
-  kind === 'data' ? `${location.origin}/?${encodeURIComponent(id)}` : url;
+  kind === 'data' ? `${url}?${encodeURIComponent(id.slice(url.length))}` : url;
 
 /** One owner's copies. Writes take turns; a read that fails finds nothing, and so does any once it is closed. */
 export class CopyStore {
