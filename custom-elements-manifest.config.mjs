@@ -1,5 +1,7 @@
 export default {
-  globs: ['src/elements/{provider/offline-mode-provider,banner/incident-banner,guard/readonly-guard,events}.ts'],
+  globs: [
+    'src/elements/{provider/offline-mode-provider,banner/incident-banner,guard/readonly-guard,events}.ts',
+  ],
   packagejson: false,
   plugins: [
     {

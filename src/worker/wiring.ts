@@ -66,7 +66,7 @@ export function wire(scope: string): Life {
   const saver = new Saver(site, copies, plans, () => state.flush());
 
   const inquiry = new Inquiry(site, owner, copies, documents, incidents);
-  const signOuts = new SignOuts(site, owner, documents, incidents);
+  const signOuts = new SignOuts(site, owner, copies, documents, incidents);
   const endings = new Endings(owner, documents, incidents);
   const expected = new ExpectedForms();
   const outcomes = new Outcomes(outcomesChanged, (count) => state.save('setbacks', count));

@@ -195,6 +195,13 @@ describe('nothing is lost to', () => {
     await expectAllOfAlice(site, tab);
   });
 
+  it('a link in an outage to such a page, which was saved before the worker could suspect it', async () => {
+    const { site, tab } = await journey({ visit: ['/wiki/Logout', '/today'], head: link('/wiki/Logout') });
+    await site.fail(502);
+    await tab.follow('#go');
+    expect(await savedPaths(tab)).to.deep.equal(['/today', '/wiki/Logout']);
+  });
+
   it('a list of sign-outs, or calls by script, though the first page asked for has moved', async () => {
     const { site, tab } = await aliceHasDraft();
     await site.route('/today', { status: 302, headers: { location: '/rooms' } });

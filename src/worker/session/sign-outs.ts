@@ -2,6 +2,8 @@ import type { PageCalls } from '../../core/protocol.js';
 import { fieldsSignOut, isSignOut } from '../../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../../core/time.js';
 import { wipeDrafts, wipeStorage } from '../../core/wipe-storage.js';
+import type { Copies } from '../copies/copies.js';
+import { pageId } from '../copies/schema.js';
 import type { Documents } from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
@@ -29,6 +31,7 @@ export class SignOuts {
   constructor(
     private readonly site: Site,
     private readonly owner: Owner,
+    private readonly copies: Copies,
     private readonly documents: Documents,
     private readonly incidents: Incidents,
   ) {}
@@ -54,8 +57,8 @@ export class SignOuts {
     // The worker does not read an upload's fields, but its page has.
     const unread = navigation && mediaType(request.headers) === 'multipart/form-data';
     if (this.owner.user === '' || !(likely || unread)) return false;
-    const intent = await this.#intentBehind(event);
-    if (likely ? intent === 'write' : intent !== 'sign-out') return false;
+    const [intent, copy] = await Promise.all([this.#intentBehind(event), this.#copyOf(request)]);
+    if (copy || (likely ? intent === 'write' : intent !== 'sign-out')) return false;
     event.waitUntil(this.begin(!navigation));
     return true;
   }
@@ -120,6 +123,11 @@ export class SignOuts {
       await within(pause, document.announced);
     }
     return undefined;
+  }
+
+  /** A page that has been saved has been fetched with no harm. */
+  async #copyOf({ method, url }: Request): Promise<unknown> {
+    return method === 'GET' && within(PATIENCE, this.copies.store.record(pageId(this.site.keyOf(url))));
   }
 
   /** Asked rather than told, because a page's message may arrive after its request. */
