@@ -2,7 +2,7 @@
 import { SOCKET_BACKOFF, socketDelay } from '../../dist/lib/core/delays.js';
 import { Monitor } from '../../dist/lib/core/monitor.js';
 import { afterRun, kept } from '../../dist/lib/core/preload-schedule.js';
-import { readSettings } from '../../dist/lib/page/read-settings.js';
+import { readSettings } from '../../dist/lib/page/session/read-settings.js';
 import { PROBING_RETRY } from '../../dist/lib/core/socket-protocol.js';
 
 export const SETTINGS = readSettings(
