@@ -225,3 +225,15 @@ it('text returns to a field that the browser has emptied on the way back from it
   });
   await tab.untilValue('[name=client]', 'Ann');
 });
+
+it('a choice is kept though it has the form drawn again at once', async () => {
+  const redraw = `const { form, value } = this; setTimeout(() => {
+    form.querySelector('[value=' + value + ']').defaultSelected = true; form.innerHTML += ''; window.drawn = true }, 30)`;
+  const body = `<form method="post"><select name="room" onchange="${redraw}"><option>One<option value="two">Two</select></form>`;
+  const { site, tab } = await journey({ body });
+  await tab.type('[name=room]', 'T');
+  await tab.until(() => window.drawn);
+  await site.fail(502);
+  await tab.reload();
+  await tab.untilValue('[name=room]', 'two');
+});

@@ -46,6 +46,7 @@ export class Drafts {
   readonly #host: DraftHost;
   readonly #signal: AbortSignal;
   #due = false;
+  #next: number | undefined;
   #frozen = false;
 
   constructor(host: DraftHost, signal: AbortSignal) {
@@ -67,6 +68,7 @@ export class Drafts {
           const sent = this.#sheets.some((sheet) => sheet.inForm && sheet.awaiting);
           // Both are gone by the next task: a file that a script takes, and the emptiness of a form that was sent.
           if (sent || (target as Partial<HTMLInputElement>).type === 'file') this.read();
+          if (first) this.#readNext();
           if (first || this.#atRisk) this.readSoon();
         },
         after: (busy) => (!busy || this.#atRisk) && this.readSoon(),
@@ -261,6 +263,12 @@ export class Drafts {
 
   get #atRisk(): boolean {
     return this.#host.readonly() || this.#sheets.some(({ draft }) => draft.lasting);
+  }
+
+  /** A choice may have its form drawn again within milliseconds, with itself as the default. */
+  #readNext(): void {
+    clearTimeout(this.#next);
+    this.#next = setTimeout(() => this.#signal.aborted || this.read());
   }
 
   #keyOf(href: string): string {
