@@ -60,7 +60,14 @@ export class Documents {
     const candidates = this.all.filter(
       ({ shown }) => shown && withoutFragment(shown.url) === request.referrer,
     );
-    return candidates.find(({ isCopy }) => !isCopy) ?? candidates[0];
+    return candidates.findLast(({ isCopy }) => !isCopy) ?? candidates.at(-1);
+  }
+
+  /** The same, if it is still open. An earlier page at its address could otherwise be taken for it. */
+  async openSourceOf(event: FetchEvent): Promise<[WindowClient, OpenDocument] | undefined> {
+    const present = await this.present();
+    const source = this.sourceOf(event);
+    return present.find(([, document]) => document === source);
   }
 
   /** The open pages that have a provider. Closed ones are forgotten on the way. */

@@ -132,8 +132,7 @@ export class SignOuts {
 
   /** Asked rather than told, because a page's message may arrive after its request. */
   async #intentBehind(event: FetchEvent): Promise<ReturnType<PageCalls['intent']>> {
-    const source = this.documents.sourceOf(event);
-    const client = source?.shown && (await worker.clients.get(source.id));
+    const [client] = (await this.documents.openSourceOf(event)) ?? [];
     return client && this.documents.channel.ask(client, 'intent', undefined, PATIENCE).catch(() => undefined);
   }
 }
