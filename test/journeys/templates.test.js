@@ -110,7 +110,7 @@ describe('a page with no copy', () => {
     for (const [tenant, each] of Object.entries(tabs)) {
       await site.configure({ attributes: { tenant }, body: '<a id="day" href="/day/tomorrow">Tomorrow</a>' });
       await site.route('/api/staff', { type: 'application/json', body: JSON.stringify(tenant) });
-      await each.goto('/today');
+      await each.goto(`/today/${tenant[0]}`);
       await each.provider('refresh');
     }
     await site.fail(502);
@@ -118,6 +118,13 @@ describe('a page with no copy', () => {
       await each.follow('#day');
       expect(await each.eval(() => window.staff)).to.equal(tenant);
     }
+    // Both have the same address now, and not every browser tells which of them a link was in.
+    await tab.eval(() => void (window.left = setTimeout(() => location.assign('/day/next'))));
+    await tab.until(() => !window.left && document.readyState === 'complete');
+    expect(await tab.eval(() => window.staff ?? 'the fallback page')).to.be.oneOf([
+      'north',
+      'the fallback page',
+    ]);
   });
 
   it('gets no template after signing out', async () => {

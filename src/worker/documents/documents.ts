@@ -54,12 +54,15 @@ export class Documents {
     return opened;
   }
 
-  /** The page that made a request. Only Chromium names it for a navigation. */
-  sourceOf({ clientId, request }: FetchEvent): OpenDocument | undefined {
-    if (clientId) return this.get(clientId);
-    const candidates = this.all.filter(
-      ({ shown }) => shown && withoutFragment(shown.url) === request.referrer,
-    );
+  /** The pages that may have made a request. Only Chromium names it for a navigation. */
+  sourcesOf({ clientId, request }: FetchEvent): OpenDocument[] {
+    if (clientId) return [this.get(clientId) ?? []].flat();
+    return this.all.filter(({ shown }) => shown && withoutFragment(shown.url) === request.referrer);
+  }
+
+  /** The likeliest of them. */
+  sourceOf(event: FetchEvent): OpenDocument | undefined {
+    const candidates = this.sourcesOf(event);
     return candidates.findLast(({ isCopy }) => !isCopy) ?? candidates.at(-1);
   }
 

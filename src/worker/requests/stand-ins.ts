@@ -72,7 +72,8 @@ export class StandIns {
       },
       lastResort: async () => {
         const open = (await documents.present()).map(([, { shown }]) => shown?.tenant ?? '');
-        const asking = { url, from: documents.sourceOf(event)?.shown?.tenant, open };
+        const [from, ...rivals] = new Set(documents.sourcesOf(event).map(({ shown }) => shown?.tenant));
+        const asking = { url, from: rivals.length ? undefined : from, open };
         const assembled = await findTemplate(copies, this.plans, asking, userOf()).catch(() => undefined);
         if (assembled) return give(assembled);
         // A framework would keep a prefetched answer until after the outage.
