@@ -47,6 +47,15 @@ function launchOptions() {
   };
 }
 
+/** Handing work between processes and threads, and caching code that runs once, are a fifth of a journey's cost. */
+const FEWER_THREADS = [
+  '--in-process-gpu',
+  '--enable-features=NetworkServiceInProcess2',
+  '--js-flags=--single-threaded',
+  '--v8-cache-options=none',
+  '--disable-features=ServiceWorkerScriptFullCodeCache',
+];
+
 let shell;
 
 function launchLight() {
@@ -59,7 +68,7 @@ function launchLight() {
     headless: 'shell',
     // Reporting every request to the driver is a tenth of a journey's cost.
     networkEnabled: false,
-    args: [...options.args, '--enable-bfcache'],
+    args: [...options.args, '--enable-bfcache', ...FEWER_THREADS],
   });
 }
 
