@@ -43,13 +43,15 @@ export interface MonitorHost {
   changed(record: MonitorRecord): void;
 }
 
+export const NO_RECORD: MonitorRecord = { incident: NORMAL, writtenAt: 0, polledAt: 0, promptedAt: 0 };
+
 const PROMPT_GAP = 5 * SECOND;
 const PROBE_GAP = SECOND;
 const STALE_POLLS = 3;
 
 /** Decides when to check the status and when to probe, and feeds the answers to the state machine. It sets no timer. */
 export class Monitor {
-  record: MonitorRecord = { incident: NORMAL, writtenAt: 0, polledAt: 0, promptedAt: 0 };
+  record = NO_RECORD;
   readonly #host: MonitorHost;
   #polling: Promise<StatusCheck> | undefined;
   #probing: Promise<boolean> | undefined;

@@ -1,26 +1,33 @@
 import type { Announcement } from '../core/protocol.js';
+import { receive } from './messages/calls.js';
 import { worker } from './platform/scope.js';
 import { lacksPrompt } from './quirks/firefox-hides-password-prompt.js';
 import { handBack } from './quirks/no-late-decline.js';
-import { wire, type Life } from './wiring.js';
+import { answer } from './requests/requests.js';
+import * as site from './site/site.js';
+import { begin } from './wiring.js';
 
 interface RoutingInstallEvent extends ExtendableEvent {
   addRoutes?(rule: object): Promise<void>;
 }
 
-// Made at first use: until this worker is active, the one before it may still be writing.
-let instance: Life | undefined;
-const life = (): Life => (instance ??= wire(worker.registration.scope));
+let hasBegun = false;
+
+/** At first use: until this worker is active, the one before it may still be writing. */
+function beginOnce(): void {
+  if (!hasBegun) begin();
+  hasBegun = true;
+}
 
 // A worker that is woken reads its state while its first event is still on the way.
-if ((worker as Partial<ServiceWorkerGlobalScope>).serviceWorker?.state === 'activated') life();
+if ((worker as Partial<ServiceWorkerGlobalScope>).serviceWorker?.state === 'activated') beginOnce();
 
 /** Chromium answers a new registration with the old, retired worker, if a tab still has that. */
 async function reviveFor(message: unknown): Promise<void> {
-  const retired = instance;
-  if (!retired?.retirement() || !(message as { body?: Announcement } | null)?.body?.registered) return;
-  await retired.retirement();
-  if (instance === retired) instance = undefined;
+  const { retirement } = site;
+  if (!retirement || !(message as { body?: Announcement } | null)?.body?.registered) return;
+  await retirement;
+  if (site.retirement === retirement) begin();
 }
 
 worker.addEventListener('install', (event: RoutingInstallEvent) => {
@@ -35,8 +42,9 @@ worker.addEventListener('activate', (event) => {
 });
 
 worker.addEventListener('fetch', (event) => {
+  beginOnce();
   const { request } = event;
-  const response = life().answer(event);
+  const response = answer(event);
   if (!response) return;
   if (request.method !== 'GET') return event.respondWith(response);
   event.respondWith(
@@ -49,6 +57,7 @@ worker.addEventListener('fetch', (event) => {
 });
 
 worker.addEventListener('message', (event) => {
+  beginOnce();
   const { data, source } = event as { data: unknown; source: unknown };
-  if (source instanceof Client) event.waitUntil(reviveFor(data).then(() => life().receive(data, source)));
+  if (source instanceof Client) event.waitUntil(reviveFor(data).then(() => receive(data, source)));
 });

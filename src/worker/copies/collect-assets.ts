@@ -2,7 +2,9 @@ import { matchesUrl } from '../../core/patterns.js';
 import type { Asset } from '../../core/protocol.js';
 import { discard } from '../../core/read-body.js';
 import { isOwn } from '../platform/scope.js';
-import { obtainAsset, type AssetSource, type WantedAsset } from './obtain-asset.js';
+import * as site from '../site/site.js';
+import * as notes from './asset-notes.js';
+import { obtainAsset, type Source, type WantedAsset } from './obtain-asset.js';
 import { assetId, type AssetRecord } from './schema.js';
 import type { CopyStore, Entry } from './store.js';
 
@@ -13,11 +15,6 @@ export interface Collection {
   entries: Entry[];
   /** A style or script that the site's own server failed to give. */
   missing?: string;
-}
-
-export interface CollectionSource extends AssetSource {
-  /** The assets that a preload has fetched for earlier pages. */
-  fetched?: Set<string>;
 }
 
 export const MOST_ASSETS = 1000;
@@ -45,8 +42,8 @@ async function opaqueRoom(store: CopyStore): Promise<OpaqueRoom> {
 const guessesFrom = (pulls: Asset[]): WantedAsset[] =>
   pulls.filter(({ url, as }) => as === 'style' || isOwn(url)).map((asset) => ({ ...asset, guessed: true }));
 
-export async function collectAssets(assets: Asset[], source: CollectionSource): Promise<Collection> {
-  const { site, notes, store, document, fetched, signal } = source;
+export async function collectAssets(assets: Asset[], source: Source): Promise<Collection> {
+  const { store, document, preloaded, signal } = source;
   const { bypass, maxSize } = site.settings;
   const collection: Collection = { ids: [], entries: [] };
   const wanted = new Set<string>();
@@ -76,13 +73,13 @@ export async function collectAssets(assets: Asset[], source: CollectionSource): 
   async function collect(url: string, asset: WantedAsset): Promise<void> {
     const id = assetId(url);
     const saved = (await store.record(id)) as AssetRecord | undefined;
-    const entry = saved && fetched?.has(id) ? undefined : await obtainAsset(url, asset, saved, source);
+    const entry = saved && preloaded?.has(id) ? undefined : await obtainAsset(url, asset, saved, source);
     if (saved || !asset.guessed || typeof entry === 'object') collection.ids.push(id);
     if (entry === 'missing') {
       if (asset.as && asset.as !== 'image' && isOwn(asset.url)) collection.missing = asset.url;
       return;
     }
-    fetched?.add(id);
+    preloaded?.add(id);
     const { pulls = [] } = (entry?.record as AssetRecord | undefined) ?? saved ?? {};
     want(document ? guessesFrom(pulls) : pulls);
     if (entry) await admit(entry, asset);

@@ -1,123 +1,93 @@
 import { storageName } from '../../core/database.js';
 import { SECOND, within } from '../../core/time.js';
 import { erase, isPartOf } from '../../core/wipe-storage.js';
-import type { Owner } from '../owner/owner.js';
-import type { Site } from '../site/site.js';
-import { AssetNotes } from './asset-notes.js';
+import * as owner from '../owner/owner.js';
+import { worker } from '../platform/scope.js';
+import * as site from '../site/site.js';
+import { forgetSeeking } from './asset-notes.js';
 import { isPart, pageId, type DataRecord, type PageRecord } from './schema.js';
 import { CopyStore } from './store.js';
 import { chooseData } from './variants.js';
+
+// Gives each owner a store of their own, so that a write which comes too late lands where nobody reads.
 
 export interface Copy {
   record: PageRecord | DataRecord;
   response: Response;
 }
 
-/** Gives each owner a store of their own, so that a write which comes too late lands where nobody reads. */
-export class Copies {
-  readonly notes = new AssetNotes();
-  /** The site's fallback page, fetched without credentials, which belongs to nobody. */
-  readonly shared: CopyStore;
-  readonly #prefix: string;
-  #store: CopyStore | undefined;
-  #erasing: Promise<unknown> = Promise.resolve();
+/** The owner's store, even while it is withheld. For serving and saving, there is `of`. */
+export let store = new CopyStore('', false);
+/** The site's fallback page, fetched without credentials, which belongs to nobody. */
+export let shared: CopyStore;
+/** Settles when the last wipe has reached the disk, or has given up for now. */
+export let erasing: Promise<unknown> = Promise.resolve();
+let erasingFor: CopyStore | undefined;
 
-  constructor(
-    scope: string,
-    private readonly site: Site,
-    private readonly owner: Owner,
-  ) {
-    this.#prefix = `${storageName(scope)}:copies`;
-    this.shared = new CopyStore(`${storageName(scope)}:commons`);
-  }
+const nameOf = (part: string): string => `${storageName(worker.registration.scope)}:${part}`;
 
-  /** The owner's store, even while it is withheld. It is not for serving or saving. */
-  get store(): CopyStore {
-    const { user, epoch } = this.owner.state;
-    const name = this.#prefix + (epoch && `-${epoch}`);
-    if (this.#store?.name !== name) {
-      void this.#store?.close();
-      this.#store = new CopyStore(name);
-      if (user === undefined || this.site.retirement) void this.#store.close();
-      this.notes.forgetSeeking();
-    }
-    return this.#store;
-  }
+export function openShared(): void {
+  shared = new CopyStore(nameOf('commons'));
+}
 
-  /** Settles when the last wipe has reached the disk, or has given up for now. */
-  get erasing(): Promise<unknown> {
-    return this.#erasing;
+/** Changes to the present owner's store, and deletes those of earlier owners if any may be left. */
+export function followOwner(): void {
+  const { user, epoch, wiping } = owner.state;
+  const name = nameOf(epoch ? `copies-${epoch}` : 'copies');
+  if (store.name !== name) {
+    void store.close();
+    store = new CopyStore(name, user !== undefined && !site.retirement);
+    forgetSeeking();
   }
+  if (!wiping || erasingFor === store) return;
+  const kept = (erasingFor = store);
+  erasing = erase((found) => found.startsWith(nameOf('copies')) && !isPartOf(store.name, found)).then(
+    (gone) => {
+      if (kept !== store) return;
+      erasingFor = undefined;
+      if (gone) owner.hear({ is: 'erased' });
+    },
+  );
+}
 
-  /** The store that a page which names this user may read and write. */
-  of(user: string | undefined): CopyStore | undefined {
-    return this.owner.is(user) ? this.store : undefined;
-  }
+/** The store that a page which names this user may read and write. */
+export const of = (user: string | undefined): CopyStore | undefined => (owner.is(user) ? store : undefined);
 
-  /** Deletes the stores of earlier owners, if any may be left. */
-  eraseOld(): void {
-    if (!this.owner.state.wiping) return;
-    const { store } = this;
-    const isOld = (name: string): boolean =>
-      name.startsWith(this.#prefix) && !isPartOf(this.store.name, name);
-    this.#erasing = erase(isOld).then(
-      (gone) => gone && store === this.store && this.owner.hear({ is: 'erased' }),
-    );
-  }
+/** Gives a copy only to its owner, who must still be the owner once it has been read. */
+async function forOwner<T>(
+  user: string | undefined,
+  find: (own: CopyStore) => Promise<T>,
+): Promise<T | undefined> {
+  const own = of(user);
+  if (!own) return undefined;
+  const patience = Math.max(site.settings.timeout, SECOND);
+  const found = await within(patience, Promise.all([find(own), owner.sessionLasts()]));
+  return found?.[1] && of(user) === own ? found[0] : undefined;
+}
 
-  findPage(href: string, user: string | undefined): Promise<Copy | undefined> {
-    const url = this.site.keyOf(href);
-    return this.#forOwner(user, async (store) => {
-      const [record, response] = await Promise.all([
-        store.read((db) => db.get('copies', pageId(url))),
-        store.cached('page', url),
-      ]);
-      return record?.kind === 'page' && response && this.site.isFresh(record)
-        ? { record, response }
-        : undefined;
-    });
-  }
+export function findPage(href: string, user: string | undefined): Promise<Copy | undefined> {
+  const url = site.keyOf(href);
+  return forOwner(user, async (own) => {
+    const [record, response] = await Promise.all([own.described(pageId(url)), own.cached('page', url)]);
+    return record?.kind === 'page' && response && site.isFresh(record) ? { record, response } : undefined;
+  });
+}
 
-  findData(
-    request: Request,
-    { user, tenant }: { user: string | undefined; tenant: string },
-  ): Promise<Copy | undefined> {
-    return this.#forOwner(user, async (store) => {
-      const records = await store.recordsOf(this.site.keyOf(request.url));
-      const fresh = records.filter(
-        (record): record is DataRecord => record.kind === 'data' && this.site.isFresh(record),
-      );
-      const record = chooseData(fresh, request.headers, tenant);
-      const response = record && (await store.bodyOf(record));
-      return response && { record, response };
-    });
-  }
+export function findData(
+  request: Request,
+  user: string | undefined,
+  tenant: string,
+): Promise<Copy | undefined> {
+  return forOwner(user, async (own) => {
+    const data = (await own.recordsOf(site.keyOf(request.url))).filter((record) => record.kind === 'data');
+    const record = chooseData(data.filter(site.isFresh), request.headers, tenant);
+    const response = record && (await own.bodyOf(record));
+    return response && { record, response };
+  });
+}
 
-  /** Newest first. */
-  async listPages(user: string | undefined): Promise<PageRecord[]> {
-    const pages = (await this.#forOwner(user, (store) => store.pages())) ?? [];
-    return pages
-      .filter((page) => this.site.isFresh(page) && !isPart(page))
-      .sort((a, b) => b.savedAt - a.savedAt);
-  }
-
-  async removeTenant(tenant: string): Promise<void> {
-    const { store } = this;
-    const records = (await store.read((db) => db.getAllFromIndex('copies', 'savedAt'))) ?? [];
-    await store.remove(
-      records.flatMap((record) => (record.kind !== 'asset' && record.tenant === tenant ? record.id : [])),
-    );
-  }
-
-  /** Gives a copy only to its owner, who must still be the owner once it has been read. */
-  async #forOwner<T>(
-    user: string | undefined,
-    find: (store: CopyStore) => Promise<T>,
-  ): Promise<T | undefined> {
-    const store = this.of(user);
-    if (!store) return undefined;
-    const patience = Math.max(this.site.settings.timeout, SECOND);
-    const found = await within(patience, Promise.all([find(store), this.owner.sessionLasts()]));
-    return found?.[1] && this.of(user) === store ? found[0] : undefined;
-  }
+/** Newest first. */
+export async function listPages(user: string | undefined): Promise<PageRecord[]> {
+  const pages = (await forOwner(user, (own) => own.pages())) ?? [];
+  return pages.filter((page) => site.isFresh(page) && !isPart(page)).sort((a, b) => b.savedAt - a.savedAt);
 }

@@ -3,33 +3,24 @@ import { discard } from '../../core/read-body.js';
 import { assetsInCss, assetsInModule } from '../../core/references.js';
 import { MINUTE } from '../../core/time.js';
 import type { OpenDocument } from '../documents/open-document.js';
-import { read, type Capture } from '../platform/capture.js';
-import {
-  consents,
-  forbidsHttpCache,
-  isDenied,
-  isHtml,
-  isWhole,
-  keptHeaders,
-  mediaType,
-} from '../platform/responses.js';
+import { BACKGROUND_HEADERS, read, type Capture } from '../platform/capture.js';
+import { consents, forbidsHttpCache, isDenied, isHtml, isWhole } from '../platform/responses.js';
+import { keptHeaders, mediaType } from '../platform/responses.js';
 import { isOwn } from '../platform/scope.js';
-import type { Site } from '../site/site.js';
-import type { AssetNotes } from './asset-notes.js';
+import * as site from '../site/site.js';
+import * as notes from './asset-notes.js';
 import { assetId, type AssetRecord } from './schema.js';
 import type { CopyStore, Entry } from './store.js';
 
-/** Where a page's assets come from and go to. */
-export interface AssetSource {
-  site: Site;
-  notes: AssetNotes;
+/** Where a copy comes from, and the store that was its user's when it was asked for. */
+export interface Source {
   store: CopyStore;
   user: string | undefined;
-  /** The live page that has just loaded them. Without one, they are fetched as a page would fetch them. */
+  /** The live page that has just loaded it. Without one, assets are fetched as a page would fetch them. */
   document?: OpenDocument;
+  /** It is part of a preload, which has fetched these assets for earlier pages. */
+  preloaded?: Set<string>;
   credentials?: RequestCredentials;
-  /** For the site's own origin only: another would need a CORS preflight. */
-  headers?: HeadersInit;
   signal?: AbortSignal;
 }
 
@@ -67,7 +58,7 @@ async function referencesIn(
 async function fetchAsset(
   { url, unloaded, guessed }: WantedAsset,
   saved: boolean,
-  { document, credentials, headers, signal }: AssetSource,
+  { document, credentials, preloaded, signal }: Source,
 ): Promise<Response | undefined> {
   const options: RequestInit = {
     credentials,
@@ -76,7 +67,9 @@ async function fetchAsset(
   };
   if (isOwn(url) && (saved || guessed) && document)
     return fetch(url, { ...options, cache: 'only-if-cached', mode: 'same-origin' });
-  return fetch(url, { ...options, ...(isOwn(url) && { headers }) }).catch(() =>
+  // At another origin, the header would need a CORS preflight.
+  const headers = preloaded && isOwn(url) ? BACKGROUND_HEADERS : {};
+  return fetch(url, { ...options, headers }).catch(() =>
     saved ? undefined : fetch(url, { ...options, mode: 'no-cors' }),
   );
 }
@@ -86,9 +79,9 @@ async function seek(
   url: string,
   asset: WantedAsset,
   saved: AssetRecord | undefined,
-  source: AssetSource,
+  source: Source,
 ): Promise<Capture | Entry | 'missing' | undefined> {
-  const { site, notes, store, document } = source;
+  const { store, document } = source;
   const id = assetId(url);
   // A live page costs the server one more request at most, and only for what is not saved.
   if (
@@ -122,7 +115,7 @@ export async function obtainAsset(
   url: string,
   asset: WantedAsset,
   saved: AssetRecord | undefined,
-  source: AssetSource,
+  source: Source,
 ): Promise<Entry | 'missing' | undefined> {
   const id = assetId(url);
   if (saved?.opaque || (saved && asset.guessed)) return undefined;
@@ -135,7 +128,7 @@ export async function obtainAsset(
   const version = await versionOf(found);
   if (version === saved?.version) return undefined;
   const httpCached = forbidsHttpCache(headers) ? undefined : 1;
-  source.notes.setHttpCached(url, !!httpCached);
+  notes.setHttpCached(url, !!httpCached);
   const pulls = await referencesIn(asset, found);
   return {
     record: { kind: 'asset', id, url, size: body.size, version, httpCached, pulls },

@@ -81,7 +81,7 @@ export const isPart = ({ url }: CopyRecord): boolean => url.includes(PART);
 /** The times of a new copy. One that was preloaded within a day keeps its place in the order of eviction. */
 export function ageOf(
   savedAt: number,
-  preloaded: boolean | undefined,
+  preloaded: boolean,
   previous: CopyRecord | undefined,
 ): Pick<Aging, 'savedAt' | 'preloadedAt' | 'rank'> {
   const preloadedAt = preloaded ? savedAt : (previous as Aging | undefined)?.preloadedAt;

@@ -4,13 +4,7 @@ import { discard } from '../../core/read-body.js';
 import { MINUTE, within } from '../../core/time.js';
 import { eraseCache } from '../../core/wipe-storage.js';
 import { commit, type Change } from './ledger.js';
-import {
-  createStores,
-  type CopyRecord,
-  type CopySchema,
-  type DataRecord,
-  type PageRecord,
-} from './schema.js';
+import { createStores, type CopyRecord, type CopySchema, type PageRecord } from './schema.js';
 
 /** A record, with its body if that is new. */
 export interface Entry {
@@ -31,9 +25,13 @@ const bodyKey = ({ kind, id, url }: CopyRecord): string =>
 export class CopyStore {
   readonly #database: Database<CopySchema>;
   #queue: Promise<unknown> = Promise.resolve();
-  #closed = false;
+  #closed: boolean;
 
-  constructor(readonly name: string) {
+  constructor(
+    readonly name: string,
+    isOpen = true,
+  ) {
+    this.#closed = !isOpen;
     const open = database(name, createStores);
     // Looked at twice, because opening may stall until after a wipe.
     this.#database = async (work) => this.#ifOpen(() => open((db) => this.#ifOpen(() => work(db))));
@@ -45,9 +43,13 @@ export class CopyStore {
     return this.#queue;
   }
 
+  described(id: string): Promise<CopyRecord | undefined> {
+    return this.read((db) => db.get('copies', id));
+  }
+
   /** A record counts only with its body, which the site's own script may have deleted. The next save mends it. */
   async record(id: string): Promise<CopyRecord | undefined> {
-    const record = await this.read((db) => db.get('copies', id));
+    const record = await this.described(id);
     const body = record && (await this.bodyOf(record));
     discard(body);
     return body && record;
@@ -113,7 +115,7 @@ export class CopyStore {
   }
 
   /** Notes a use, so that the copy is evicted later. */
-  async touch({ id }: PageRecord | DataRecord): Promise<void> {
+  async touch({ id }: CopyRecord): Promise<void> {
     await this.#turn(() =>
       this.#database(async (db) => {
         const record = await db.get('copies', id);
@@ -130,6 +132,13 @@ export class CopyStore {
   async removeOlderThan(time: number): Promise<void> {
     const range = IDBKeyRange.upperBound(time, true);
     await this.remove((await this.read((db) => db.getAllKeysFromIndex('copies', 'savedAt', range))) ?? []);
+  }
+
+  async removeTenant(tenant: string): Promise<void> {
+    const records = (await this.read((db) => db.getAllFromIndex('copies', 'savedAt'))) ?? [];
+    await this.remove(
+      records.flatMap((each) => (each.kind !== 'asset' && each.tenant === tenant ? each.id : [])),
+    );
   }
 
   #cacheName(kind: string): string {

@@ -107,14 +107,8 @@ interface Fallback {
   outcome: Outcome | undefined;
 }
 
-export function builtInFallback({
-  language: tag,
-  incident,
-  pages,
-  signedOut,
-  home,
-  outcome,
-}: Fallback): Response {
+export function builtInFallback(fallback: Fallback): Response {
+  const { language: tag, incident, pages, signedOut, home, outcome } = fallback;
   const language = builtInLanguage(tag);
   const texts = TEXTS[language];
   const heading = incident.cause === 'offline' ? texts.offline : texts.down;

@@ -1,59 +1,53 @@
 import type { Handlers } from '../../core/channel.js';
 import type { WorkerCalls } from '../../core/protocol.js';
 import { sessionIn } from '../../core/session-cookie.js';
-import type { Copies } from '../copies/copies.js';
-import type { Saver } from '../copies/saver.js';
-import type { Documents } from '../documents/documents.js';
-import type { Fallback } from '../fallback/fallback.js';
-import type { Incidents } from '../incidents/incidents.js';
-import type { Owner } from '../owner/owner.js';
-import type { Preloader } from '../preload/preloader.js';
-import type { Endings } from '../session/endings.js';
-import type { Inquiry } from '../session/inquiry.js';
-import type { SignOuts } from '../session/sign-outs.js';
-import type { Site } from '../site/site.js';
-import type { Views } from './views.js';
+import { within } from '../../core/time.js';
+import * as copies from '../copies/copies.js';
+import { saveLaterAssets } from '../copies/save-page.js';
+import { channel } from '../documents/channel.js';
+import * as documents from '../documents/documents.js';
+import { renewFallback } from '../fallback/fallback.js';
+import { hearOfNetwork, investigate, isDown, monitor } from '../incidents/incidents.js';
+import * as owner from '../owner/owner.js';
+import { PATIENCE } from '../platform/scope.js';
+import { state } from '../platform/state.js';
+import * as preloader from '../preload/preloader.js';
+import * as endings from '../session/endings.js';
+import * as inquiry from '../session/inquiry.js';
+import * as signOuts from '../session/sign-outs.js';
+import { switchOff } from '../session/switch-off.js';
+import * as site from '../site/site.js';
+import { expectForm } from '../submissions/expected-forms.js';
+import { hearAnnouncement } from './announcements.js';
+import { inform } from './snapshots.js';
+import { saveView } from './views.js';
 
-// What the worker does when a page calls, by what it concerns.
-
-type Calls<Name extends keyof WorkerCalls> = Pick<Handlers<WorkerCalls, Client>, Name>;
-
-export const incidentCalls = (
-  incidents: Incidents,
-): Calls<'connectivity' | 'suspect' | 'trouble' | 'check'> => ({
+const calls: Handlers<WorkerCalls, Client> = {
+  ping: () => undefined,
+  announce: hearAnnouncement,
+  expectForm,
+  signOut: () => signOuts.begin(),
+  retire: () => switchOff(false),
+  suspect: () => monitor.suspect(),
+  check: () => monitor.check(),
+  trouble: async () => void (await investigate()),
   async connectivity({ online }) {
-    incidents.hearOfNetwork(online);
-    await incidents.monitor.hint();
+    hearOfNetwork(online);
+    await monitor.hint();
   },
-  suspect: () => incidents.monitor.suspect(),
-  async trouble() {
-    await incidents.investigate();
-  },
-  check: () => incidents.monitor.check(),
-});
-
-export const sessionCalls = (
-  documents: Documents,
-  endings: Endings,
-  signOuts: SignOuts,
-): Calls<'leave' | 'signOut'> => ({
   leave(_, { id }) {
     const document = documents.get(id);
     if (document) endings.left(document);
   },
-  signOut: () => signOuts.begin(),
-});
-
-export const copyCalls = (
-  owner: Owner,
-  copies: Copies,
-  saver: Saver,
-  documents: Documents,
-  incidents: Incidents,
-): Calls<'addAssets' | 'clear' | 'saved' | 'vouch'> => ({
+  async save(description, client) {
+    const document = documents.get(client.id);
+    // The page may itself have raised a doubt, and is saved if that is settled its way.
+    if (!owner.isTrusted()) await inquiry.review();
+    await Promise.all([document && saveView(client, document, description), renewFallback(client)]);
+  },
   async addAssets(assets, { id }) {
     const document = documents.get(id);
-    if (document && !incidents.down) await saver.laterAssets(document, assets);
+    if (document && !isDown()) await saveLaterAssets(document, assets);
   },
   async clear() {
     owner.hear({ is: 'cleared' });
@@ -61,50 +55,42 @@ export const copyCalls = (
   },
   async saved(_, { id }) {
     const shown = documents.get(id)?.shown;
-    const pages = await copies.listPages(shown?.kind === 'fallback' ? owner.user : shown?.user);
+    const pages = await copies.listPages(shown?.kind === 'fallback' ? owner.state.user : shown?.user);
     return pages.map(({ href, title, savedAt }) => ({ url: href, title, savedAt }));
   },
   async vouch({ cookies, url }) {
     if (await owner.sessionLasts()) return false;
     owner.seeCookie(sessionIn(cookies));
-    return !!(await copies.findPage(url, owner.user));
+    return !!(await copies.findPage(url, owner.state.user));
   },
-});
-
-export const viewCalls = (
-  owner: Owner,
-  documents: Documents,
-  inquiry: Inquiry,
-  views: Views,
-  fallback: Fallback,
-): Calls<'save'> => ({
-  async save(description, client) {
-    const document = documents.get(client.id);
-    // The page may itself have raised a doubt, and is saved if that is settled its way.
-    if (!owner.trusted) await inquiry.review();
-    await Promise.all([document && views.save(client, document, description), fallback.renew(client)]);
-  },
-});
-
-export const timedCalls = (
-  site: Site,
-  owner: Owner,
-  copies: Copies,
-  documents: Documents,
-  incidents: Incidents,
-  preloader: Preloader,
-): Calls<'refresh' | 'wake'> => ({
   async refresh(_, { id }) {
     const shown = documents.get(id)?.shown;
     if (shown && owner.is(shown.user)) await preloader.refresh(shown.tenant);
   },
   async wake({ visible, online }, { id }) {
     const isLive = documents.get(id)?.shown?.kind === 'live';
-    incidents.hearOfNetwork(online);
+    hearOfNetwork(online);
     if (visible) owner.hear({ is: 'back on the site' });
     if (visible || preloader.wakeAt(false) <= Date.now()) preloader.wake();
-    copies.eraseOld();
-    void copies.store.removeOlderThan(Date.now() - site.maxAge);
-    await Promise.all([incidents.monitor.wake(visible), isLive && incidents.monitor.proveProbe()]);
+    // A wipe may have been left undone.
+    copies.followOwner();
+    void copies.store.removeOlderThan(Date.now() - site.maxAge());
+    await Promise.all([monitor.wake(visible), isLive && monitor.proveProbe()]);
   },
-});
+};
+
+/** Where every message from a page starts. */
+export async function receive(data: unknown, client: Client): Promise<void> {
+  // The form's request is close behind, and must be answered or left at once.
+  if ((data as { type?: unknown } | null)?.type !== 'expectForm') await site.loaded;
+  // In a dormant worker any other call would bring storage back.
+  const { retire, announce, signOut } = calls;
+  const heeded = site.retirement ? { retire } : site.isDormant() ? { retire, announce, signOut } : calls;
+  await channel.receive(data, client, heeded, async () => {
+    await site.loaded;
+    await (site.retirement ?? within(PATIENCE, state.written));
+    inform(client);
+  });
+  // What the message has started keeps the worker running.
+  await Promise.all([preloader.idle, site.retirement, inquiry.review()]);
+}

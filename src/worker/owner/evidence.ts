@@ -4,7 +4,7 @@ import { hasSignOutWord } from '../../core/sign-out.js';
 import { lastSegment } from '../../core/url-key.js';
 import { frameworkOf, redirectsByScript } from '../frameworks/index.js';
 import { providerIn, userIn } from '../platform/markup.js';
-import type { Evidence, Finding } from './ownership.js';
+import type { Evidence, Finding, Place } from './ownership.js';
 
 // A worker sees no cookies, so the shape of requests and pages is all that shows a session beginning or ending.
 // The words for signing out are in `core/sign-out.ts`, because pages need them too.
@@ -61,11 +61,7 @@ export function maySwitchUser({ url }: Pick<Request, 'url'>): boolean {
 }
 
 /** What kind of page a redirect or a write has ended on. */
-export const placeOf = (
-  url: string,
-  asks: Credential | undefined,
-  redirected: boolean,
-): 'sign-in' | 'page' =>
+export const placeOf = (url: string, asks: Credential | undefined, redirected: boolean): Place =>
   asks === 'password' || (redirected && (asks || isSignInPath(new URL(url)))) ? 'sign-in' : 'page';
 
 /** What the worker knows of a page beyond what it says. */

@@ -43,6 +43,8 @@ export interface Ownership {
 /** Whom the server's reply names. `refused` is a redirect or a 401, and `silence` an outage. */
 export type Finding = 'owner' | 'other' | 'nobody' | 'refused' | 'unclear' | 'silence';
 
+export type Place = 'page' | 'sign-in' | 'elsewhere';
+
 /** A freshly loaded page names its user, or with '', nobody. */
 export interface Naming {
   is: 'page';
@@ -60,7 +62,7 @@ export type Evidence =
   | { is: 'sign'; at: number; pause?: number; signIn?: boolean }
   | { is: 'sign-out'; at: number; pause: number; suspect?: string | undefined }
   /** A redirect or a write has ended there, on a page that does not name the owner. */
-  | { is: 'ending'; at: number; place: 'page' | 'sign-in' | 'elsewhere' }
+  | { is: 'ending'; at: number; place: Place }
   | { is: 'reply'; at: number; found: Finding }
   | { is: 'form failed'; form: string | undefined; submission: Submission }
   | { is: 'asking' | 'back on the site' | 'owner gone' | 'cleared' | 'erased' };
@@ -86,25 +88,14 @@ const SIGN_IN_TIME = 10 * MINUTE;
 export const NO_OWNER: Ownership = { epoch: 'none', doubtedAt: 0, confirmedAt: 0 };
 
 /** What any release has stored. Its copies stay where they are, so this works in the middle of an outage. */
-export function restored(
-  { signedOut, ...stored }: Partial<Ownership> & { signedOut?: boolean },
-  { epoch }: Moment,
-): Ownership {
-  const first = stored.wiping ? epoch : '';
-  return {
-    epoch: first,
-    ...(signedOut && { leftOpen: '' }),
-    ...stored,
-    left: undefined,
-    doubtedAt: 0,
-    confirmedAt: 0,
-  };
+export function restored(given: Partial<Ownership> & { signedOut?: boolean }, { epoch }: Moment): Ownership {
+  const { signedOut, ...stored } = given;
+  const lacking = { epoch: stored.wiping ? epoch : '', ...(signedOut && { leftOpen: '' }) };
+  return { ...lacking, ...stored, left: undefined, doubtedAt: 0, confirmedAt: 0 };
 }
 
-function wiped(
-  { signedOutAt, leftOpen, left, doubtedAt, confirmedAt }: Ownership,
-  { epoch }: Moment,
-): Ownership {
+function wiped(state: Ownership, { epoch }: Moment): Ownership {
+  const { signedOutAt, leftOpen, left, doubtedAt, confirmedAt } = state;
   return { epoch, wiping: true, signedOutAt, leftOpen, left, doubtedAt, confirmedAt };
 }
 
@@ -140,11 +131,8 @@ function asking(state: Ownership, { now }: Moment, pause: number): Ownership {
   return { ...state, askAt: Math.max(now + pause, allowedAt) };
 }
 
-function afterPage(
-  state: Ownership,
-  { at, user, session, sessionReadable, signIn }: Naming,
-  moment: Moment,
-): Ownership {
+function afterPage(state: Ownership, page: Naming, moment: Moment): Ownership {
+  const { at, user, session, sessionReadable, signIn } = page;
   const claimed = (next: Ownership): Ownership => ({
     ...confirmed(next, at),
     ...{ user, session, sessionReadable, failedForm: undefined, failedSubmission: undefined },
@@ -163,7 +151,7 @@ function afterPage(
   return asking({ ...withheld(state, at), suspicion: 'nobody', signingInAt, away: false }, moment, 0);
 }
 
-function afterEnding(state: Ownership, at: number, place: string, moment: Moment): Ownership {
+function afterEnding(state: Ownership, at: number, place: Place, moment: Moment): Ownership {
   if (!state.user) return place === 'sign-in' ? { ...state, leftOpen: undefined } : state;
   if (state.suspicion === 'sign-out' && place !== 'page') return signedOut(state, moment);
   if (at < state.confirmedAt) return state;

@@ -36,6 +36,10 @@ export async function capture(
   return read(response.clone(), settings, abort).catch(() => undefined);
 }
 
+/** A `fetch` that never rejects: a network error is `Response.error()`. */
+export const attempt = (request: RequestInfo, options?: RequestInit): Promise<Response> =>
+  fetch(request, options).catch(() => Response.error());
+
 /** Marks a request that nobody is waiting for, so that a site can exempt it from keeping a session alive. */
 export const BACKGROUND_HEADERS = { 'x-request-mode': 'offline' };
 export const PAGE_TYPES = 'text/html,application/xhtml+xml,*/*;q=0.8';

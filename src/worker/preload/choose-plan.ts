@@ -1,5 +1,5 @@
 import { matchesUrl } from '../../core/patterns.js';
-import { namesTenant, type Plan } from './plans.js';
+import { namesTenant, type Plan } from '../site/plans.js';
 
 export type TemplatePlan = Pick<Plan, 'tenant' | 'templates' | 'translations'>;
 

@@ -1,22 +1,17 @@
-import type { Copies, Copy } from '../copies/copies.js';
+import { findData, findPage, type Copy } from '../copies/copies.js';
 import { partUrl } from '../copies/schema.js';
 import { charsetOf } from '../platform/responses.js';
+import * as plans from '../site/plans.js';
 import { plansFor, templateFor, type Asking } from './choose-plan.js';
 import { fillTemplate } from './fill-template.js';
-import type { Plans } from './plans.js';
 
 /** Assembles a page that has no copy from a template and the translations, if every part is there. */
-export async function findTemplate(
-  copies: Copies,
-  plans: Plans,
-  asking: Asking,
-  user: string | undefined,
-): Promise<Copy | undefined> {
+export async function findTemplate(asking: Asking, user: string | undefined): Promise<Copy | undefined> {
   for (const plan of plansFor(plans.all, asking)) {
     const { tenant, translations } = plan;
     const [template, messages] = await Promise.all([
-      copies.findPage(partUrl(templateFor(plan, asking.url) ?? ''), user),
-      translations ? copies.findData(new Request(partUrl(translations)), { user, tenant: '' }) : undefined,
+      findPage(partUrl(templateFor(plan, asking.url) ?? ''), user),
+      translations ? findData(new Request(partUrl(translations)), user, '') : undefined,
     ]);
     if (!template || (translations && !messages) || ![tenant, ''].includes(template.record.tenant)) continue;
     const headers = new Headers(template.response.headers);

@@ -1,105 +1,95 @@
 import { credentialIn } from '../../core/outcome.js';
 import { SECOND, sleep, within } from '../../core/time.js';
-import type { Documents } from '../documents/documents.js';
+import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
-import type { Incidents } from '../incidents/incidents.js';
+import * as incidents from '../incidents/incidents.js';
 import { endsSession, leadsToFile, placeOf } from '../owner/evidence.js';
-import type { Owner } from '../owner/owner.js';
+import * as owner from '../owner/owner.js';
+import type { Place } from '../owner/ownership.js';
 import { markupOf, providerIn } from '../platform/markup.js';
 import { hasFailed, isPage } from '../platform/responses.js';
 import { PATIENCE } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
 import { landingOf } from '../quirks/clients-get-does-not-wait.js';
 
+// The rule that needs no words: a redirect or a write that ends on a page without the provider is a doubt.
+
 /** A page that comes this soon after a write or a script's redirect is taken for its result. */
 const AFTERMATH = 5 * SECOND;
 /** How long a page that the worker cannot read has to speak, and a redirect to come back into sight. */
 const SILENCE = 1.5 * SECOND;
 
-/** The rule that needs no words: a redirect or a write that ends on a page without the provider is a doubt. */
-export class Endings {
-  #detourAt = -Infinity;
-  /** Judges the latest navigation at once, by what is known so far. */
-  #judgeNow: (() => Promise<unknown>) | undefined;
+let detourAt = -Infinity;
+/** Judges the latest navigation at once, by what is known so far. */
+let judgeNow: (() => Promise<unknown>) | undefined;
 
-  constructor(
-    private readonly owner: Owner,
-    private readonly documents: Documents,
-    private readonly incidents: Incidents,
-  ) {}
+/** Something was written, or a script's request for a page was redirected. */
+export function noteDetour(): void {
+  detourAt = performance.now();
+}
 
-  /** Something was written, or a script's request for a page was redirected. */
-  noteDetour(): void {
-    this.#detourAt = performance.now();
-  }
+/** Whether a redirect or a write has led to what a document shows. */
+export const isIndirect = ({ state }: OpenDocument): boolean =>
+  !!state.redirected || !!state.byWrite || performance.now() - detourAt < AFTERMATH;
 
-  /** Whether a redirect or a write has led to what a document shows. */
-  isIndirect({ state }: OpenDocument): boolean {
-    return !!state.redirected || !!state.byWrite || performance.now() - this.#detourAt < AFTERMATH;
-  }
+/** To be awaited before a copy is opened. */
+export const settled = (): Promise<unknown> | undefined => judgeNow?.();
 
-  /** To be awaited before a copy is opened. */
-  async settled(): Promise<void> {
-    if (this.#judgeNow) await within(PATIENCE, this.#judgeNow());
-  }
+/** Follows a navigation to its end. Without a `response`, the browser fetches it by itself. */
+export function follow(event: FetchEvent, document: OpenDocument, response?: Response): void {
+  if (event.request.destination !== 'document' || owner.state.user === '') return;
+  if (response?.type === 'opaqueredirect') return followRedirect(event, document);
+  if (!isIndirect(document)) return;
+  if (!response) void listen(event, document);
+  else if (isPage(response) && !hasFailed(response)) read(event, document, response);
+}
 
-  /** Follows a navigation to its end. Without a `response`, the browser fetches it by itself. */
-  follow(event: FetchEvent, document: OpenDocument, response?: Response): void {
-    if (event.request.destination !== 'document' || this.owner.user === '') return;
-    if (response?.type === 'opaqueredirect') return this.#followRedirect(event, document);
-    if (!this.isIndirect(document)) return;
-    if (!response) void this.#listen(event, document);
-    else if (isPage(response) && !hasFailed(response)) this.#read(event, document, response);
-  }
+/** A swap has taken the provider away. */
+export function left(document: OpenDocument): void {
+  if (isIndirect(document)) end(document, 'page');
+  else document.note({ is: 'foreign' });
+}
 
-  /** A swap has taken the provider away. */
-  left(document: OpenDocument): void {
-    if (this.isIndirect(document)) this.#end(document, 'page');
-    else document.note({ is: 'foreign' });
-  }
+function read({ request }: FetchEvent, document: OpenDocument, response: Response): void {
+  const down = incidents.isDown();
+  const judged = markupOf(response).then((markup) => {
+    if (markup !== undefined && !providerIn(markup))
+      end(document, placeOf(request.url, credentialIn(markup), !!document.state.redirected), down);
+  });
+  judgeNow = () => within(PATIENCE, judged);
+}
 
-  #read({ request }: FetchEvent, document: OpenDocument, response: Response): void {
-    const judged = markupOf(response).then((markup) => {
-      if (markup !== undefined && !providerIn(markup))
-        this.#end(document, placeOf(request.url, credentialIn(markup), !!document.state.redirected));
-    });
-    this.#judgeNow = () => judged;
-  }
+async function listen(event: FetchEvent, document: OpenDocument): Promise<void> {
+  if (document.state.redirected && endsSession(event.request.url)) return end(document, 'sign-in');
+  const landed = await landingOf(event);
+  if (landed) await within(SILENCE, document.announced);
+  // The browser does not say whether it is a proxy's error page.
+  if (landed && isSilent(document)) await incidents.seemsToAnswer();
+  if (landed && isSilent(document)) end(document, placeOf(landed.url, undefined, true));
+}
 
-  async #listen(event: FetchEvent, document: OpenDocument): Promise<void> {
-    if (document.state.redirected && endsSession(event.request.url)) return this.#end(document, 'sign-in');
-    const landed = await landingOf(event);
-    if (landed) await within(SILENCE, document.announced);
-    // The browser does not say whether it is a proxy's error page.
-    if (landed && this.#isSilent(document)) await this.incidents.seemsToAnswer();
-    if (landed && this.#isSilent(document)) this.#end(document, placeOf(landed.url, undefined, true));
-  }
+/** A redirect that does not come back is a download if the page stays, and else a trip to another site. */
+function followRedirect(event: FetchEvent, document: OpenDocument): void {
+  if (leadsToFile(event.request.url)) return;
+  const source = documents.sourceOf(event);
+  const down = incidents.isDown();
+  const judge = (judgeNow = async (): Promise<void> => {
+    if (!isSilent(document)) return;
+    const stays = (await documents.present()).some(([{ visibilityState }, open]) =>
+      source ? open === source : visibilityState === 'visible',
+    );
+    if (!stays && isSilent(document)) end(document, 'elsewhere', down);
+  });
+  void sleep(SILENCE)
+    .then(judge)
+    .then(() => judgeNow === judge && (judgeNow = undefined));
+}
 
-  /** A redirect that does not come back is a download if the page stays, and else a trip to another site. */
-  #followRedirect(event: FetchEvent, document: OpenDocument): void {
-    if (leadsToFile(event.request.url)) return;
-    const source = this.documents.sourceOf(event);
-    const judge = async (): Promise<void> => {
-      if (!this.#isSilent(document)) return;
-      const stays = (await this.documents.present()).some(([{ visibilityState }, open]) =>
-        source ? open === source : visibilityState === 'visible',
-      );
-      if (!stays && this.#isSilent(document)) this.#end(document, 'elsewhere');
-    };
-    this.#judgeNow = judge;
-    void sleep(SILENCE)
-      .then(judge)
-      .then(() => this.#judgeNow === judge && (this.#judgeNow = undefined));
-  }
+const isSilent = (document: OpenDocument): boolean =>
+  documents.get(document.id) === document && document.state.content.kind === 'loading';
 
-  #isSilent(document: OpenDocument): boolean {
-    return this.documents.get(document.id) === document && document.state.content.kind === 'loading';
-  }
-
-  #end(document: OpenDocument, place: 'page' | 'sign-in' | 'elsewhere'): void {
-    document.note({ is: 'foreign' });
-    // In an incident, it is a maintenance page or a status site.
-    if (place === 'sign-in' || !this.incidents.down)
-      this.owner.hear({ is: 'ending', at: document.state.askedAt ?? tick(), place });
-  }
+/** If the site was `down` when it answered, the place is a maintenance page or a status site. */
+function end(document: OpenDocument, place: Place, down = incidents.isDown()): void {
+  document.note({ is: 'foreign' });
+  if (place === 'sign-in' || !down) owner.hear({ is: 'ending', at: document.state.askedAt ?? tick(), place });
 }

@@ -2,137 +2,137 @@ import type { PageCalls } from '../../core/protocol.js';
 import { fieldsSignOut, isSignOut } from '../../core/sign-out.js';
 import { MINUTE, SECOND, within } from '../../core/time.js';
 import { wipeDrafts, wipeStorage } from '../../core/wipe-storage.js';
-import type { Copies } from '../copies/copies.js';
+import * as copies from '../copies/copies.js';
 import { pageId } from '../copies/schema.js';
-import type { Documents } from '../documents/documents.js';
+import { channel, untilAnswered } from '../documents/channel.js';
+import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
-import type { Incidents } from '../incidents/incidents.js';
+import * as incidents from '../incidents/incidents.js';
 import { isSignInPage } from '../owner/evidence.js';
-import type { Owner } from '../owner/owner.js';
+import * as owner from '../owner/owner.js';
 import { LONGEST_PAUSE, USUAL_PAUSE } from '../owner/ownership.js';
 import { mediaType } from '../platform/responses.js';
 import { isOwn, openClients, PATIENCE, worker } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
-import type { Site } from '../site/site.js';
+import * as site from '../site/site.js';
+
+// A request that looks like signing out, from its start until the server can be asked what came of it.
 
 /** One page gives way a moment before the next is listed. */
 const LONGEST_GAP = 1.5 * SECOND;
 
-const openTabs = async (): Promise<number> =>
-  (await openClients()).filter(({ frameType }) => frameType !== 'nested').length;
+let begunAt = -Infinity;
+let leavingUser: string | undefined;
+let begunByScript = false;
 
-/** A request that looks like signing out, from its start until the server can be asked what came of it. */
-export class SignOuts {
-  #begunAt = -Infinity;
-  #leavingUser: string | undefined;
-  #byScript = false;
+/** Until it lands, any page may be its answer and send `Clear-Site-Data`. */
+export const isUnderWay = (): boolean =>
+  performance.now() - begunAt < MINUTE && !(begunByScript && owner.state.user && owner.isTrusted());
 
-  constructor(
-    private readonly site: Site,
-    private readonly owner: Owner,
-    private readonly copies: Copies,
-    private readonly documents: Documents,
-    private readonly incidents: Incidents,
-  ) {}
+export function looksLikeOne({ url, method, headers }: Request, fields?: URLSearchParams): boolean {
+  if (!isOwn(url) || isPrefetch(headers)) return false;
+  if (method === 'GET' && owner.state.harmless?.includes(site.keyOf(url))) return false;
+  return (
+    isSignOut(new URL(url), site.settings, method) || fieldsSignOut(fields ?? [], new URL(url), site.settings)
+  );
+}
 
-  /** Until it lands, any page may be its answer and send `Clear-Site-Data`. */
-  get underWay(): boolean {
-    return performance.now() - this.#begunAt < MINUTE && !(this.#byScript && this.owner.hasUser);
+/** Whether it looks like one and is not known to be harmless. If so, the copies are withheld from now on. */
+export async function begins(event: FetchEvent, fields?: URLSearchParams): Promise<boolean> {
+  const { request } = event;
+  const navigation = request.mode === 'navigate';
+  await site.loadedOrLate;
+  const likely = looksLikeOne(request, fields);
+  // The worker does not read an upload's fields, but its page has.
+  const unread = navigation && mediaType(request.headers) === 'multipart/form-data';
+  if (owner.state.user === '' || !(likely || unread)) return false;
+  const [intent, copy] = await Promise.all([
+    intentBehind(event),
+    // A page that has been saved has been fetched with no harm.
+    request.method === 'GET' && within(PATIENCE, copies.store.record(pageId(site.keyOf(request.url)))),
+  ]);
+  if (copy || (likely ? intent === 'write' : intent !== 'sign-out')) return false;
+  event.waitUntil(begin(!navigation));
+  return true;
+}
+
+/** Asked rather than told, because a page's message may arrive after its request. */
+async function intentBehind(event: FetchEvent): Promise<ReturnType<PageCalls['intent']>> {
+  const client = await documents.senderOf(event);
+  return client && channel.ask(client, 'intent', undefined, PATIENCE).catch(() => undefined);
+}
+
+export async function begin(byScript = false): Promise<void> {
+  const { scope } = worker.registration;
+  begunByScript = byScript;
+  begunAt = performance.now();
+  if (!site.isLoaded) await site.loaded;
+  leavingUser = owner.state.user;
+  // The state may only be unreadable, and then nothing could be withheld. Deleting creates no storage.
+  if (site.isDormant()) await Promise.all([wipeStorage(scope), wipeDrafts(scope)]);
+  else owner.hear({ is: 'sign-out', at: tick(), pause: LONGEST_PAUSE });
+}
+
+export function end(): void {
+  begunAt = -Infinity;
+}
+
+/** It has found no server. */
+export function failed(): void {
+  end();
+  if (owner.state.suspicion) owner.hear({ is: 'reply', at: tick(), found: 'silence' });
+}
+
+/**
+ * The server has answered it, so only what it says from now on counts. `ordinary` is the request, if its
+ * answer gave no sign of ending anything.
+ */
+export function answered(pause = USUAL_PAUSE, ordinary?: Request | false): void {
+  const { user, suspicion } = owner.state;
+  const suspect = ordinary && ordinary.method === 'GET' ? site.keyOf(ordinary.url) : undefined;
+  if (suspicion === 'sign-out' || (user && user === leavingUser))
+    owner.hear({ is: 'sign-out', at: tick(), pause, suspect });
+}
+
+/** Follows one that the browser sends, or a navigation that it has led to. */
+export function watch(event: FetchEvent, result?: OpenDocument): void {
+  const { request, resultingClientId } = event;
+  // A goodbye page may name the user who is leaving, so it counts as older than the sign-out.
+  if (request.mode === 'navigate') result ??= documents.open(resultingClientId, 0, request.method !== 'GET');
+  if (result) return event.waitUntil(within(LONGEST_PAUSE, follow(request, result)));
+  void untilAnswered(event).then(
+    (status) => status !== undefined && answered(undefined, status === 200 && request),
+  );
+  event.waitUntil(incidents.monitor.hint());
+}
+
+async function follow(request: Request, document: OpenDocument): Promise<void> {
+  const landed = await landingOf(document);
+  if (!landed) return;
+  end();
+  if (landed !== 'elsewhere') await within(USUAL_PAUSE, document.announced);
+  const { shown, state } = document;
+  if (shown) return answered(0, !state.redirected && !!shown.unsaved && request);
+  document.note({ is: 'foreign' });
+  // Another site may be the one to end the session, so this one's word would come too early.
+  const place = landed === 'elsewhere' ? landed : state.redirected && isSignInPage(landed.url) && 'sign-in';
+  if (place !== 'elsewhere') answered(0);
+  if (place && !incidents.isFailing()) owner.hear({ is: 'ending', at: tick(), place });
+}
+
+/** Nothing if a redirect or another navigation takes over. A tab that goes to another site is no longer listed. */
+async function landingOf(document: OpenDocument): Promise<{ url: string } | 'elsewhere' | undefined> {
+  let [tabsAtFirst, allThereAt] = [-1, 0];
+  for (let pause = 20; documents.get(document.id) === document; pause = Math.min(pause * 1.25, 250)) {
+    const clients = await openClients();
+    const landed = document.shown ?? clients.find(({ id }) => id === document.id);
+    if (landed || !isUnderWay()) return documents.get(document.id) === document ? landed : undefined;
+    const tabs = clients.filter(({ frameType }) => frameType !== 'nested').length;
+    if (tabsAtFirst < 0) tabsAtFirst = tabs;
+    if (tabs >= tabsAtFirst) allThereAt = performance.now();
+    if (performance.now() - allThereAt > LONGEST_GAP) return 'elsewhere';
+    await within(pause, document.announced);
   }
-
-  looksLikeOne({ url, method, headers }: Request, fields: Iterable<[string, string]> = []): boolean {
-    if (!isOwn(url) || isPrefetch(headers)) return false;
-    if (method === 'GET' && this.owner.state.harmless?.includes(this.site.keyOf(url))) return false;
-    const { settings } = this.site;
-    return isSignOut(new URL(url), settings, method) || fieldsSignOut(fields, new URL(url), settings);
-  }
-
-  /** Whether it looks like one and is not known to be harmless. If so, the copies are withheld from now on. */
-  async begins(event: FetchEvent, fields?: URLSearchParams): Promise<boolean> {
-    const { request } = event;
-    const navigation = request.mode === 'navigate';
-    await this.site.loadedOrLate;
-    const likely = this.looksLikeOne(request, fields);
-    // The worker does not read an upload's fields, but its page has.
-    const unread = navigation && mediaType(request.headers) === 'multipart/form-data';
-    if (this.owner.user === '' || !(likely || unread)) return false;
-    const [intent, copy] = await Promise.all([this.#intentBehind(event), this.#copyOf(request)]);
-    if (copy || (likely ? intent === 'write' : intent !== 'sign-out')) return false;
-    event.waitUntil(this.begin(!navigation));
-    return true;
-  }
-
-  async begin(byScript = false): Promise<void> {
-    const { site, owner } = this;
-    const { scope } = worker.registration;
-    this.#byScript = byScript;
-    this.#begunAt = performance.now();
-    if (!site.isLoaded) await site.loaded;
-    this.#leavingUser = owner.user;
-    // The state may only be unreadable, and then nothing could be withheld. Deleting creates no storage.
-    if (site.dormant) await Promise.all([wipeStorage(scope), wipeDrafts(scope)]);
-    else owner.hear({ is: 'sign-out', at: tick(), pause: LONGEST_PAUSE });
-  }
-
-  /** It has found no server. */
-  failed(): void {
-    this.end();
-    if (this.owner.state.suspicion) this.owner.hear({ is: 'reply', at: tick(), found: 'silence' });
-  }
-
-  /**
-   * The server has answered it, so only what it says from now on counts. `ordinary` is the request, if its
-   * answer gave no sign of ending anything.
-   */
-  answered(pause = USUAL_PAUSE, ordinary?: Request | false): void {
-    const { user, suspicion } = this.owner.state;
-    const suspect = ordinary && ordinary.method === 'GET' ? this.site.keyOf(ordinary.url) : undefined;
-    if (suspicion === 'sign-out' || (user && user === this.#leavingUser))
-      this.owner.hear({ is: 'sign-out', at: tick(), pause, suspect });
-  }
-
-  end(): void {
-    this.#begunAt = -Infinity;
-  }
-
-  /** Follows a navigation that the sign-out is, or has led to, to the page that it lands on. */
-  async follow({ request }: FetchEvent, document: OpenDocument): Promise<void> {
-    const landed = await this.#landingOf(document);
-    if (!landed) return;
-    this.end();
-    if (landed !== 'elsewhere') await within(USUAL_PAUSE, document.announced);
-    const { shown, state } = document;
-    if (shown) return this.answered(0, !state.redirected && !!shown.unsaved && request);
-    document.note({ is: 'foreign' });
-    // Another site may be the one to end the session, so this one's word would come too early.
-    const place = landed === 'elsewhere' ? landed : state.redirected && isSignInPage(landed.url) && 'sign-in';
-    if (place !== 'elsewhere') this.answered(0);
-    if (place && !this.incidents.failing) this.owner.hear({ is: 'ending', at: tick(), place });
-  }
-
-  /** Nothing if a redirect or another navigation takes over. A tab that goes to another site is no longer listed. */
-  async #landingOf(document: OpenDocument): Promise<{ url: string } | 'elsewhere' | undefined> {
-    const tabs = await openTabs();
-    let allThereAt = performance.now();
-    for (let pause = 20; this.documents.get(document.id) === document; pause = Math.min(pause * 1.25, 250)) {
-      const landed = document.shown ?? (await openClients()).find(({ id }) => id === document.id);
-      if (landed || !this.underWay) return landed;
-      if ((await openTabs()) >= tabs) allThereAt = performance.now();
-      if (performance.now() - allThereAt > LONGEST_GAP) return 'elsewhere';
-      await within(pause, document.announced);
-    }
-    return undefined;
-  }
-
-  /** A page that has been saved has been fetched with no harm. */
-  async #copyOf({ method, url }: Request): Promise<unknown> {
-    return method === 'GET' && within(PATIENCE, this.copies.store.record(pageId(this.site.keyOf(url))));
-  }
-
-  /** Asked rather than told, because a page's message may arrive after its request. */
-  async #intentBehind(event: FetchEvent): Promise<ReturnType<PageCalls['intent']>> {
-    const [client] = (await this.documents.openSourceOf(event)) ?? [];
-    return client && this.documents.channel.ask(client, 'intent', undefined, PATIENCE).catch(() => undefined);
-  }
+  return undefined;
 }

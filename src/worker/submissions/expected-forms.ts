@@ -11,38 +11,36 @@ export interface AnnouncedForm extends ExpectedForm {
 const LIFETIME = MINUTE / 2;
 
 /** The forms that the site's own pages are about to send. No other POST is ever passed on. */
-export class ExpectedForms {
-  #forms: AnnouncedForm[] = [];
+let forms: AnnouncedForm[] = [];
 
-  add(form: ExpectedForm, client: Client): void {
-    const announced = { ...form, client };
-    this.#forms = [announced, ...this.#forms.filter((other) => other.client.id !== client.id)];
-    setTimeout(() => this.#remove(announced), LIFETIME);
-  }
+function forget(form: AnnouncedForm | undefined): void {
+  forms = forms.filter((other) => other !== form);
+}
 
-  /** The form that a navigation sends. Each is given out once. A referrer policy may leave only the origin, or nothing. */
-  take({ url, referrer }: Request): AnnouncedForm | undefined {
-    const form = this.#forms.find(
-      (each) =>
-        withoutFragment(each.url) === withoutFragment(url) &&
-        [withoutFragment(each.from), `${location.origin}/`, ''].includes(referrer),
-    );
-    this.#remove(form);
-    return form;
-  }
+export function expectForm(form: ExpectedForm, client: Client): void {
+  const announced = { ...form, client };
+  forms = [announced, ...forms.filter((other) => other.client.id !== client.id)];
+  setTimeout(() => forget(announced), LIFETIME);
+}
 
-  /** The same, for an announcement that may be a moment late. */
-  async waitFor(request: Request, patience: number): Promise<AnnouncedForm | undefined> {
-    const pause = 20;
-    for (let waited = 0; ; waited += pause) {
-      const form = this.take(request);
-      if (form || waited >= patience) return form;
-      await sleep(pause);
-    }
-  }
+/** The form that a navigation sends. Each is given out once. A referrer policy may leave only the origin, or nothing. */
+export function takeForm({ url, referrer }: Request): AnnouncedForm | undefined {
+  const form = forms.find(
+    (each) =>
+      withoutFragment(each.url) === withoutFragment(url) &&
+      [withoutFragment(each.from), `${location.origin}/`, ''].includes(referrer),
+  );
+  forget(form);
+  return form;
+}
 
-  #remove(form: AnnouncedForm | undefined): void {
-    this.#forms = this.#forms.filter((other) => other !== form);
+/** The same, for an announcement that may be a moment late. */
+export async function waitForForm(request: Request, patience: number): Promise<AnnouncedForm | undefined> {
+  const pause = 20;
+  for (let waited = 0; ; waited += pause) {
+    const form = takeForm(request);
+    if (form || waited >= patience) return form;
+    await sleep(pause);
   }
 }
 

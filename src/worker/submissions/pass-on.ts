@@ -1,6 +1,7 @@
 import { isGatewayFailure } from '../../core/checks.js';
 import { discard } from '../../core/read-body.js';
 import { MINUTE, within } from '../../core/time.js';
+import * as incidents from '../incidents/incidents.js';
 import { lacksPrompt } from '../quirks/firefox-hides-password-prompt.js';
 import { handBack } from '../quirks/no-late-decline.js';
 import type { Trail } from './trails.js';
@@ -18,14 +19,14 @@ export async function keepPage(
 }
 
 /** Sends a form once. The application's answer is shown, whatever it is, and a gateway's is not. */
-export async function passOn(event: FetchEvent, trail: Trail, failed: () => unknown): Promise<Response> {
+export async function passOn(event: FetchEvent, trail: Trail): Promise<Response> {
   const { request } = event;
   // Any option would change the request's cookies and its `Sec-Fetch-Mode`.
   const attempt = fetch(request).catch(() => undefined);
   const response = await within(LONGEST_WAIT, attempt);
   if (!response || isGatewayFailure(response.status)) {
     void attempt.then(discard);
-    event.waitUntil(Promise.resolve(failed()));
+    event.waitUntil(incidents.investigate());
     return keepPage(trail, 'unconfirmed');
   }
   if (lacksPrompt(request, response)) return handBack(request);

@@ -1,13 +1,13 @@
 import { credentialIn, outcomeOf, type Answer, type Outcome, type Submission } from '../../core/outcome.js';
 import type { Announcement, SubmissionNews } from '../../core/protocol.js';
 import { MINUTE, SECOND, sleep } from '../../core/time.js';
-import type { Shown } from '../documents/document-state.js';
+import { channel } from '../documents/channel.js';
+import * as documents from '../documents/documents.js';
 import { markupOf, providerIn, userIn } from '../platform/markup.js';
 import { isPage } from '../platform/responses.js';
+import { PATIENCE } from '../platform/scope.js';
 import type { AnnouncedForm } from './expected-forms.js';
-import type { Outcomes } from './outcomes.js';
-
-type Tell = (client: Client, news: SubmissionNews) => Promise<unknown>;
+import * as outcomes from './outcomes.js';
 
 /** How long a page that the worker cannot judge has to say whose it is. */
 const LANDING_PATIENCE = 2 * SECOND;
@@ -17,17 +17,13 @@ export class Trail {
   readonly submission: Submission;
   /** Absent if the browser sent it again by itself. */
   readonly form: AnnouncedForm | undefined;
-  readonly #outcomes: Outcomes;
-  readonly #tell: Tell;
   /** What is known of the answer. It is replaced by each new piece of evidence. */
   #answer: Answer;
 
-  constructor(submission: Submission | AnnouncedForm, outcomes: Outcomes, tell: Tell) {
+  constructor(submission: Submission | AnnouncedForm) {
     const { id, url, from, user, password } = submission;
     this.submission = { id, url, from, user, password };
     this.form = 'client' in submission ? submission : undefined;
-    this.#outcomes = outcomes;
-    this.#tell = tell;
     this.#answer = { url, redirected: false, status: undefined };
   }
 
@@ -43,9 +39,11 @@ export class Trail {
   /** Tells the form's page, and waits briefly for it to store its text. */
   async report(news: Omit<SubmissionNews, 'id'> = {}): Promise<void> {
     const { id } = this.submission;
-    const told = this.form && this.#tell(this.form.client, { id, ...news }).catch(() => undefined);
+    const told =
+      this.form &&
+      channel.ask(this.form.client, 'submission', { id, ...news }, PATIENCE).catch(() => undefined);
     if (news.stays) this.#answer = { ...this.#answer, status: 0 };
-    if (news.outcome) this.#outcomes.note({ id, outcome: news.outcome });
+    if (news.outcome) outcomes.note({ id, outcome: news.outcome });
     await told;
   }
 
@@ -55,18 +53,14 @@ export class Trail {
     void this.report();
   }
 
-  /** A redirect has led to a GET. `served` gives what the worker knows of a page that it made itself. */
-  hop(
-    event: FetchEvent,
-    response: Promise<Response> | undefined,
-    served: () => Shown | undefined,
-  ): Promise<Response> | undefined {
+  /** A redirect has led to a GET. */
+  hop(event: FetchEvent, response: Promise<Response> | undefined): Promise<Response> | undefined {
     const answer = (this.#answer = { url: event.request.url, redirected: true, status: undefined });
-    this.#outcomes.note({ id: this.submission.id });
+    outcomes.note({ id: this.submission.id });
     void this.report({ url: answer.url });
     if (!response) event.waitUntil(this.#judgeSoon(answer));
     return response?.then(async (given) => {
-      const copy = served();
+      const copy = documents.get(event.resultingClientId)?.shown;
       if (copy) await this.#judge({ ...answer, status: 0, user: copy.user });
       else await this.read(event, given);
       return given;
@@ -78,7 +72,7 @@ export class Trail {
     const { id } = this.submission;
     if (response.type === 'opaqueredirect') {
       this.#answer = { ...this.#answer, redirected: true };
-      return this.#outcomes.note({ id, away: { signedIn: false } });
+      return outcomes.note({ id, away: { signedIn: false } });
     }
     const answer = (this.#answer = { ...this.#answer, status: response.status });
     if (!isPage(response) || this.#outcomeOf(answer) !== 'arrived') await this.#judge(answer);
@@ -118,7 +112,7 @@ export class Trail {
   #record(answer: Answer): void {
     this.#answer = answer;
     const outcome = this.#outcomeOf(answer);
-    if (outcome) this.#outcomes.note({ id: this.submission.id, outcome });
+    if (outcome) outcomes.note({ id: this.submission.id, outcome });
   }
 
   #judge(answer: Answer): Promise<void> {
@@ -128,22 +122,16 @@ export class Trail {
 }
 
 /** The trails by the document that each would make, whose id lasts through redirects. */
-export class Trails {
-  readonly #byClient = new Map<string, Trail>();
+const trails = new Map<string, Trail>();
 
-  constructor(
-    readonly outcomes: Outcomes,
-    private readonly tell: Tell,
-  ) {}
+export const trailTo = (clientId: string): Trail | undefined => trails.get(clientId);
 
-  to(clientId: string): Trail | undefined {
-    return this.#byClient.get(clientId);
-  }
-
-  begin({ resultingClientId }: FetchEvent, submission: Submission | AnnouncedForm): Trail {
-    const trail = this.to(resultingClientId) ?? new Trail(submission, this.outcomes, this.tell);
-    this.#byClient.set(resultingClientId, trail);
-    setTimeout(() => this.#byClient.delete(resultingClientId), 10 * MINUTE);
-    return trail;
-  }
+export function beginTrail(
+  { resultingClientId: id }: FetchEvent,
+  submission: Submission | AnnouncedForm,
+): Trail {
+  const trail = trails.get(id) ?? new Trail(submission);
+  trails.set(id, trail);
+  setTimeout(() => trails.delete(id), 10 * MINUTE);
+  return trail;
 }

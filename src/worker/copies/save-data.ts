@@ -1,0 +1,57 @@
+import { MINUTE } from '../../core/time.js';
+import type { Capture } from '../platform/capture.js';
+import { consents, isHtml, keptHeaders } from '../platform/responses.js';
+import { state } from '../platform/state.js';
+import * as plans from '../site/plans.js';
+import * as site from '../site/site.js';
+import type { Source } from './obtain-asset.js';
+import { isStillWanted } from './save-page.js';
+import { ageOf, type DataRecord } from './schema.js';
+import { stamp } from './stamp.js';
+import { acceptOf, variantOf } from './variants.js';
+
+/** A cache-buster makes a URL that is never asked for again, and its copies would push out useful ones. */
+const carriesTheTime = (url: string): boolean =>
+  [...new URL(url).searchParams].some(
+    ([name, value]) =>
+      (name === '_' && /^\d{13}$/.test(value)) || Math.abs(Number(value) - Date.now()) < MINUTE,
+  );
+
+/** Resolves to whether it is stored. */
+export async function saveData(
+  request: Request,
+  captured: Capture,
+  tenant: string,
+  source: Source,
+): Promise<boolean> {
+  const { store, user, preloaded } = source;
+  const url = site.keyOf(request.url);
+  const worthwhile = !!preloaded || (!carriesTheTime(url) && plans.isTenantsOwn(request, tenant));
+  if (!worthwhile || !consents(user, captured.headers)) return false;
+  const accept = acceptOf(request.headers);
+  const variant = variantOf(request.headers, captured.headers);
+  const id = `${url} data ${JSON.stringify([tenant, accept, variant])}`;
+  const previous = (await store.described(id)) as DataRecord | undefined;
+  const isMarkup = isHtml(captured.headers);
+  // It is a sign-in or maintenance page in the place of the data.
+  if (previous && isMarkup && !isHtml(new Headers(previous.headers))) return false;
+
+  const age = ageOf(Date.now(), !!preloaded, previous);
+  const body = (isMarkup && (await stamp(captured, age.savedAt))) || captured.body;
+  const headers = keptHeaders(captured.headers);
+  const record: DataRecord = {
+    kind: 'data',
+    id,
+    url,
+    size: body.size,
+    tenant,
+    ...age,
+    accept,
+    variant,
+    headers,
+  };
+  // A copy is of no use to a later worker that does not know whose it is.
+  state.flush();
+  const entry = { record, response: () => new Response(body, { headers }) };
+  return isStillWanted(source, tenant) && store.put([entry], site.settings.maxSize);
+}

@@ -1,0 +1,85 @@
+import { MINUTE, SECOND, within } from '../../core/time.js';
+import { channel, untilAnswered } from '../documents/channel.js';
+import * as documents from '../documents/documents.js';
+import type { OpenDocument } from '../documents/open-document.js';
+import * as incidents from '../incidents/incidents.js';
+import { maySignIn, maySwitchUser } from '../owner/evidence.js';
+import * as owner from '../owner/owner.js';
+import { LONGEST_PAUSE } from '../owner/ownership.js';
+import { worker } from '../platform/scope.js';
+import { tick } from '../platform/tick.js';
+import { landingOf } from '../quirks/clients-get-does-not-wait.js';
+import * as endings from '../session/endings.js';
+import * as signOuts from '../session/sign-outs.js';
+import * as site from '../site/site.js';
+import type { AnnouncedForm } from '../submissions/expected-forms.js';
+import * as outcomes from '../submissions/outcomes.js';
+import { beginTrail, trailTo } from '../submissions/trails.js';
+
+/** Tells a form from others that post to its URL. One that shows no fields, or may sign someone in, has no name. */
+function nameForm({ url }: Request, fields: URLSearchParams): string | undefined {
+  const names = [...fields.keys()].join();
+  return names && !/passw|pwd/i.test(names) ? `${url} ${names}` : undefined;
+}
+
+/**
+ * Notes what a write means for the session and the incident, whoever sends it on. Its redirect may be
+ * quick, so it is noted at once. The rest follows when its fields have been read.
+ */
+export function watchWrite(
+  event: FetchEvent,
+  form?: AnnouncedForm,
+): (fields: URLSearchParams) => Promise<void> {
+  const { request, resultingClientId } = event;
+  const at = tick();
+  const result = request.mode === 'navigate' ? documents.open(resultingClientId, at, true) : undefined;
+  if (!request.keepalive || result) endings.noteDetour();
+  if (form?.id) beginTrail(event, form).leave(request);
+  return async (fields) => {
+    if (site.isDormant()) return;
+    if (result && !form?.passOn) endings.follow(event, result);
+    if (!event.clientId && !form) await documents.present();
+    const source = form ? documents.get(form.client.id) : documents.sourceOf(event);
+    const name = nameForm(request, fields);
+    const { failedForm, failedSubmission } = owner.state;
+    // A reload of the error page sends the owner's form again, and no page announces it.
+    const resent = !!result && !form && !!name && name === failedForm;
+    if (resent && failedSubmission) beginTrail(event, failedSubmission);
+    const user = form?.user ?? source?.shown?.user;
+    const signsIn = maySignIn(request, fields, resent || (user !== undefined && user === owner.state.user));
+    if (signsIn) {
+      signOuts.end();
+      outcomes.noteSetback();
+    }
+    if (signsIn || (!result && maySwitchUser(request))) doubt(event, at, signsIn);
+    if (result) return watchLanding(event, result, name);
+    source?.note({ is: 'wrote', at });
+    const client = source && !request.keepalive && (await worker.clients.get(source.id));
+    if (client) channel.tell(client, 'passed', request.url);
+  };
+}
+
+/** Until the server has dealt with the write, it would still name the old user. */
+function doubt(event: FetchEvent, at: number, signIn: boolean): void {
+  owner.hear({ is: 'sign', at, pause: LONGEST_PAUSE, signIn });
+  const { epoch } = owner.state;
+  if (event.request.mode === 'navigate') return;
+  void untilAnswered(event).then((status) => {
+    if (status !== undefined && epoch === owner.state.epoch) owner.hear({ is: 'sign', at: tick() });
+  });
+}
+
+/** A form that gets neither a redirect nor a good page may have met an outage, and may be sent again by a reload. */
+async function watchLanding(event: FetchEvent, result: OpenDocument, form?: string): Promise<void> {
+  const trail = trailTo(result.id);
+  if (!trail) return;
+  const { submission } = trail;
+  const landed = landingOf(event);
+  if (await within(site.settings.timeout, landed)) await within(SECOND / 4, result.announced);
+  const hasArrived = (): boolean => outcomes.byId()[submission.id] === 'arrived';
+  if (documents.get(result.id) !== result || hasArrived()) return;
+  const investigation = !trail.isAnswered && incidents.investigate();
+  if ((await within(investigation ? MINUTE : 0, landed)) && !hasArrived())
+    owner.hear({ is: 'form failed', form, submission });
+  await investigation;
+}
