@@ -56,6 +56,11 @@ describe("a draft's fate", () => {
     ['a sign-in page', { user: '' }, 'end, wait, wait, wait, wait'],
     ["another user's page", { user: 'bob' }, 'end, end, end, end, end'],
     [
+      "another user's page, to which Reload has led",
+      { user: 'bob', carried: ['d'] },
+      'end, end, end, end, end',
+    ],
+    [
       "another user's frame or old page",
       { user: 'bob', page: 'other', troubled: true },
       'wait, wait, wait, wait, wait',
