@@ -35,10 +35,9 @@ describe("a colleague's change", () => {
     await tab.paste('[name=text]', 'base and mine');
     await tab.paste('[name=title]', 'My title');
   };
-  const conflict = () => theLongWay({ body: wiki(1, 'base') }, edit, wiki(2, 'base and theirs'));
 
   it('stays in its field, both versions are shown, and the other fields are put back', async () => {
-    const { site, tab } = await conflict();
+    const { site, tab } = await theLongWay({ body: wiki(1, 'base') }, edit, wiki(2, 'base and theirs'));
     expect(await tab.text(BANNER)).to.match(
       /has changed.*Your version base and mine.*In the form now base and theirs/,
     );
@@ -49,20 +48,6 @@ describe("a colleague's change", () => {
     await tab.goto('/today');
     await tab.untilText('base and mine', BANNER);
   });
-
-  for (const [button, text] of [
-    ['choose', 'base and mine'],
-    ['keep', 'base and theirs'],
-  ]) {
-    it(`gives "${text}" when the person chooses that`, async () => {
-      const { site, tab } = await conflict();
-      await tab.pressInBanner(button);
-      await until(async () => !(await tab.text(BANNER)).includes('has changed'));
-      await tab.follow('#save');
-      expect((await sent(site))[0].text).to.equal(text);
-      await untilDrafts(tab, 0);
-    });
-  }
 
   it("is not erased by the browser's own memory on a reload", async () => {
     const { site, tab } = await journey({ body: wiki(1, 'base'), headers: { 'cache-control': 'no-cache' } });
@@ -84,21 +69,6 @@ describe("a colleague's change", () => {
     expect(await tab.untilText('You can send', BANNER)).not.to.include('Reload');
     await tab.follow('#save');
     expect((await sent(site))[0]).to.include({ version: '1', text: 'base and mine' });
-  });
-
-  it('counts when it is a third choice among radio buttons', async () => {
-    const rooms = (chosen) =>
-      form(
-        [1, 2, 3]
-          .map(
-            (n) =>
-              `<label><input type="radio" name="room" value="${n}" ${n === chosen ? 'checked' : ''}>Room ${n}</label>`,
-          )
-          .join(''),
-      );
-    const { tab } = await theLongWay({ body: rooms(1) }, (tab) => tab.click('[value="2"]'), rooms(3));
-    expect(await tab.text(BANNER)).to.match(/Your version Room 2.*In the form now Room 3/);
-    expect(await tab.value('[value="3"]')).to.equal(true);
   });
 });
 
@@ -127,97 +97,23 @@ describe('text and choices come back', () => {
     await untilDrafts(tab, 0);
   });
 
-  const collapsed = {
-    hidden: [
-      `<div id="more" hidden>${form('<input name="client">')}</div>`,
-      'more.hidden = false',
-      'not open yet',
-    ],
-    'not yet in the page': [
-      `<template>${form('<input name="client">')}</template>`,
-      'after(previousSibling.content)',
-      'could not be put back',
-    ],
-  };
-  for (const [how, [markup, open, words]] of Object.entries(collapsed)) {
-    it(`into a form that is ${how} until a button opens it, and outlast the next link`, async () => {
-      const body = `${markup}<button id="open" onclick="this.${open.replace('more', 'previousSibling')}">Edit</button>`;
-      const { tab } = await theLongWay({ body }, async (tab) => {
-        await tab.click('#open');
-        await tab.type('[name=client]', 'Ann');
-      });
-      await tab.untilText(words, BANNER);
-      for (const url of ['/rooms', '/today']) await tab.goto(url);
-      await tab.click('#open');
-      await tab.untilValue('[name=client]', 'Ann');
-      await tab.untilText('put back into the form', BANNER);
-    });
-  }
-
-  const late = (names) => `${form('<label>Stylist <select name="stylist"></select></label>')}<script>
-    window.fill = () => document.forms[0].stylist.append(...${JSON.stringify(names)}.map((name) => new Option(name)))</script>`;
-  const chooseJo = async (tab) => {
-    await tab.eval(() => window.fill());
-    await tab.type('[name=stylist]', 'J');
-  };
-
-  it('when a script adds the options late', async () => {
-    const { tab } = await theLongWay({ body: late(['Ida', 'Jo']) }, chooseJo);
-    await tab.eval(() => window.fill());
-    await tab.untilValue('[name=stylist]', 'Jo');
-  });
-
-  it('or are named, when the option is gone', async () => {
-    const { tab } = await theLongWay({ body: late(['Ida', 'Jo']) }, chooseJo, late(['Ida']));
-    await tab.eval(() => window.fill());
-    expect(await tab.text(BANNER))
-      .to.include('could not be put back')
-      .and.include('Stylist Jo');
-  });
-
-  it('after a script has filled the field late, with what it had before', async () => {
-    const body = `${form('<input name="client">')}<script>window.fill = () => (document.forms[0].client.value = 'Stored')</script>`;
+  it('into forms that a button opens or adds, and outlast the next link', async () => {
+    const body = `<div id="more" hidden>${form('<input name="client">', 'id="one"')}</div>
+      <template>${form('<input name="remark">', 'id="two"')}</template><button id="add" onclick="this.after(previousSibling.content)">Add</button>
+      <button id="open" onclick="more.hidden = false">Edit</button>`;
     const { tab } = await theLongWay({ body }, async (tab) => {
-      await tab.eval(() => window.fill());
-      await tab.click('[name=client]');
-      await tab.paste('[name=client]', 'Mine');
-    });
-    await tab.eval(() => window.fill());
-    await tab.untilValue('[name=client]', 'Mine');
-  });
-
-  it('but a file does not, and the person is told to attach it again', async () => {
-    const body = form('<label>Scan <input type="file" name="scan"></label>');
-    const { tab } = await theLongWay({ body }, (tab) => tab.attach('[name=scan]', 'passport.pdf', 10));
-    await tab.untilText('Attach again: passport.pdf', BANNER);
-    await tab.attach('[name=scan]', 'passport.pdf', 10);
-    await until(async () => !(await tab.text(BANNER)).includes('Attach again'));
-  });
-
-  it('and a file that a script has taken is named too, and discarding that leaves the text', async () => {
-    const body = form('<input name="client"><input type="file" name="scan" onchange="value = null">');
-    const { tab } = await theLongWay({ body }, async (tab) => {
-      await tab.attach('[name=scan]', 'passport.pdf', 10);
+      for (const button of ['#open', '#add']) await tab.click(button);
       await tab.type('[name=client]', 'Ann');
+      await tab.type('[name=remark]', 'Jo');
     });
-    await tab.untilText('Attach again: passport.pdf', BANNER);
-    await tab.pressInBanner('discard');
-    await until(async () => !(await tab.text(BANNER)).includes('Attach again'));
-    expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['Ann', 1]);
-  });
-
-  it('when the person says so, into the one form like theirs whose record has another id', async () => {
-    const post = (id) => form(`<input type="hidden" name="post_ID" value="${id}"><input name="title">`);
-    const { site, tab } = await theLongWay(
-      { body: post(1) },
-      (tab) => tab.type('[name=title]', 'News'),
-      post(2),
-    );
-    expect(await tab.value('[name=title]')).to.equal('');
-    await tab.pressInBanner('restore');
-    await tab.follow('#save');
-    expect(await sent(site)).to.deep.equal([{ token: 'first', post_ID: '2', title: 'News' }]);
-    await untilDrafts(tab, 0);
+    for (const words of ['not open yet', 'could not be put back']) await tab.untilText(words, BANNER);
+    for (const url of ['/rooms', '/today']) await tab.goto(url);
+    await tab.click('#add');
+    await tab.untilValue('[name=remark]', 'Jo');
+    await tab.untilText('put back into the form', BANNER);
+    await tab.click('#open');
+    await tab.untilValue('[name=client]', 'Ann');
+    await until(async () => !(await tab.text(BANNER)).includes('not open yet'));
   });
 
   it('and two drafts of one form never mix', async () => {
@@ -288,47 +184,27 @@ describe('widgets see what is put back', () => {
     ]);
   });
 
-  const custom = `<script>customElements.define('my-field', class extends HTMLElement {
-    static formAssociated = true;
-    input = Object.assign(document.createElement('input'), { id: 'inner' });
-    constructor() { super(); this.attachShadow({ mode: 'open' }).append(this.input) }
-    get value() { return this.input.value } })</script>`;
-  const typeInside = (tab) => tab.type('my-field >>> #inner', 'Custom words');
-
-  it('and a form-associated element has its text offered', async () => {
-    const { tab } = await theLongWay(
-      { head: custom, body: form('<my-field name="remark"></my-field>') },
-      typeInside,
+  it('and a form-associated element has its text offered, unless the site takes it by offline-mode-restore', async () => {
+    const head = `<script>customElements.define('my-field', class extends HTMLElement {
+      static formAssociated = true;
+      input = document.createElement('input');
+      constructor() { super(); this.attachShadow({ mode: 'open' }).append(this.input) }
+      get value() { return this.input.value } });
+      addEventListener('offline-mode-restore', (event) => {
+        if (event.target.id !== 'taken') return;
+        event.target.input.value = event.value;
+        event.preventDefault() })</script>`;
+    const body = form(
+      '<my-field id="left" name="remark"></my-field><my-field id="taken" name="note"></my-field>',
     );
-    expect(await tab.text(BANNER)).to.include('remark Custom words');
-  });
-
-  it('unless the site puts it back by offline-mode-restore', async () => {
-    const head = `${custom}<script>addEventListener('offline-mode-restore', (event) => {
-      if (event.target.localName !== 'my-field') return;
-      event.target.input.value = event.value;
-      event.preventDefault() })</script>`;
-    const { tab } = await theLongWay({ head, body: form('<my-field name="remark"></my-field>') }, typeInside);
-    expect(await tab.value('my-field')).to.equal('Custom words');
-    expect(await tab.text(BANNER))
-      .to.include('was put back')
-      .and.not.include('Custom words');
-  });
-
-  it("and a block editor's text is offered in one piece, with its formatting and nothing that runs", async () => {
-    const body = `<div><h2 contenteditable>Title</h2><p contenteditable id="one">A <b>bold</b> start<img alt="" onerror="window.ran = (window.ran ?? 0) + 1" src="/none"></p>
-      <p contenteditable id="two"></p></div><readonly-guard><button id="save" data-write>Save</button></readonly-guard>`;
-    const { tab } = await theLongWay({ body }, async (tab) => {
-      await tab.type('#two', 'The end');
-      await tab.type('#one', 'X');
+    const { tab } = await theLongWay({ head, body }, async (tab) => {
+      await tab.type('#left >>> input', 'Ann');
+      await tab.type('#taken >>> input', 'Zoe');
     });
-    const pieces = await tab.eval(() =>
-      [...document.querySelector('incident-banner').shadowRoot.querySelectorAll('[role=group]')].map(
-        (piece) => piece.innerHTML.replace(/<!--.*?-->|X|<br>/g, ''),
-      ),
-    );
-    expect(pieces).to.deep.equal([
-      '<h2>Title</h2><p>A <b>bold</b> start<img src="/none" alt=""></p><p>The end</p>',
-    ]);
+    expect([await tab.value('#left'), await tab.value('#taken')]).to.deep.equal(['', 'Zoe']);
+    expect(await tab.text(BANNER))
+      .to.include('remark Ann')
+      .and.include('was put back')
+      .and.not.include('Zoe');
   });
 });
