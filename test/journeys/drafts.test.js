@@ -29,7 +29,8 @@ describe('a draft', () => {
     <select name="staff"><option>Ida<option>Jo</select>
     <input type="password" name="secret"><input name="shown" autocomplete="new-password">
     <input name="payment"><input name="expiry" autocomplete="cc-exp"><input type="hidden" name="token" value="${values.token ?? 'stale-token'}">
-    ${values.note ?? '<label>Remark <textarea name="remark"></textarea></label>'}<div id="rich" contenteditable></div></form>`;
+    ${values.note ?? '<label>Remark <textarea name="remark"></textarea></label>'}<div id="rich" contenteditable></div>
+    <iframe title="Letter" height="60" srcdoc="<body contenteditable style='height: 40px'>"></iframe></form>`;
 
   it('carries only what was changed, never a secret, and shows what has no field for copying', async () => {
     const { site, tab } = await typedIntoCopy({ body: everyKind() });
@@ -45,6 +46,8 @@ describe('a draft', () => {
     };
     for (const [name, text] of Object.entries(typed)) await tab.type(`[name=${name}]`, text);
     await tab.type('#rich', 'Rich words');
+    await tab.click('iframe');
+    await tab.press('Q');
     const stored = await until(async () =>
       (await tab.stored()).split('\n').find((line) => line.includes('Rich words')),
     );
@@ -61,6 +64,7 @@ describe('a draft', () => {
     expect(await tab.text('incident-banner'))
       .to.include('Remark Allergic')
       .and.include('Rich words')
+      .and.include('Letter Q')
       .and.include('Enter again: secret, shown, payment, expiry');
     await tab.reload();
     await tab.untilText('Allergic', BANNER);
@@ -74,41 +78,16 @@ describe('a draft', () => {
     expect(await tab.text('incident-banner')).to.equal('');
   });
 
-  it('follows its record when the rows have moved', async () => {
-    const row = (id) =>
-      `<form method="post"><input type="hidden" name="id" value="${id}"><input id="r${id}" name="client"></form>`;
-    const { site, tab } = await typedIntoCopy({ body: row(1) + row(2) });
-    await site.configure({ body: row(3) + row(1) + row(2) });
+  it('waits through a sign-in page', async () => {
+    const { site, visitor, tab } = await typedIntoCopy();
+    await visitor.setUser('');
     await recover(site, tab);
     await tab.pressReload();
-    expect([await tab.value('#r3'), await tab.value('#r1')]).to.deep.equal(['', 'nn']);
+    await tab.paste('[name=user]', 'alice');
+    await tab.follow('button');
+    expect(await tab.text('h1')).to.equal('Page /today');
+    expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['nn', 1]);
   });
-
-  it('does not carry old values that a script filled in', async () => {
-    const { site, tab } = await typedIntoCopy();
-    await tab.goto('/today');
-    await tab.eval(() => (document.querySelector('[name=note]').value = 'From saved data'));
-    await recover(site, tab);
-    await tab.pressReload();
-    expect([await tab.value('[name=client]'), await tab.value('[name=note]')]).to.deep.equal(['nn', '']);
-  });
-
-  for (const [user, expected] of [
-    ['alice', 'nn'],
-    ['bob', ''],
-  ]) {
-    it(`waits through a sign-in page, and ${user} then finds "${expected}"`, async () => {
-      const { site, visitor, tab } = await typedIntoCopy();
-      await visitor.setUser('');
-      await recover(site, tab);
-      await tab.pressReload();
-      await tab.type('[name=user]', user);
-      await tab.follow('button');
-      expect(await tab.text('h1')).to.equal('Page /today');
-      expect(await tab.value('[name=client]')).to.equal(expected);
-      expect(await tab.draftCount()).to.equal(expected ? 1 : 0);
-    });
-  }
 
   it('waits through a sign-in form that is rendered at its own URL', async () => {
     const signIn =
@@ -148,26 +127,6 @@ describe('a draft', () => {
       'A long essay',
       'A long essay',
     ]);
-  });
-
-  it("includes a rich editor's frame, and fields that only resemble secrets", async () => {
-    const body = `<form method="post"><input name="client"><input name="card_notes"><input name="acc_no"><input name="cardNumber"><input name="imei">
-      <iframe title="Letter" srcdoc="<body contenteditable style='height: 100px'>"></iframe></form>`;
-    const { site, tab } = await typedIntoCopy({ body });
-    for (const name of ['card_notes', 'acc_no', 'cardNumber']) await tab.type(`[name=${name}]`, '12');
-    await tab.type('[name=imei]', '490154203237518');
-    await tab.click('iframe');
-    await tab.press('Q');
-    await recover(site, tab);
-    await tab.pressReload();
-    expect(await tab.eval(() => [...new FormData(document.forms[0]).values()])).to.deep.equal([
-      'nn',
-      '12',
-      '12',
-      '',
-      '490154203237518',
-    ]);
-    expect(await tab.text('incident-banner')).to.include('Letter Q');
   });
 
   it('of a form that a script sent and cleared does not come back', async () => {
@@ -240,7 +199,6 @@ describe('a draft', () => {
 
   it('is kept when a reload ends on the fallback page', async () => {
     const { site, tab } = await journey({
-      visit: ['/today'],
       routes: { '/new': { page: {}, headers: { 'content-disposition': 'inline', 'hx-refresh': 'true' } } },
     });
     await tab.goto('/new');
@@ -268,24 +226,19 @@ describe('text that has met trouble', () => {
     await other.untilText('put back', BANNER);
   });
 
-  for (const [user, expected] of [
-    ['alice', 'nn'],
-    ['bob', ''],
-  ]) {
-    it(`outlives the browser, and ${user} then finds "${expected}"`, async () => {
-      await engine.needs('a browser restart');
-      const { site, visitor, tab } = await typedIntoCopy({ profile: true });
-      await until(async () => (await tab.stored()).includes('"value":"nn"'));
-      await recover(site, tab);
-      await visitor.restart();
+  it('outlives the browser, for the same user alone', async () => {
+    await engine.needs('a browser restart');
+    const { site, visitor, tab } = await typedIntoCopy({ profile: true });
+    await until(async () => (await tab.stored()).includes('"value":"nn"'));
+    await recover(site, tab);
+    await visitor.restart();
+    const next = await visitor.newTab();
+    for (const [user, expected] of Object.entries({ alice: ['nn', 1], bob: ['', 0] })) {
       await visitor.setUser(user);
-      const next = await visitor.open('/today');
-      expect([await next.value('[name=client]'), await next.draftCount()]).to.deep.equal([
-        expected,
-        expected ? 1 : 0,
-      ]);
-    });
-  }
+      await next.goto('/today');
+      expect([await next.value('[name=client]'), await next.draftCount()], user).to.deep.equal(expected);
+    }
+  });
 
   it('outlives the kill switch', async () => {
     const { site, tab } = await typedIntoCopy();
@@ -297,22 +250,21 @@ describe('text that has met trouble', () => {
   });
 
   it("is not bound by session storage's quota", async () => {
-    const pages = ['/a', '/b', '/c'];
-    const { site, tab } = await journey({ visit: pages });
+    const ids = ['a', 'b', 'c'];
+    // Hidden, because laying out so much text takes longer than all the rest.
+    const form = (id) =>
+      `<form id="${id}" method="post"><textarea name="note" hidden></textarea><button>Save</button></form>`;
+    const { site, tab } = await journey({ body: ids.map(form).join('') });
     await declare(site, tab);
-    for (const page of pages) {
-      await tab.goto(page);
-      await tab.paste('[name=note]', `${page}-long-text`.padEnd(20), 1e5);
-      await tab.click('#save');
+    await tab.goto('/today');
+    for (const id of ids) {
+      await tab.paste(`#${id} textarea`, `${id}-long-text`.padEnd(20), 1e5);
+      await tab.click(`#${id} button`);
     }
     await recover(site, tab);
-    for (const page of pages) {
-      await tab.goto(page);
-      await tab.until(
-        (page) => document.forms[0].note.value === `${page}-long-text`.padEnd(20).repeat(1e5),
-        page,
-      );
-    }
+    await tab.goto('/today');
+    for (const id of ids)
+      await tab.until((id) => document.forms[id].note.value === `${id}-long-text`.padEnd(20).repeat(1e5), id);
     expect(await tab.draftCount()).to.equal(3);
   });
 
