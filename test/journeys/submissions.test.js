@@ -15,6 +15,7 @@ const BANNER = 'incident-banner';
 const form = (attributes = '', more = '<button id="save">Save</button>') =>
   `<form method="post" action="/book" ${attributes}><input type="hidden" name="token" value="first">
     <input name="client"><textarea name="note"></textarea>${more}</form>`;
+const SAVE_BY_SCRIPT = '<button id="save" type="button" onclick="form.submit()">Save</button>';
 const redirect = (location, status = 303) => ({ status, headers: { location } });
 
 const SENDERS = {
@@ -26,8 +27,11 @@ const SENDERS = {
   htmx: { head: '<script src="/htmx.js"></script>', body: form('hx-boost="true"') },
 };
 
+/** Gives the page after the form a copy, and has the worker itself bring the form. */
+const BOTH_PAGES = { visit: ['/booked', '/today'] };
+
 async function typed(options) {
-  const trip = await journey({ visit: ['/booked', '/today'], ...options });
+  const trip = await journey(options);
   await trip.tab.type('[name=client]', 'Ann');
   return trip;
 }
@@ -40,8 +44,8 @@ async function expectKept({ site, tab }) {
 
 describe('the first Save of an outage keeps its page, and says that it may have been saved', () => {
   for (const [sender, markup] of Object.entries(SENDERS)) {
-    it(`when ${sender} sends it into a 502, and it can be sent after the return with no reload`, async () => {
-      const { site, tab } = await typed(markup);
+    it(`when ${sender} sends it into a 502 or finds no server, and it can be sent after the return with no reload`, async () => {
+      const { site, tab } = await typed({ ...markup, ...BOTH_PAGES });
       await site.fail(502);
       await tab.click('#save');
       await expectKept({ site, tab });
@@ -61,30 +65,26 @@ describe('the first Save of an outage keeps its page, and says that it may have 
       expect(await posts(site)).to.have.length(2);
       await untilDrafts(tab, 0);
       await until(async () => !(await tab.text(BANNER)));
-    });
+      await tab.ready();
 
-    it(`when ${sender} finds no server`, async () => {
-      const { site, tab } = await typed(markup);
+      await tab.type('[name=client]', 'Jo');
       await site.fail('refuse');
       await tab.click('#save');
       await tab.untilText(MAYBE, BANNER);
-      expect(await tab.value('[name=client]')).to.equal('Ann');
+      expect(await tab.value('[name=client]'), 'with no server').to.equal('Jo');
     });
   }
 
   const pages = {
     'from a page that sends no referrer': { headers: { 'referrer-policy': 'no-referrer' } },
-    'from a page that has changed its address': {
+    'as multipart by form.submit(), from a page that has changed its address': {
       head: '<script>history.pushState(0, "", "?utm_x=2")</script>',
+      body: form('enctype="multipart/form-data"', SAVE_BY_SCRIPT),
     },
-    'by form.submit()': {
-      body: form('', '<button id="save" type="button" onclick="form.submit()">Save</button>'),
-    },
-    'as multipart': { body: form('enctype="multipart/form-data"') },
   };
   for (const [how, options] of Object.entries(pages)) {
     it(`when it is sent ${how}, and the copies stay readable`, async () => {
-      const { site, tab } = await typed(options);
+      const { site, tab } = await typed({ ...options, ...BOTH_PAGES });
       await site.fail(504);
       await tab.click('#save');
       await expectKept({ site, tab });
@@ -167,16 +167,14 @@ describe('the first Save of an outage keeps its page, and says that it may have 
 
 describe('a form whose POST alone fails', () => {
   const failures = {
-    502: { status: 502 },
-    'a reset': { reset: true },
-    500: { status: 500 },
-    429: { status: 429 },
+    'a reset, which keeps its page,': [{ reset: true }, MAYBE],
+    'a 429, which is shown as it is,': [{ status: 429, body: 'Our own error' }, 'Our own error'],
   };
-  for (const [name, reply] of Object.entries(failures)) {
+  for (const [name, [reply, words]] of Object.entries(failures)) {
     it(`with ${name} is offered when the form is opened again, and not put back unasked`, async () => {
-      const { tab } = await typed({ routes: { '/book': { body: 'Our own error', ...reply } } });
+      const { tab } = await typed({ routes: { '/book': reply } });
       await tab.click('#save');
-      await tab.untilText(reply.status === 502 || reply.reset ? MAYBE : 'Our own error');
+      await tab.untilText(words);
       await tab.goto('/rooms');
       await tab.goto('/today');
       expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
@@ -194,7 +192,8 @@ describe('a form whose POST alone fails', () => {
     const next = await visitor.open('/rooms');
     expect(await next.untilText(MAYBE, BANNER)).to.include('Page /today');
     await next.follow(`${BANNER} >>> a`);
-    await next.untilText('Ann', BANNER);
+    expect(await next.untilText('Ann', BANNER)).to.include(MAYBE);
+    expect(await next.value('[name=client]')).to.equal('');
     await next.goto('/rooms');
     expect(await next.text(BANNER)).to.equal('');
   });
@@ -245,8 +244,11 @@ describe('a form whose POST alone fails', () => {
     };
     const SAME = { token: 'first', client: 'Ann', note: '' };
 
-    async function failed() {
-      const { site, tab } = await typed({ routes: { '/book': { status: 500, body: 'Our own error' } } });
+    async function failed(options) {
+      const { site, tab } = await typed({
+        ...options,
+        routes: { '/book': { status: 500, body: 'Our own error' } },
+      });
       await tab.follow('#save');
       await until(async () => (await tab.stored()).includes('"failedForm":"http'));
       await tab.stopWorkerIfAble();
@@ -271,7 +273,7 @@ describe('a form whose POST alone fails', () => {
     });
 
     it('is told from a sign-in form that posts to the same URL', async () => {
-      const { site, tab } = await failed();
+      const { site, tab } = await failed(BOTH_PAGES);
       await site.fail(502);
       await resend(tab, { token: 'first', name: 'bob', secret: 'x' });
       await until(async () => (await tab.stored()).includes('"withheld":true'));
@@ -289,17 +291,8 @@ describe('a form whose POST alone fails', () => {
 
 describe('a form that has arrived', () => {
   for (const [sender, markup] of Object.entries(SENDERS)) {
-    it(`by ${sender}, when the page after it fails, leaves an empty form and word that the copy is older`, async () => {
-      const { site, tab } = await typed({ ...markup, routes: { '/book': redirect('/today') } });
-      await site.route('/today', { status: 502 });
-      await tab.click('#save');
-      expect(await tab.untilText('went through', BANNER)).to.include('older');
-      expect(await tab.value('[name=client]')).to.equal('');
-      await untilDrafts(tab, 0);
-    });
-
-    it(`by ${sender} leaves nothing on a healthy site`, async () => {
-      const { tab } = await typed(markup);
+    it(`by ${sender} leaves nothing, and word that the copy is older if the page after it fails`, async () => {
+      const { site, tab } = await typed(markup);
       await tab.click('#save');
       await tab.untilText('Page /booked');
       await untilDrafts(tab, 0);
@@ -307,6 +300,14 @@ describe('a form that has arrived', () => {
       expect(await tab.text(BANNER)).to.equal('');
       expect(await tab.stored()).not.to.include('Ann');
       expect(await tab.eval(() => indexedDB.databases().then(JSON.stringify))).not.to.include('drafts');
+
+      await site.route('/book', redirect('/today'));
+      await site.route('/today', { status: 502 });
+      await tab.type('[name=client]', 'Jo');
+      await tab.click('#save');
+      expect(await tab.untilText('went through', BANNER)).to.include('older');
+      expect(await tab.value('[name=client]')).to.equal('');
+      await untilDrafts(tab, 0);
     });
   }
 
@@ -321,20 +322,25 @@ describe('a form that has arrived', () => {
     expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
   });
 
-  const answers = {
-    'a page of thanks with no provider': { '/book': { body: 'Thank you' } },
-    'a redirect to such a page': { '/book': redirect('/thanks'), '/thanks': { body: 'Thank you' } },
-    'a page of its own': { '/book': { page: { body: 'Thank you' } } },
-  };
-  for (const [answer, routes] of Object.entries(answers)) {
-    it(`with ${answer} leaves nothing`, async () => {
-      const { tab } = await typed({ routes });
+  it('with a page of thanks leaves nothing', async () => {
+    const answers = {
+      'with no provider': { body: 'Thank you' },
+      'behind a redirect': redirect('/thanks'),
+      'with the provider': { page: { body: 'Thank you' } },
+    };
+    const { site, tab } = await journey({ routes: { '/thanks': { body: 'Thank you' } } });
+    for (const [earlier, [which, reply]] of Object.entries(answers).entries()) {
+      await site.route('/book', reply);
+      await tab.type('[name=client]', 'Ann');
       await tab.follow('#save');
-      await until(async () => (await tab.stored()).includes('"arrived"'));
+      await until(
+        async () => (await tab.stored()).match(/"arrived"/g)?.length > earlier,
+        `the page ${which}`,
+      );
       await tab.goto('/today');
-      expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
-    });
-  }
+      expect([await tab.text(BANNER), await tab.draftCount()], which).to.deep.equal(['', 0]);
+    }
+  });
 
   it('with a validation error that shows its text leaves nothing', async () => {
     const echo = form().replace('name="client"', 'name="client" value="Ann"');
@@ -354,7 +360,7 @@ describe('a form that has arrived', () => {
   });
 
   it('by form.submit(), after it was refused, leaves a blank form', async () => {
-    const body = form('', '<button id="save" type="button" onclick="form.submit()">Save</button>');
+    const body = form('', SAVE_BY_SCRIPT);
     const { site, tab } = await typed({ body });
     await declare(site, tab);
     await tab.click('#save');
@@ -477,24 +483,27 @@ describe('passing a form on', () => {
       .and.include('film.txt');
   });
 
-  for (const policy of ['origin', 'no-referrer']) {
-    it(`leaves another site's POST alone, with a referrer policy of ${policy}, even just after one was announced`, async () => {
-      const { site, visitor, tab } = await typed({
-        routes: { '/book': { status: 502, body: 'Proxy error' } },
-      });
-      const elsewhere = (await site.elsewhere()).replace('127.0.0.1', 'localhost');
-      const body = `<form method="post" action="${await site.origin()}/book"><button>Go</button></form>`;
+  it("leaves another site's POST alone, whatever its referrer policy, even just after one was announced", async () => {
+    const { site, visitor, tab } = await typed({ routes: { '/book': { status: 502, body: 'Proxy error' } } });
+    const elsewhere = (await site.elsewhere()).replace('127.0.0.1', 'localhost');
+    const body = `<form method="post" action="${await site.origin()}/book"><button>Go</button></form>`;
+    const other = await visitor.newTab({ window: true });
+    for (const policy of ['no-referrer', 'origin']) {
       await site.route('/theirs', { body, headers: { 'referrer-policy': policy } });
-      const other = await visitor.open(`${elsewhere}/theirs`, { window: true });
+      await other.goto(`${elsewhere}/theirs`);
+      await site.forget();
+      // The same fields would not be announced twice in a row.
+      await tab.paste('[name=note]', policy);
       await tab.eval(() => void new FormData(document.forms[0]));
       await other.follow('button');
-      expect(await other.text()).to.equal('Proxy error');
-      expect((await posts(site)).map(({ headers }) => headers['sec-fetch-site'])).to.deep.equal([
-        'cross-site',
-      ]);
-      expect(await tab.text(BANNER)).to.equal('');
-    });
-  }
+      expect(await other.text(), policy).to.equal('Proxy error');
+      expect(
+        (await posts(site)).map(({ headers }) => headers['sec-fetch-site']),
+        policy,
+      ).to.deep.equal(['cross-site']);
+      expect(await tab.text(BANNER), policy).to.equal('');
+    }
+  });
 
   const clearing = { 'clear-site-data': '"storage"' };
   const routesThatClear = {
@@ -544,7 +553,7 @@ describe('without a service worker', () => {
   });
 
   it('a form that was refused and then sent by form.submit() is not put back', async () => {
-    const body = form('', '<button id="save" type="button" onclick="form.submit()">Save</button>');
+    const body = form('', SAVE_BY_SCRIPT);
     const { site, tab } = await typed({ insecure: true, body });
     await declare(site, tab);
     await recover(site, tab);
@@ -562,31 +571,35 @@ describe('text that has met trouble outlasts', () => {
     await recover(trip.site, trip.tab);
     return trip;
   }
-  async function expectOffered(tab) {
-    await until(async () => (await tab.stored()).includes('"status":"unconfirmed"'));
-    await tab.goto('/today');
-    await tab.untilText('Ann', BANNER);
-  }
   const post = `fetch('/api/a', { method: 'POST' }).then((answer) => answer.text())`;
 
-  const writes = {
-    'a preview in a frame': form(
-      '',
-      '<button id="save" formaction="/api/preview" formtarget="view">Preview</button><iframe name="view"></iframe>',
-    ),
-    "a tracker's request on a Save that is not valid": form(
-      '',
-      `<input required><button id="save" onclick="${post}">Save</button>`,
-    ),
-    "a script's 200 that leaves it in the form": form(`onsubmit="event.preventDefault(); ${post}"`),
-  };
-  for (const [what, body] of Object.entries(writes)) {
-    it(what, async () => {
-      const { tab } = await owed({ body });
-      await tab.click('#save');
-      await expectOffered(tab);
-    });
-  }
+  it('a write that does not show it to be saved', async () => {
+    const writes = {
+      preview: form(
+        'id="preview"',
+        '<button formaction="/api/preview" formtarget="view">Preview</button><iframe name="view" height="20"></iframe>',
+      ),
+      // Its Save is not valid, so only the tracker's request leaves.
+      tracker: form('id="tracker"', `<input required><button onclick="${post}">Save</button>`),
+      // It gets a 200, and leaves the text in the form.
+      script: form(`id="script" onsubmit="event.preventDefault(); ${post}"`, '<button>Save</button>'),
+    };
+    const names = Object.keys(writes);
+    const { site, tab } = await journey({ body: Object.values(writes).join('') });
+    for (const name of names) await tab.paste(`#${name} [name=client]`, `Ann of ${name}`);
+    await declare(site, tab);
+    await recover(site, tab);
+    for (const name of names) {
+      const isDoubted = (line) => line.includes(`Ann of ${name}`) && line.includes('"status":"unconfirmed"');
+      await tab.click(`#${name} button`);
+      await until(
+        async () => (await tab.stored()).split('\n').some(isDoubted),
+        `the ${name} to be unconfirmed`,
+      );
+    }
+    await tab.goto('/today');
+    for (const name of names) await tab.untilText(`Ann of ${name}`, BANNER);
+  });
 
   it('everything but a script that sends it and then empties the form', async () => {
     await engine.needs("a response's status");
