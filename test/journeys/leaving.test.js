@@ -36,27 +36,33 @@ const UNFROZEN = `<script>navigator.locks.request(location.href, () => new Promi
 
 for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
   describe(`text on a page that is left, with ${kind},`, () => {
-    const start = () => journey({ head, body: BODY, visit: ['/rooms', '/today'] });
-
-    it('comes back when a reload is the first to meet the outage', async () => {
-      const { site, tab } = await start();
+    it('is forgotten on a healthy site, and comes back when a reload is the first to meet a failure', async () => {
+      const { site, tab } = await journey({ head, body: BODY });
       await tab.type('[name=client]', 'Ann');
+      await visit(tab, 'rooms');
+      expect(await tab.draftCount()).to.equal(0);
+      await visit(tab, 'today');
+      expect(await tab.value('[name=client]')).to.equal('');
+      await tab.type('[name=client]', 'Jo');
+      await tab.reload();
+      expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
+
+      await tab.type('[name=client]', 'Ida');
+      await site.route('/today', { status: 500 });
+      await tab.reload();
+      expect(await tab.value('[name=client]'), 'its page alone fails').to.equal('Ida');
+
+      await tab.goto('/rooms');
+      expect(await tab.provider('state')).to.include({ readonly: false });
+      await tab.type('[name=client]', 'Bo');
       await site.fail(502);
       await tab.reload();
       await tab.untilText('saved copy', 'incident-banner');
-      expect(await tab.value('[name=client]')).to.equal('Ann');
-    });
-
-    it('comes back into the copy when its page alone fails', async () => {
-      const { site, tab } = await start();
-      await tab.type('[name=client]', 'Ann');
-      await site.route('/today', { status: 500 });
-      await tab.reload();
-      expect(await tab.value('[name=client]')).to.equal('Ann');
+      expect(await tab.value('[name=client]'), 'the site fails').to.equal('Bo');
     });
 
     it('comes back when a link meets the outage first, and outlasts further typing and the outage', async () => {
-      const { site, tab } = await start();
+      const { site, tab } = await journey({ head, body: BODY, visit: ['/rooms', '/today'] });
       await tab.type('[name=client]', 'Ann');
       await site.fail(502);
       await visit(tab, 'rooms');
@@ -72,36 +78,16 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
       ]);
     });
 
-    it('stays with its own page when Back is pressed in the middle of a word', async () => {
-      const { site, tab } = await start();
+    it('stays with its own page when Back is pressed in the middle of a word, and does not include what a script filled in', async () => {
+      const body = `${BODY}<script>document.querySelector('[name=note]').value = 'Monday'</script>`;
+      const { site, tab } = await journey({ head, body, visit: ['/rooms', '/today'] });
       await visit(tab, 'rooms');
       await declare(site, tab);
       await tab.type('[name=client]', 'An');
       await backTo(tab, '/today');
       expect(await tab.value('[name=client]')).to.equal('');
       await visit(tab, 'rooms');
-      expect(await tab.value('[name=client]')).to.equal('An');
-    });
-
-    it('does not include what a script filled in', async () => {
-      const body = `${BODY}<script>document.querySelector('[name=note]').value = 'Monday'</script>`;
-      const { site, tab } = await journey({ head, body, visit: ['/rooms', '/today'] });
-      await visit(tab, 'rooms');
-      await declare(site, tab);
-      await backTo(tab, '/today');
-      expect(await tab.draftCount()).to.equal(0);
-    });
-
-    it('is forgotten on a healthy site, as it is without the kit', async () => {
-      const { tab } = await start();
-      await tab.type('[name=client]', 'Ann');
-      await visit(tab, 'rooms');
-      expect(await tab.draftCount()).to.equal(0);
-      await visit(tab, 'today');
-      expect(await tab.value('[name=client]')).to.equal('');
-      await tab.type('[name=client]', 'Jo');
-      await tab.reload();
-      expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
+      expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['An', 1]);
     });
   });
 }
@@ -135,32 +121,34 @@ it('discarded text does not return from the back/forward cache', async () => {
   expect(await tab.draftCount()).to.equal(0);
 });
 
-describe('text that was sent with no submit event', () => {
+it('text that was sent with no submit event does not come back, though the next page fails', async () => {
   const buttons = {
-    'hx-post': '<button id="save" hx-post="/add">Save</button>',
-    'form.submit()': '<button id="save" type="button" onclick="form.submit()">Save</button>',
+    htmx: '<button hx-post="/add">Save</button>',
+    script: '<button type="button" onclick="form.submit()">Save</button>',
   };
+  const body = Object.entries(buttons)
+    .map(
+      ([way, button]) =>
+        `<form id="by-${way}" method="post" action="/add"><input name="client">${button}</form>`,
+    )
+    .join('');
   const add = ({ headers }) =>
     headers['hx-request']
       ? { headers: { 'hx-redirect': '/rooms' } }
       : { status: 303, headers: { location: '/rooms' } };
-
-  for (const [way, button] of Object.entries(buttons)) {
-    it(`by ${way} does not come back, though the next page fails`, async () => {
-      const body = `<form method="post" action="/add"><input name="client">${button}</form>`;
-      const { site, tab } = await journey({
-        head: HTMX,
-        body,
-        routes: { '/add': add },
-        visit: ['/rooms', '/today'],
-      });
-      await site.route('/rooms', { status: 500 });
-      await tab.type('[name=client]', 'Ann');
-      await tab.follow('#save');
-      await tab.untilText('saved copy', 'incident-banner');
-      await tab.goto('/today');
-      expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
-    });
+  const { site, tab } = await journey({
+    head: HTMX,
+    body,
+    routes: { '/add': add },
+    visit: ['/rooms', '/today'],
+  });
+  await site.route('/rooms', { status: 500 });
+  for (const way of Object.keys(buttons)) {
+    await tab.type(`#by-${way} input`, 'Ann');
+    await tab.follow(`#by-${way} button`);
+    await tab.untilText('saved copy', 'incident-banner');
+    await tab.goto('/today');
+    expect([await tab.value(`#by-${way} input`), await tab.draftCount()], `by ${way}`).to.deep.equal(['', 0]);
   }
 });
 
