@@ -1,5 +1,6 @@
-import { comeBack, expect, journey, posts, until, untilDrafts } from '../support/journey.js';
+import { comeBack, expect, journey, posts, untilDrafts } from '../support/journey.js';
 
+const BANNER = 'incident-banner';
 const script = (path) => `<script src="/node_modules/${path}"></script>`;
 const style = (path) => `<link rel="stylesheet" href="/node_modules/${path}">`;
 const CODEMIRROR_6 = {
@@ -70,6 +71,18 @@ const EDITORS = {
   },
 };
 
+/** An editor loads parts of itself late, and the copy needs them. */
+const untilPartsSaved = (tab) =>
+  tab.until(async () => {
+    const parts = performance
+      .getEntriesByType('resource')
+      .filter(({ name }) => /node_modules.*js$/.test(name));
+    return (await Promise.all(parts.map(({ name }) => caches.match(name)))).every(Boolean);
+  });
+
+const sent = async (site) =>
+  (await posts(site)).map(({ fields }) => fields.text.replace(/\r| data-list-item-id="\w+"/g, ''));
+
 for (const [name, { head, field, start, area, plain }] of Object.entries(EDITORS)) {
   describe(name, () => {
     const page = (
@@ -81,51 +94,44 @@ for (const [name, { head, field, start, area, plain }] of Object.entries(EDITORS
     const untilRead = (tab, text) => tab.until((text) => window.read?.() === text, text);
 
     /** Types into the editor alone, and gives all that it then holds. */
-    async function typed() {
-      const { site, tab } = await journey({ head, body: page(FIRST), visit: ['/today', '/today'] });
-      await read(tab);
-      // An editor loads parts of itself late, and the copy needs them.
-      await tab.until(async () => {
-        const parts = performance
-          .getEntriesByType('resource')
-          .filter(({ name }) => /node_modules.*js$/.test(name));
-        return (await Promise.all(parts.map(({ name }) => caches.match(name)))).every(Boolean);
-      });
+    async function type(tab, keys) {
       await tab.click(area);
-      for (const key of 'zq') await tab.press(key);
-      const text = await tab.until(() => window.read().includes('zq') && window.read());
+      for (const key of keys) await tab.press(key);
+      const text = await tab.until((keys) => window.read().includes(keys) && window.read(), keys);
       expect(text).to.match(plain ? /\n {2}/ : /<strong>.*<li/s);
-      return { site, tab, text };
+      return text;
     }
 
-    it('gets its text back with its formatting, in a copy and after Reload, and sends that', async () => {
-      const { site, tab, text } = await typed();
+    it("gets its text back with its formatting: in a copy, after Reload, and over a colleague's if the person chooses", async () => {
+      const routes = { '/booked': { page: { head: '', body: '' } }, '/book': { status: 502 } };
+      const { site, tab } = await journey({ head, body: page(FIRST), routes, visit: ['/booked', '/today'] });
+      await read(tab);
+      await untilPartsSaved(tab);
+      const text = await type(tab, 'zq');
       await site.fail(502);
       await tab.reload();
       await untilRead(tab, text);
       await tab.click('#save');
-      await tab.untilText('not sent', 'incident-banner');
+      await tab.untilText('not sent', BANNER);
       await comeBack(site, tab);
       await untilRead(tab, text);
-      expect(await tab.untilText('was put back', 'incident-banner')).not.to.match(/could not|has changed/);
-      await tab.follow('#save');
-      expect((await posts(site))[0].fields.text.replace(/\r| data-list-item-id="\w+"/g, '')).to.equal(text);
-      await untilDrafts(tab, 0);
-    });
-
-    it("has its text offered after a failed send, and keeps a colleague's until the person chooses", async () => {
-      const { site, tab, text } = await typed();
-      await site.route('/book', { status: 502 });
+      expect(await tab.untilText('was put back', BANNER)).not.to.match(/could not|has changed/);
       await tab.click('#save');
-      await tab.untilText('may have been saved', 'incident-banner');
+      await tab.untilText('may have been saved', BANNER);
+      expect(await sent(site)).to.deep.equal([text]);
+
       await site.configure({ body: page(FIRST.replace(/start|first/, 'theirs')) });
       await tab.goto('/today');
       await read(tab);
       await tab.pressInBanner('restore');
-      await tab.untilText('has changed', 'incident-banner');
+      await tab.untilText('has changed', BANNER);
       expect(await read(tab)).to.include('theirs');
       await tab.pressInBanner('choose');
-      await until(async () => (await read(tab)) === text);
+      await untilRead(tab, text);
+      await site.route('/book', null);
+      await tab.follow('#save');
+      expect(await sent(site)).to.deep.equal([text, text]);
+      await untilDrafts(tab, 0);
     });
   });
 }
