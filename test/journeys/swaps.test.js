@@ -78,27 +78,42 @@ const CENSUS = `<script>
 
 for (const [library, markup] of Object.entries(LIBRARIES)) {
   describe(`with ${library}`, () => {
-    async function browsed(options) {
+    /** Follows the links of these names from /today. */
+    async function browsed(names, options) {
       const trip = await journey({ ...markup, routes, ...options });
-      await swap(trip.tab, '#rooms', 'Page /rooms');
-      await swap(trip.tab, '#staff', 'Page /staff');
-      await trip.tab.click('#part');
-      await trip.tab.untilText('Only the rooms');
-      await until(async () => (await trip.tab.stored()).includes('Only the rooms'));
+      for (const name of names) await swap(trip.tab, `#${name}`, `Page /${name}`);
       return trip;
     }
 
-    it('visits are saved as pages, with no second request', async () => {
-      const { site, tab } = await browsed();
+    async function loadPart(tab) {
+      await tab.click('#part');
+      await tab.untilText('Only the rooms');
+      await until(async () => (await tab.stored()).includes('Only the rooms'));
+    }
+
+    it('visits are saved as pages, with no second request, and a page that fails gives its copy or else the fallback page', async () => {
+      const { site, tab } = await browsed(['rooms', 'staff']);
+      await loadPart(tab);
       expect(await savedPaths(tab)).to.deep.equal(['/rooms', '/staff', '/today']);
       expect((await site.log()).filter((line) => line === 'GET /staff')).to.have.length(1);
+
+      await site.route('/rooms', { status: 500 });
+      await swap(tab, '#rooms', 'Page /rooms');
+      expect(await tab.text('incident-banner')).to.include('saved copy from');
+      expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: true });
+      await swap(tab, '#staff', 'Page /staff');
+      expect(await tab.provider('state')).to.include({ readonly: false });
+
       await site.fail(502);
+      await tab.click('#unseen');
+      await tab.untilText('Pages you can still read');
       await tab.goto('/rooms');
       expect(await tab.text('h1')).to.equal('Page /rooms');
     });
 
     it('pages and fragments come back through an outage, under the banner, and are live after it', async () => {
-      const { site, tab } = await browsed();
+      const { site, tab } = await browsed(['rooms', 'staff']);
+      await loadPart(tab);
       await site.fail(502);
       await swap(tab, '#rooms', 'Page /rooms');
       await tab.untilText('The service is down', 'incident-banner');
@@ -131,14 +146,14 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
 
     it('a sign-out that finds no server takes the page away, and says what is left to do', async () => {
       await engine.needs("a response's status");
-      const { site, tab } = await browsed();
+      const { site, tab } = await browsed(['staff']);
       await site.fail('refuse');
       await tab.click('#leave');
       await tab.untilText('Sign out again when the site is back');
     });
 
     it('the first full load after signing out and in again gets its copy', async () => {
-      const { site, visitor, tab } = await browsed();
+      const { site, visitor, tab } = await browsed(['staff']);
       await site.route('/welcome', { page: {} });
       await swap(tab, '#leave', 'Page /welcome');
       await visitor.setUser('alice');
@@ -147,25 +162,8 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
       expect(await tab.goto('/staff')).to.equal(200);
     });
 
-    it('a page that alone fails gives its copy, and the next page is live', async () => {
-      const { site, tab } = await browsed();
-      await site.route('/rooms', { status: 500 });
-      await swap(tab, '#rooms', 'Page /rooms');
-      expect(await tab.text('incident-banner')).to.include('saved copy from');
-      expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: true });
-      await swap(tab, '#staff', 'Page /staff');
-      expect(await tab.provider('state')).to.include({ readonly: false });
-    });
-
-    it('a page with no copy leads to the fallback page', async () => {
-      const { site, tab } = await journey({ ...markup, routes });
-      await site.fail(502);
-      await tab.click('#unseen');
-      await tab.untilText('Pages you can still read');
-    });
-
     it("a swap that names another user wipes the copies, and Back to the first user's snapshot changes nothing", async () => {
-      const { visitor, tab } = await browsed();
+      const { visitor, tab } = await browsed(['staff']);
       await visitor.setUser('bob');
       await swap(tab, '#unseen', 'Page /unseen');
       await tab.eval(() => history.back());
@@ -175,7 +173,8 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
     });
 
     it('replaced elements leave no listeners or timers behind', async () => {
-      const { site, tab } = await browsed({ head: CENSUS + markup.head });
+      const { site, tab } = await browsed(['rooms', 'staff'], { head: CENSUS + markup.head });
+      await loadPart(tab);
       await declare(site, tab);
       await recover(site, tab, { maxSeconds: 3600 });
       for (const name of ['today', 'rooms', 'staff', 'today']) await swap(tab, `#${name}`, `Page /${name}`);
@@ -274,27 +273,20 @@ describe('a boosted link', () => {
     expect(await tab.text('h1')).to.equal('Page /today');
   });
 
-  it("gives htmx's history the newest copy too", async () => {
+  it("gets the newest copy, though a full load saved it, and so does htmx's history", async () => {
     const { site, tab } = await journey({ ...LIBRARIES.htmx });
     const headers = { 'hx-request': 'true', 'hx-history-restore-request': 'true' };
+    await swap(tab, '#staff', 'Page /staff');
     await site.route('/staff', { page: { title: 'Restored once' } });
     await tab.fetch('/staff', { headers });
     await until(async () => (await tab.stored()).includes('Restored once'));
-    await site.route('/staff', { page: { title: 'Edited' } });
-    await tab.goto('/staff');
-    await declare(site, tab);
-    await site.fail(502);
-    expect((await tab.fetch('/staff', { headers })).text).to.include('Edited');
-  });
-
-  it('gets the newest copy, though a full load saved it', async () => {
-    const { site, tab } = await journey({ ...LIBRARIES.htmx });
-    await swap(tab, '#staff', 'Page /staff');
     await site.route('/staff', { page: { title: 'Edited' } });
     await tab.goto('/staff');
     await tab.goto('/today');
     await declare(site, tab);
     await swap(tab, '#staff', 'Edited');
     expect(await tab.text('incident-banner')).to.include('saved copy from');
+    await site.fail(502);
+    expect((await tab.fetch('/staff', { headers })).text).to.include('Edited');
   });
 });
