@@ -46,20 +46,18 @@ const untilClient = (tab, text) =>
 
 for (const [kind, markup] of Object.entries(SITES)) {
   describe(`a swap by ${kind} that changes the address and keeps the provider`, () => {
-    /** Types on /today in an incident, and leaves for /rooms. */
-    async function typedAndLeft() {
+    async function leaveForCopy(tab) {
+      await visit(tab, 'rooms');
+      await tab.untilText('saved copy from', 'incident-banner');
+    }
+
+    it("keeps each page's draft apart, through an incident and after it, and gives none to the next user", async () => {
       const { site, visitor, tab } = await journey({ ...markup, visit: ['/rooms', '/today'] });
       for (const name of ['rooms', 'today']) await visit(tab, name);
       await untilSwapsSaved(tab, 2);
       await declare(site, tab);
       await tab.type('[name=client]', 'Ann');
-      await visit(tab, 'rooms');
-      await tab.untilText('saved copy from', 'incident-banner');
-      return { site, visitor, tab };
-    }
-
-    it("keeps each page's draft apart, through an incident and after it", async () => {
-      const { site, tab } = await typedAndLeft();
+      await leaveForCopy(tab);
       expect(await tab.value('[name=client]')).to.equal('');
       await visit(tab, 'today');
       await untilClient(tab, 'Ann');
@@ -67,10 +65,9 @@ for (const [kind, markup] of Object.entries(SITES)) {
       await recover(site, tab);
       await visit(tab, 'today');
       await untilClient(tab, 'Ann');
-    });
 
-    it('gives no draft to another user who has signed in since', async () => {
-      const { site, visitor, tab } = await typedAndLeft();
+      await declare(site, tab);
+      await leaveForCopy(tab);
       await recover(site, tab);
       await visitor.setUser('bob');
       await visitor.open('/staff');
