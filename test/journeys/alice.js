@@ -1,4 +1,5 @@
-import { expect, journeyWithAssets as journey, until } from '../support/journey.js';
+import { expect, journey, until } from '../support/journey.js';
+import { readStorage } from '../support/read-storage.js';
 
 const REPORT = ({ user }) => ({ type: 'text/plain', body: `report for ${user} `, repeat: 20_000 });
 
@@ -14,40 +15,56 @@ const storedOfAlice = async (tab) => {
   return Object.keys(STORED).filter((name) => STORED[name].test(stored));
 };
 
-/** Alice has pages, data and an image saved. */
-export async function aliceBrowsed({ routes, ...options } = {}) {
-  const trip = await journey({
-    visit: ['/rooms', '/today'],
-    routes: { '/api/report': REPORT, ...routes },
-    ...options,
+/** Has Alice save two pages, data and an image. Only the first page has the image, so no later view touches it. */
+export async function browse(site, tab, head = '') {
+  const origin = await site.origin();
+  await site.route('/api/report', REPORT);
+  await site.configure({ head: `${head}<img alt="" src="/photo.svg">` });
+  await tab.goto(`${origin}/rooms`);
+  await site.configure({ head });
+  await tab.goto(`${origin}/today`);
+  await tab.eval(async () => {
+    await Promise.all(['/api/staff', '/api/report'].map(async (url) => (await fetch(url)).text()));
   });
-  await Promise.all(
-    ['/api/staff', '/api/report'].map((url) =>
-      trip.tab.eval(
-        (url) =>
-          fetch(url)
-            .then((response) => response.text())
-            .then(() => {}),
-        url,
-      ),
-    ),
-  );
-  await until(async () => (await storedOfAlice(trip.tab)).length === 4, 'her copies');
+  await until(async () => (await storedOfAlice(tab)).length === 4, 'her copies');
+}
+
+export async function aliceBrowsed(options = {}) {
+  const trip = await journey({ ...options, visit: [] });
+  await browse(trip.site, trip.tab, options.head);
   return trip;
 }
 
-export const untilWiped = (tab) => until(async () => !(await storedOfAlice(tab)).length, 'the wipe');
+/** The worker's own records, which are far cheaper to poll than all that is stored. */
+async function workerState(tab) {
+  const read = async ({ records }) => {
+    const name = 'offline-mode-kit:/';
+    const exists = (await indexedDB.databases()).some((database) => database.name === name);
+    return JSON.stringify(exists ? await records(name, 'getAll') : []);
+  };
+  return tab.eval(`() => (${readStorage})(${read})`);
+}
+
+const ownerIn = async (tab) => JSON.parse(await workerState(tab)).find((record) => record?.epoch) ?? {};
+
+export const untilState = (tab, pattern) =>
+  until(async () => pattern.test(await workerState(tab)), `${pattern} in the worker's state`);
+
+/** Searches everything only once the worker no longer takes her for the owner. */
+export async function untilWiped(tab) {
+  await until(async () => (await ownerIn(tab)).user !== 'alice', 'the end of her ownership');
+  await until(async () => !(await storedOfAlice(tab)).length, 'the wipe');
+}
 
 /** The worker's own word on whether it has a doubt, which nothing shows until an outage. */
 export const untilWithheld = (tab, withheld = true) =>
   until(
-    async () => (await tab.stored()).includes('"withheld":true') === withheld,
+    async () => (await workerState(tab)).includes('"withheld":true') === withheld,
     withheld ? 'a doubt' : 'the end of the doubt',
   );
 
 /** The worker's questions about the session. */
-export const questions = async (site) =>
-  (await site.requests()).filter(({ headers }) => headers['x-request-mode']).map(({ url }) => url);
+export const questions = (site) => site.preloads();
 
 /** Waits for a question, and for the answer to have lifted the doubt. */
 export async function untilConfirmed(site, tab) {
@@ -58,17 +75,22 @@ export async function untilConfirmed(site, tab) {
 /** What of Alice's an outage shows, and what storage holds. */
 export async function reachableOfAlice(site, tab) {
   // An error page changes no owner. As it names her, it gets her data and images if anything does.
+  const origin = await site.origin();
   await site.mend();
-  await site.route('/hers', { status: 404, page: { user: '', attributes: { user: 'alice' } } });
-  await tab.goto('/hers');
+  await site.route('/hers', {
+    status: 404,
+    page: { user: '', assets: false, attributes: { user: 'alice' } },
+  });
+  await tab.goto(`${origin}/hers`);
   await site.fail(502);
   const shown = { data: (await tab.fetch('/api/staff')).text.includes('alice') };
   await tab.until(() => document.querySelector('offline-mode-provider').state.readonly);
   shown['an image'] = (await tab.image('/photo.svg?utm_again')) === 'alice'.length;
-  for (const url of ['/today', '/rooms']) {
-    await tab.goto(url);
-    shown['a page'] ||= /alice|Page \/rooms/.test(await tab.eval(() => document.documentElement.outerHTML));
-  }
+  // Without its copy this is the fallback page, which lists any other that could be opened.
+  await tab.goto(`${origin}/rooms`);
+  shown['a page'] = /alice|Page \/(rooms|today)/.test(
+    await tab.eval(() => document.documentElement.outerHTML),
+  );
   return [...Object.keys(shown).filter((name) => shown[name]), ...(await storedOfAlice(tab))];
 }
 
@@ -84,11 +106,12 @@ export async function expectAllOfAlice(site, tab) {
     'a page',
     ...Object.keys(STORED),
   ]);
+  expect(await tab.text('h1')).to.equal('Page /rooms');
 }
 
 export async function expectNotServed(site, tab) {
   await site.fail(502);
-  expect(await tab.goto('/today')).to.equal(503);
+  expect(await tab.goto(`${await site.origin()}/today`)).to.equal(503);
   expect(await tab.text()).not.to.include('Page /');
 }
 

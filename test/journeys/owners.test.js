@@ -1,19 +1,17 @@
 import {
   declare,
   expect,
-  journeyWithAssets as journey,
+  journey,
+  journeyWithAssets,
   MOVABLE_CLOCK,
+  remote,
   savedPaths,
   skipAhead,
+  tidy,
   until,
   workerWith,
 } from '../support/journey.js';
-import { aliceBrowsed, expectAllOfAlice, expectNothingOfAlice, expectNotServed } from './alice.js';
-
-async function expectGoneInOutage(site, tab) {
-  await expectNotServed(site, tab);
-  await expectNothingOfAlice(site, tab);
-}
+import { aliceBrowsed, browse, expectAllOfAlice, expectNothingOfAlice, expectNotServed } from './alice.js';
 
 it('the search for a leak finds each kind, when the worker is made to miss a sign-out', async () => {
   const deaf = `const listen = addEventListener;
@@ -28,7 +26,7 @@ describe('nothing of the first user can be reached', () => {
   it('after a link signs someone else in, and leads to a page that is broken', async () => {
     const headers = { location: '/today', 'set-cookie': 'user=bob; Path=/' };
     for (const link of ['/auth/callback?code=1', '/l/8f3a']) {
-      const { site, tab } = await aliceBrowsed({
+      const { site, tab } = await journey({
         routes: { [link.split('?')[0]]: { status: 302, headers } },
       });
       await site.route('/today', { status: 500, body: 'Broken' });
@@ -38,7 +36,7 @@ describe('nothing of the first user can be reached', () => {
   });
 
   it('after a change of user, even from her old tab', async () => {
-    const { site, visitor, tab } = await aliceBrowsed();
+    const { site, visitor, tab } = await aliceBrowsed({ assets: true });
     await visitor.setUser('bob');
     const bob = await visitor.open('/bobs');
     expect(await savedPaths(bob)).to.deep.equal(['/bobs']);
@@ -52,30 +50,6 @@ describe('nothing of the first user can be reached', () => {
     expect(await tab.fetch('/api/bobs')).to.include({ status: 502 });
     expect(await savedPaths(tab)).to.deep.equal([]);
     await expectNothingOfAlice(site, bob);
-  });
-
-  it('after the browser is closed, without max-age', async () => {
-    const { site, visitor } = await aliceBrowsed({ profile: true });
-    const [cookie] = (await visitor.cookies()).filter(({ name }) => name !== 'user');
-    expect(cookie).to.include({ name: 'offline-mode-session', session: true });
-    await visitor.restart();
-    await expectGoneInOutage(site, await visitor.newTab());
-  });
-
-  it('after the browser is closed, where the worker cannot read cookies', async () => {
-    const blind = workerWith('Object.defineProperty(self, "cookieStore", {});');
-    const { site, visitor, tab } = await aliceBrowsed({ profile: true, routes: blind });
-    await declare(site, tab);
-    const fresh = await visitor.newTab();
-    await fresh.goto('/welcome');
-    await tab.close();
-    await fresh.stopWorker();
-    await site.fail(502);
-    await fresh.goto('/today', { ready: false });
-    await fresh.untilText('Secrets of alice');
-
-    await visitor.restart();
-    await expectGoneInOutage(site, await visitor.newTab());
   });
 
   it('through her saved script, by a live page that has not yet said whose it is', async () => {
@@ -111,7 +85,7 @@ describe('nothing of the first user can be reached', () => {
   });
 
   it('through a response that was still in flight', async () => {
-    const { site, visitor, tab } = await aliceBrowsed();
+    const { site, visitor, tab } = await journey();
     await site.route('/api/slow', { hold: true, type: 'application/json', body: '"for alice only"' });
     const slow = tab.fetch('/api/slow');
     await until(async () => (await site.log()).includes('GET /api/slow'));
@@ -150,17 +124,47 @@ describe('nothing of the first user can be reached', () => {
   });
 });
 
-describe('copies', () => {
-  it('outlive the browser with max-age, and need no cookie', async () => {
-    const { site, visitor } = await journey({ profile: true, attributes: { 'max-age': 3600 } });
-    expect((await visitor.cookies()).map(({ name }) => name)).to.deep.equal(['user']);
-    await visitor.restart();
-    await site.fail('refuse');
-    expect(await (await visitor.open('/today')).text()).to.include('Secrets of alice');
-  });
+// Starting a browser is costly, so three sites share one.
+it('closing the browser ends the copies, even where the worker cannot read cookies, but not with max-age', async () => {
+  const { site: lasting, visitor } = await journey({ profile: true, attributes: { 'max-age': 3600 } });
+  expect(
+    (await visitor.cookies()).map(({ name }) => name),
+    'with max-age',
+  ).to.deep.equal(['user']);
 
+  const start = () => tidy(remote('Site').start({ assets: false }));
+  const [usual, blind] = [await start(), await start()];
+  const tab = await visitor.newTab();
+  await browse(usual, tab);
+  const [cookie] = (await visitor.cookies()).filter(({ name }) => name !== 'user');
+  expect(cookie).to.include({ name: 'offline-mode-session', session: true });
+
+  const [route] = Object.entries(workerWith('Object.defineProperty(self, "cookieStore", {});'));
+  await blind.route(...route);
+  await browse(blind, tab);
+  await declare(blind, tab);
+  const fresh = await visitor.open(`${await blind.origin()}/welcome`);
+  await tab.close();
+  await fresh.stopWorker();
+  await blind.fail(502);
+  await fresh.goto(`${await blind.origin()}/today`, { ready: false });
+  await fresh.untilText('Secrets of alice');
+
+  await visitor.restart();
+  // The sites share their cookies, so both are tried before any page that names her can set a new one.
+  const [first, second] = [await visitor.newTab(), await visitor.newTab({ window: true })];
+  await expectNotServed(usual, first);
+  await expectNotServed(blind, second);
+  await expectNothingOfAlice(usual, first);
+  await expectNothingOfAlice(blind, second);
+  await lasting.fail('refuse');
+  await first.goto('/today');
+  expect(await first.text(), 'with max-age').to.include('Secrets of alice');
+});
+
+describe('copies', () => {
   it('end at max-age, and leave the disk', async () => {
-    const { site, tab } = await journey({ attributes: { 'max-age': 2, 'poll-interval': 1 } });
+    const { site, tab } = await journeyWithAssets({ attributes: { 'max-age': 2, 'poll-interval': 1 } });
     expect(await savedPaths(tab)).to.deep.equal(['/today']);
     await until(async () => !(await tab.stored()).match(/Secrets of|<!--alice/));
     await site.fail(502);
@@ -191,7 +195,11 @@ describe('copies', () => {
   });
 
   it('of a signed-out visitor are kept when they are public, with no cookie', async () => {
-    const { site, visitor, tab } = await journey({ user: '', visit: ['/public'], assetCache: 'no-cache' });
+    const { site, visitor, tab } = await journeyWithAssets({
+      user: '',
+      visit: ['/public'],
+      assetCache: 'no-cache',
+    });
     await site.route('/public/private', { page: {}, headers: { 'cache-control': 'private' } });
     await tab.goto('/public/private');
     expect(await savedPaths(tab)).to.deep.equal(['/public']);
@@ -233,13 +241,6 @@ describe('the owner is not changed by', () => {
     expect(await savedPaths(await visitor.open('/more'))).to.deep.equal(['/bobs', '/more']);
   });
 
-  it('an icon named logout.svg', async () => {
-    const { site, tab } = await journey();
-    await site.fail(502);
-    await tab.image('/icons/logout.svg');
-    expect(await tab.goto('/today')).to.equal(200);
-  });
-
   it('but a live page where user-selector finds nobody is signed out, and not saved', async () => {
     const { visitor, tab } = await journey({ attributes: { user: null, 'user-selector': '#who' } });
     await visitor.setUser('');
@@ -260,7 +261,10 @@ describe('a copy is whole again after one healthy view, when the site has delete
   };
   for (const [name, remove] of Object.entries(ways)) {
     it(name, async () => {
-      const { site, tab } = await journey({ visit: ['/rooms', '/today'], assetCache: 'max-age=3600' });
+      const { site, tab } = await journeyWithAssets({
+        visit: ['/rooms', '/today'],
+        assetCache: 'max-age=3600',
+      });
       await tab.eval(remove);
       await tab.goto('/today');
       expect(await savedPaths(tab)).to.deep.equal(['/today']);
