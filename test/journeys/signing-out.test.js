@@ -3,8 +3,10 @@ import {
   engine,
   expect,
   journey,
+  MOVABLE_CLOCK,
   recover,
   savedPaths,
+  skipAhead,
   until,
   untilDrafts,
   workerWith,
@@ -16,6 +18,7 @@ import {
   questions,
   signIn,
   untilConfirmed,
+  untilState,
   untilWiped,
   untilWithheld,
 } from './alice.js';
@@ -40,7 +43,7 @@ async function aliceHasDraft(options) {
 
 describe('nothing of Alice can be reached after she signs out', () => {
   it('by a link: not her name, where she has been, or what she was typing', async () => {
-    const { site, tab } = await aliceBrowsed();
+    const { site, tab } = await aliceBrowsed({ assets: true });
     await tab.type('[name=client]', 'Annabel');
     await tab.follow('#sign-out');
     expect(await tab.image('/photo.svg')).to.equal(0);
@@ -73,10 +76,13 @@ describe('nothing of Alice can be reached after she signs out', () => {
     const routes = {
       '/logout': { hold: true, status: 302, headers: { location: '/gone', ...SESSION_ENDS } },
       '/gone': { body: 'Goodbye' },
+      ...workerWith(MOVABLE_CLOCK),
     };
     const { site, visitor, tab } = await aliceHasDraft({ routes });
     const other = await visitor.open('/welcome', { window: true });
     await tab.eval(() => void setTimeout(() => document.querySelector('#sign-out').click()));
+    await untilWithheld(other);
+    await skipAhead(other, 10_000);
     await untilConfirmed(site, other);
     await site.release('/logout');
     await untilDrafts(other, 0);
@@ -125,7 +131,7 @@ describe('nothing of Alice can be reached after she signs out', () => {
     });
     await tab.stopWorker();
     await tab.fetch('/api/leave', { method: 'POST' });
-    await until(async () => /"withheld":true|signedOutAt":\d/.test(await tab.stored()));
+    await untilState(tab, /"withheld":true|signedOutAt":\d/);
     await tab.stopWorker();
     await tab.goto('/welcome');
     await expectNothingOfAlice(site, tab);
@@ -152,13 +158,13 @@ describe('nothing of Alice can be reached after she signs out', () => {
     await tab.goto('/today');
     for (const url of ['/api/staff', '/api/report']) expect((await tab.fetch(url)).text).to.include('alice');
     await tab.follow('#sign-out');
-    await until(async () => /"wiping":false,"signedOutAt":\d/.test(await tab.stored()));
+    await untilState(tab, /"wiping":false,"signedOutAt":\d/);
     const texts = ['Secrets of', 'report for alice', '"path":"/api/staff"', '<!--alice'];
     expect(await visitor.filesWith(...texts)).to.deep.equal([]);
   });
 
   it('in another tab that shows a copy, though a live page stays', async () => {
-    const { site, visitor, tab } = await aliceBrowsed();
+    const { site, visitor, tab } = await journey({ visit: ['/rooms'] });
     const live = await visitor.open('/staff', { window: true });
     await site.route('/rooms', { status: 500, body: 'Broken' });
     const copy = await visitor.open('/rooms', { window: true });
@@ -181,16 +187,35 @@ describe('nothing of Alice can be reached after she signs out', () => {
 });
 
 describe('nothing is lost to', () => {
-  it('a wiki page called Logout, which is then saved, and opens in an outage', async () => {
+  it('a wiki page called Logout, a list of sign-outs or calls by script, then or in an outage', async () => {
     const { site, tab } = await aliceHasDraft({ head: link('/wiki/Logout') });
     await tab.follow('#go');
     expect(await savedPaths(tab)).to.include('/wiki/Logout');
     await tab.follow('#go');
-    expect(await questions(site)).to.deep.equal(['/today']);
+    expect(await questions(site), 'about the wiki page').to.deep.equal(['/today']);
+
+    await site.forget();
+    await site.route('/today', { status: 302, headers: { location: '/rooms' } });
+    await tab.goto('/audit?action=logout');
+    expect(await questions(site), 'where the first page has moved').to.deep.equal(['/today', '/rooms']);
+    await site.route('/today', null);
+    for (const [url, method] of [
+      ['/api/sessions/12', 'DELETE'],
+      ['/api/events?action=logout', 'GET'],
+    ]) {
+      await site.forget();
+      await tab.fetch(url, { method });
+      await untilConfirmed(site, tab);
+    }
+
     await site.fail(502);
-    await tab.follow('#go');
-    expect(await tab.text('h1')).to.equal('Page /wiki/Logout');
-    await tab.follow('#go');
+    await tab.fetch('/api/events?action=logout');
+    await tab.reload();
+    await tab.goto('/today');
+    for (const from of ['another page', 'its own copy']) {
+      await tab.follow('#go');
+      expect(await tab.text('h1'), `from ${from}`).to.equal('Page /wiki/Logout');
+    }
     expect(await tab.draftCount()).to.equal(1);
     await expectAllOfAlice(site, tab);
   });
@@ -202,27 +227,6 @@ describe('nothing is lost to', () => {
     expect(await savedPaths(tab)).to.deep.equal(['/today', '/wiki/Logout']);
   });
 
-  it('a list of sign-outs, or calls by script, though the first page asked for has moved', async () => {
-    const { site, tab } = await aliceHasDraft();
-    await site.route('/today', { status: 302, headers: { location: '/rooms' } });
-    await tab.goto('/audit?action=logout');
-    expect(await questions(site)).to.deep.equal(['/today', '/rooms']);
-    await site.route('/today', null);
-    for (const [url, method] of [
-      ['/api/sessions/12', 'DELETE'],
-      ['/api/events?action=logout', 'GET'],
-    ]) {
-      await site.forget();
-      await tab.fetch(url, { method });
-      await untilConfirmed(site, tab);
-    }
-    await site.fail(502);
-    await tab.fetch('/api/events?action=logout');
-    await tab.reload();
-    expect(await tab.draftCount()).to.equal(1);
-    await expectAllOfAlice(site, tab);
-  });
-
   it('a sign-in page that only asks whether she means it', async () => {
     const { site, tab } = await journey({ routes: { '/wp-login.php': { status: 403, body: 'Really?' } } });
     await tab.goto('/wp-login.php?action=logout');
@@ -231,7 +235,7 @@ describe('nothing is lost to', () => {
     expect(await tab.goto('/today')).to.equal(200);
   });
 
-  it('a prefetch, another origin, bypass or a control marked data-write, and no question is needed', async () => {
+  it('a prefetch, an icon, another origin, bypass or a control marked data-write, and no question is needed', async () => {
     const { site, tab } = await journey({ visit: [], attributes: { bypass: '/live/*' } });
     await site.route('/tagged/logout', { body: 'Elsewhere' });
     await site.route('/sessions/12', { status: 502 });
@@ -248,6 +252,7 @@ describe('nothing is lost to', () => {
       headers: { accept: 'text/html', 'x-turbo-request-id': '1', 'x-sec-purpose': 'prefetch' },
     });
     await site.fail(502);
+    await tab.image('/icons/logout.svg');
     await tab.click('#cancel');
     await tab.until(() => window.done);
     expect(await tab.goto('/today')).to.equal(200);
@@ -380,17 +385,16 @@ describe('signing out', () => {
     expect(await tab.text()).to.equal('Goodbye');
   });
 
-  it('is not what a redirect to a page of expired contracts means: that page is saved', async () => {
-    const routes = { '/contracts': { status: 302, headers: { location: '/contracts/expired' } } };
-    const { tab } = await journey({ routes, visit: ['/today', '/contracts'] });
+  it('is not what a redirect means that leads to expired contracts, or to a step of signing in', async () => {
+    const routes = {
+      '/contracts': { status: 302, headers: { location: '/contracts/expired' } },
+      '/billing': { status: 302, headers: { location: '/login/verify' } },
+    };
+    const { site, tab } = await journey({ routes, visit: ['/today', '/contracts'] });
     await untilWithheld(tab, false);
     expect(await savedPaths(tab)).to.deep.equal(['/contracts/expired', '/today']);
-  });
-
-  it('is not followed by a second request for a step of signing in, which may send a code', async () => {
-    const routes = { '/billing': { status: 302, headers: { location: '/login/verify' } } };
-    const { site } = await journey({ routes, visit: ['/today', '/billing'] });
-    expect(await requestsTo(site, '/login/verify')).to.have.length(1);
+    await tab.goto('/billing');
+    expect(await requestsTo(site, '/login/verify'), 'each may send a code').to.have.length(1);
   });
 
   it('is followed by a sign-in that saves pages as before, each fetched once', async () => {
