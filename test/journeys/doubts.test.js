@@ -1,4 +1,4 @@
-import { expect, journey, savedPaths, until } from '../support/journey.js';
+import { expect, journey, savedPaths, until, workerWith } from '../support/journey.js';
 import {
   aliceBrowsed,
   expectAllOfAlice,
@@ -7,6 +7,7 @@ import {
   questions,
   signIn,
   untilConfirmed,
+  untilState,
   untilWithheld,
 } from './alice.js';
 
@@ -15,15 +16,55 @@ import {
 const BY_SELECTOR = { user: null, 'user-selector': '#who' };
 const redirect = (location, headers) => ({ status: 302, headers: { location, ...headers } });
 const SESSION_ENDS = { 'set-cookie': 'user=; Path=/' };
+const TWO_PAGES = ['/rooms', '/today'];
+
+/** The worker learns so late which tabs are open that a probe started at the same time ends first. */
+const SLOW_TO_LIST_TABS = `const matchAll = clients.matchAll.bind(clients);
+  clients.matchAll = (options) => new Promise((resolve) => setTimeout(resolve, 100)).then(() => matchAll(options));`;
 
 describe('copies are withheld until a live page names the same user, after', () => {
+  /** Alice's session ends unseen, and then `act` gives a sign of it. */
+  async function withheldAfter(act, { site, visitor, tab }) {
+    await visitor.setUser('');
+    await act();
+    await expectNotServed(site, tab);
+    await untilWithheld(tab);
+  }
+
+  async function expectBackWithAlice({ site, visitor, tab }) {
+    await site.mend();
+    await visitor.setUser('alice');
+    await tab.goto('/back-again');
+    expect(await savedPaths(tab)).to.deep.equal(['/back-again', '/today']);
+  }
+
+  it('a page that was never saved redirects to a sign-in page, though the worker is then stopped', async () => {
+    const trip = await journey();
+    await withheldAfter(() => trip.tab.goto('/unseen'), trip);
+    await trip.tab.stopWorkerIfAble();
+    await expectNotServed(trip.site, trip.tab);
+    await expectBackWithAlice(trip);
+  });
+
+  it("one redirects to another site's, though an outage is noticed before that is judged", async () => {
+    const trip = await journey({
+      routes: { '/sso': { body: 'Identity provider' }, ...workerWith(SLOW_TO_LIST_TABS) },
+    });
+    await trip.site.route('/unseen', redirect(`${await trip.site.elsewhere()}/sso`));
+    await withheldAfter(() => trip.tab.goto('/unseen'), trip);
+    await expectBackWithAlice(trip);
+  });
+
+  it('saved data answers 401', async () => {
+    const trip = await journey();
+    const { tab } = trip;
+    await tab.fetch('/api/staff');
+    await until(async () => (await tab.stored()).includes('"kind":"data"'));
+    await withheldAfter(() => tab.fetch('/api/staff').then(() => untilWithheld(tab)), trip);
+    await expectBackWithAlice(trip);
+  });
+
   const signs = {
-    'a page that was never saved redirects to a sign-in page': ({ tab }) => tab.goto('/unseen'),
-    "one redirects to another site's": async ({ site, tab }) => {
-      await site.route('/sso', { body: 'Identity provider' });
-      await site.route('/unseen', redirect(`${await site.elsewhere()}/sso`));
-      await tab.goto('/unseen');
-    },
     'a link in words that nobody knows signs out': async ({ site, tab }) => {
       await site.route('/hwyl', redirect('/public/bare'));
       await site.route('/public/bare', { body: 'Hwyl fawr' });
@@ -34,10 +75,6 @@ describe('copies are withheld until a live page names the same user, after', () 
       await tab.fetch('/api/calls', { method: 'POST' });
       await tab.goto('/public/bare');
     },
-    'saved data answers 401': async ({ tab }) => {
-      await tab.fetch('/api/staff');
-      await untilWithheld(tab);
-    },
     'a form is posted from a page without the provider': async ({ site, tab }) => {
       await site.route('/session', { body: 'Wrong password' });
       await tab.goto('/welcome');
@@ -46,21 +83,9 @@ describe('copies are withheld until a live page names the same user, after', () 
   };
   for (const [name, act] of Object.entries(signs)) {
     it(name, async () => {
-      const trip = await journey({ visit: ['/rooms', '/today'] });
-      const { site, visitor, tab } = trip;
-      await tab.fetch('/api/staff');
-      await until(async () => (await tab.stored()).includes('"kind":"data"'));
-      await visitor.setUser('');
-      await act(trip);
-      await expectNotServed(site, tab);
-      await untilWithheld(tab);
-      await tab.stopWorkerIfAble();
-      await expectNotServed(site, tab);
-
-      await site.mend();
-      await visitor.setUser('alice');
-      await tab.goto('/back-again');
-      expect(await savedPaths(tab)).to.deep.equal(['/back-again', '/rooms', '/today']);
+      const trip = await journey();
+      await withheldAfter(() => act(trip), trip);
+      await expectBackWithAlice(trip);
     });
   }
 });
@@ -79,86 +104,96 @@ describe('a harmless doubt is settled by one question, and costs no copies:', ()
     });
   }
 
-  it('a public page in a guest layout', async () => {
+  it('a public page in a guest layout, or by two where a script gets no layout', async () => {
     const { site, tab } = await aliceBrowsed({ routes: { '/public': { page: { user: '' } } } });
     await tab.goto('/public');
     expect(await questions(site)).to.deep.equal(['/today']);
-    await expectAllOfAlice(site, tab);
-  });
+    await untilWithheld(tab, false);
 
-  it('by two, where a script gets no layout', async () => {
-    const bare = ({ headers }) =>
-      headers['x-requested-with'] ? { body: 'Only the timetable' } : { page: {} };
-    const { site, tab } = await aliceBrowsed({
-      routes: { '/today': bare, '/public': { page: { user: '' } } },
-    });
+    await site.forget();
+    await site.route('/today', ({ headers }) =>
+      headers['x-requested-with'] ? { body: 'Only the timetable' } : { page: {} },
+    );
     await tab.goto('/public');
-    expect(await questions(site)).to.deep.equal(['/today', '/today']);
+    expect(await questions(site), 'with no layout').to.deep.equal(['/today', '/today']);
     await expectAllOfAlice(site, tab);
   });
 });
 
 describe('no question is asked, and the copies are served, after', () => {
-  const ways = {
-    'a signed link to a download redirects': async ({ site, tab }) => {
-      await site.route('/stored', { type: 'text/plain', body: 'File' });
-      for (const target of ['/stored', `${await site.elsewhere()}/stored`]) {
-        await site.route('/files/1', redirect(target));
-        await tab.goto('/files/1?token=abc');
-      }
+  // Those of one journey come in turn. No page of hers follows the first, so none lifts an earlier one's doubt.
+  const journeys = [
+    {
+      'a popup names nobody, and a frame someone else': async ({ site, visitor, tab }) => {
+        await site.route('/popup', { page: { user: '' } });
+        await site.route('/frame', { page: { user: 'bob' } });
+        await tab.clickToRun(() => open('/popup', 'popup', 'width=300'));
+        await (await visitor.popup('/popup')).close();
+        await tab.eval(async () => {
+          const frame = document.body.appendChild(
+            Object.assign(document.createElement('iframe'), { src: '/frame' }),
+          );
+          await new Promise((resolve) => (frame.onload = resolve));
+          await frame.contentDocument.querySelector('offline-mode-provider').ready;
+        });
+      },
+      'a CDN gives its stale page, which names nobody': async ({ site, tab }) => {
+        await site.route('/public', { page: { user: '' }, headers: { age: '300' } });
+        await tab.goto('/public');
+      },
+      'a signed link to a download redirects': async ({ site, tab }) => {
+        await site.route('/stored', { type: 'text/plain', body: 'File' });
+        for (const target of ['/stored', `${await site.elsewhere()}/stored`]) {
+          await site.route('/files/1', redirect(target));
+          await tab.goto('/files/1?token=abc');
+        }
+      },
     },
-    'a CDN gives its stale page, which names nobody': async ({ site, tab }) => {
-      await site.route('/public', { page: { user: '' }, headers: { age: '300' } });
-      await tab.goto('/public');
+    {
+      'a form and a redirect end on her own pages': async ({ site, tab }) => {
+        await site.route('/old', redirect('/today'));
+        await tab.goto('/old');
+        await tab.follow('#save');
+      },
+      'an error page with the tag injected answers a form': async ({ site, tab }) => {
+        await site.route('/book', { status: 500, page: { user: '' } });
+        await tab.follow('#save');
+      },
     },
-    'a bypassed page is opened while the worker sleeps': async ({ site, tab }) => {
-      await site.route('/live/login', { body: 'Another application' });
-      await tab.stopWorkerIfAble();
-      await tab.goto('/live/login');
+    {
+      'a bypassed page is opened while the worker sleeps': async ({ site, tab }) => {
+        await site.route('/live/login', { body: 'Another application' });
+        await tab.stopWorkerIfAble();
+        await tab.goto('/live/login');
+      },
     },
-    'a bypassed form is the first to meet the outage': async ({ site, tab }) => {
-      await tab.eval(() => void (document.forms[0].action = '/live/book'));
-      await site.fail(502);
-      await tab.follow('#save');
-      await until(async () => (await tab.stored()).includes('"phase":"incident"'));
+    {
+      'a bypassed form is the first to meet the outage': async ({ site, tab }) => {
+        await tab.eval(() => void (document.forms[0].action = '/live/book'));
+        await site.fail(502);
+        await tab.follow('#save');
+        await untilState(tab, /"phase":"incident"/);
+      },
     },
-    'a form and a redirect end on her own pages': async ({ site, tab }) => {
-      await site.route('/old', redirect('/today'));
-      await tab.goto('/old');
-      await tab.follow('#save');
-    },
-    'an error page with the tag injected answers a form': async ({ site, tab }) => {
-      await site.route('/book', { status: 500, page: { user: '' } });
-      await tab.follow('#save');
-    },
-    'a popup names nobody, and a frame someone else': async ({ site, visitor, tab }) => {
-      await site.route('/popup', { page: { user: '' } });
-      await site.route('/frame', { page: { user: 'bob' } });
-      await tab.clickToRun(() => open('/popup', 'popup', 'width=300'));
-      await (await visitor.popup('/popup')).close();
-      await tab.eval(async () => {
-        const frame = document.body.appendChild(
-          Object.assign(document.createElement('iframe'), { src: '/frame' }),
-        );
-        await new Promise((resolve) => (frame.onload = resolve));
-        await frame.contentDocument.querySelector('offline-mode-provider').ready;
-      });
-    },
-  };
-  for (const [name, act] of Object.entries(ways)) {
-    it(name, async () => {
+  ];
+  for (const ways of journeys) {
+    it(Object.keys(ways).join('; '), async () => {
       const trip = await journey({ attributes: { ...BY_SELECTOR, bypass: '/live/*' } });
-      await act(trip);
-      await trip.site.fail(502);
-      expect(await trip.tab.goto('/today')).to.equal(200);
-      expect(await questions(trip.site)).to.deep.equal([]);
+      const { site, tab } = trip;
+      for (const [name, act] of Object.entries(ways)) {
+        await act(trip);
+        expect(await questions(site), name).to.deep.equal([]);
+      }
+      await site.fail(502);
+      expect(await tab.goto('/today')).to.equal(200);
+      expect(await questions(site)).to.deep.equal([]);
     });
   }
 });
 
 describe('a question', () => {
   it('leaves the flash message of a script for the page that it goes to', async () => {
-    const { site, tab } = await aliceBrowsed();
+    const { site, tab } = await journey();
     await site.route('/booked', { page: {}, stall: 1000 });
     await site.forget();
     await tab.fetch('/api/sessions/12', { method: 'DELETE' });
@@ -170,10 +205,10 @@ describe('a question', () => {
 
   it("is a script's request that follows no redirect, so a sign-in returns where it would have", async () => {
     const routes = { '/book': { body: '<link rel="icon" href="data:,">Bye', headers: SESSION_ENDS } };
-    const { site, tab } = await aliceBrowsed({ routes });
+    const { site, tab } = await journey({ routes, visit: TWO_PAGES });
     await site.forget();
     await tab.follow('#save');
-    await until(async () => (await tab.stored()).includes('"signingInAt":'));
+    await untilState(tab, /"signingInAt":/);
     const asked = (await site.requests()).filter(({ path }) => /today|rooms|welcome/.test(path));
     expect(asked.map(({ path, headers }) => `${path} ${headers['x-requested-with']}`)).to.deep.equal([
       '/today XMLHttpRequest',
@@ -184,7 +219,7 @@ describe('a question', () => {
 
   it('is not asked while someone is at the sign-in page that a link has led to', async () => {
     const routes = { '/welcome': { page: { body: '<input type="password">' } } };
-    const { site, visitor, tab } = await aliceBrowsed({ routes });
+    const { site, visitor, tab } = await journey({ routes, visit: TWO_PAGES });
     await visitor.setUser('');
     await tab.goto('/rooms');
     await tab.goto('/public');

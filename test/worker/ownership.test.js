@@ -87,11 +87,14 @@ const STORIES = {
   'a redirect or a write that ends without the owner': [
     ['ending: page', 'withheld, asks'],
     ['ending: page, asking, reply: owner', 'served'],
+    ['ending: page, page: alice', 'served'],
     ['ending: sign-in', 'withheld'],
+    ['ending: sign-in, page: alice', 'served'],
     ['sign, ending: sign-in', 'withheld'],
     ['ending: sign-in, sign, ending: page, page: nobody', 'withheld'],
     ['ending: sign-in, wait 11, page: nobody', 'withheld, asks'],
     ['ending: elsewhere', 'withheld'],
+    ['ending: elsewhere, page: alice', 'served'],
     ['ending: elsewhere, sign', 'withheld'],
     ['ending: elsewhere, back on the site', 'withheld, asks'],
     ['back on the site', 'served'],
@@ -162,6 +165,25 @@ describe("a signed-out visitor's copies:", () => {
     ['page: alice', 'wiped for alice'],
   ])
     it(`${story} → ${expected}`, () => expect(inWords(after(story, 'page: nobody'))).to.equal(expected));
+});
+
+describe('a doubt outlives the worker:', () => {
+  for (const story of [
+    'sign',
+    'sign: in',
+    'ending: page',
+    'ending: sign-in',
+    'ending: elsewhere',
+    'page: nobody',
+  ])
+    it(story, () => {
+      const stored = after(story);
+      expect(restored(stored, { epoch: 'new' })).to.include({
+        user: 'alice',
+        epoch: stored.epoch,
+        withheld: true,
+      });
+    });
 });
 
 describe('what an earlier release stored', () => {
