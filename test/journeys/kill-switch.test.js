@@ -24,7 +24,6 @@ const untilWorker = (tab, state) =>
 /** Alice has copies, the site has storage of its own, and a tab holds typed text. */
 async function inUse(options) {
   const trip = await journey({
-    visit: ['/rooms', '/today'],
     ...options,
     attributes: { 'poll-interval': 1, ...options?.attributes },
   });
@@ -50,11 +49,14 @@ const WAYS = {
 
 for (const [way, { on, off }] of Object.entries(WAYS)) {
   describe(`the kill switch, by ${way},`, () => {
-    it("wipes only the kit's storage, reloads nothing, lets open tabs through, and can be taken back", async () => {
+    it("wipes only the kit's storage, reloads nothing, lets open tabs through, and lasts until taken back", async () => {
       const { site, visitor, tab } = await inUse();
+      await site.route('/today', { status: 500 });
+      const copy = await visitor.open('/today', { window: true });
+      await site.route('/today', null);
       await on(site);
       const other = await visitor.open('/rooms', { window: true });
-      for (const each of [tab, other]) await untilWorker(each, 'disabled');
+      for (const each of [tab, copy, other]) await untilWorker(each, 'disabled');
       await untilGone(tab);
       expect(await tab.value('[name=client]')).to.equal('Ann');
       expect((await visitor.cookies()).map(({ name }) => name)).to.deep.equal(['user']);
@@ -71,26 +73,18 @@ for (const [way, { on, off }] of Object.entries(WAYS)) {
       expect(await other.events('error')).to.deep.equal([]);
       expect(await site.workerRequests()).to.be.at.most(way === 'the safety worker' ? 1 : 0);
 
+      // Neither an open copy with the old attributes undoes it, nor the old worker starting again.
+      await copy.stopWorkerIfAble();
+      await copy.provider('check');
+      for (const method of ['POST', 'GET'])
+        expect(await copy.fetch('/api/staff', { method }), `a copy's ${method}`).to.include({ status: 200 });
+      expect(await footprint(copy)).to.deep.equal(ONLY_THE_SITES_OWN);
+      expect(await copy.provider('state')).to.include({ worker: 'disabled', readonly: true });
+
       await off(site);
       await other.goto('/today');
       await site.fail(502);
       expect(await other.goto('/today')).to.equal(200);
-    });
-
-    it('is not undone by an open copy with the old attributes, or by the old worker starting again', async () => {
-      const { site, visitor, tab } = await inUse();
-      await site.route('/today', { status: 500 });
-      await tab.reload();
-      await on(site);
-      await visitor.open('/rooms', { window: true });
-      await untilWorker(tab, 'disabled');
-      await untilGone(tab);
-      await tab.stopWorkerIfAble();
-      await tab.provider('check');
-      expect(await tab.fetch('/api/staff', { method: 'POST' })).to.include({ status: 200 });
-      expect(await tab.fetch('/api/staff')).to.include({ status: 200 });
-      expect(await footprint(tab)).to.deep.equal(ONLY_THE_SITES_OWN);
-      expect(await tab.provider('state')).to.include({ worker: 'disabled', readonly: true });
     });
   });
 }
@@ -203,31 +197,29 @@ describe('the kill switch', () => {
 });
 
 describe('a site with another service worker on the scope', () => {
-  for (const disabled of [null, '']) {
-    it(`keeps it, ${disabled === null ? 'and gets a clear error' : 'even under the kill switch'}`, async () => {
-      const { site, tab } = await journey({
-        visit: ['/welcome'],
-        attributes: { disabled },
-        routes: { '/push.js': { type: 'text/javascript' } },
-      });
-      await tab.eval(() =>
-        navigator.serviceWorker
-          .register('/push.js')
-          .then(() => navigator.serviceWorker.ready)
-          .then(() => true),
-      );
+  it('keeps it, even under the kill switch, and otherwise gets a clear error', async () => {
+    const { site, tab } = await journey({
+      visit: ['/welcome'],
+      routes: { '/push.js': { type: 'text/javascript' } },
+    });
+    await tab.eval(async () => {
+      await navigator.serviceWorker.register('/push.js');
+      await navigator.serviceWorker.ready;
+    });
+    for (const disabled of ['', null]) {
+      await site.configure({ attributes: { disabled } });
       await tab.goto('/today');
       expect(
         await tab.eval(async () => (await navigator.serviceWorker.getRegistration()).active.scriptURL),
+        disabled === null ? 'with the kit on' : 'under the kill switch',
       ).to.include('/push.js');
-      if (disabled !== null) return;
-      expect((await tab.events('error'))[0].message)
-        .to.include('already has the service worker')
-        .and.include('/push.js');
-      await declare(site, tab);
-      expect(await tab.provider('state')).to.include({ phase: 'incident', worker: 'unavailable' });
-    });
-  }
+    }
+    expect((await tab.events('error'))[0].message)
+      .to.include('already has the service worker')
+      .and.include('/push.js');
+    await declare(site, tab);
+    expect(await tab.provider('state')).to.include({ phase: 'incident', worker: 'unavailable' });
+  });
 
   it("is not what the kit's own worker at an earlier URL is taken for", async () => {
     const { site, visitor, tab } = await journey({
