@@ -20,6 +20,14 @@ describe("a preload's schedule", () => {
     expect(schedule.startAt).to.equal(1e9 + 930_000);
     for (const now of [2e9, 5e8]) expect(kept(schedule, now, timing, 0).startAt).to.equal(now + 30_000);
   });
+
+  it('that was missed overnight starts after a new draw, or everyone would start at 9 am', () => {
+    const window = { ...timing, preloadDelay: [100_000, 200_000] };
+    const morning = 1e9 + 12 * 3600_000;
+    const schedule = kept(kept(undefined, 1e9, window, 0.5), morning, window, 0.5);
+    expect(schedule.startAt).to.equal(morning + 150_000);
+    expect(kept(schedule, morning + 155_000, window, 0.5)).to.equal(schedule);
+  });
 });
 
 describe('references', () => {

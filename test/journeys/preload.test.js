@@ -2,7 +2,7 @@ import {
   declare,
   expect,
   HALF_DRAWS,
-  journeyWithAssets as journey,
+  journey,
   MOVABLE_CLOCK,
   recover,
   savedPaths,
@@ -99,7 +99,9 @@ describe('a preload', () => {
   });
 
   it('fetches a shared asset once, and runs once for several tabs', async () => {
-    const { site, visitor, tab } = await preloading(['/a', '/b', '/c', '/d', '/e', '/f']);
+    const { site, visitor, tab } = await preloading(['/a', '/b', '/c', '/d', '/e', '/f'], NEVER, {
+      assets: true,
+    });
     const other = await visitor.open('/today', { window: true });
     await site.route('/a', { hold: true, page: {} });
     const refreshed = [tab.provider('refresh'), other.provider('refresh')];
@@ -121,19 +123,21 @@ describe('a preload', () => {
   });
 
   it('is neither restarted nor skipped by reloads and worker restarts during its wait', async () => {
-    const before = Date.now();
-    const { site, tab } = await preloading(
-      ['/api/1'],
-      { 'preload-delay': '2 6' },
-      { routes: workerWith(HALF_DRAWS) },
-    );
-    // If a reload restarted the wait, this would never end.
-    await until(async () => {
-      await tab.stopWorker();
+    const routes = workerWith(HALF_DRAWS + MOVABLE_CLOCK);
+    const { site, tab } = await preloading(['/api/1'], { 'preload-delay': '100 200' }, { routes });
+    const reloadAfter = async (seconds) => {
+      await skipAhead(tab, seconds * 1000);
       await tab.reload();
-      return (await site.preloads()).length;
-    });
-    expect((await site.requests()).find(({ path }) => path === '/api/1').at).to.be.at.least(before + 4000);
+      return site.preloads();
+    };
+    for (const seconds of [50, 100]) {
+      await tab.stopWorker();
+      expect(await reloadAfter(seconds), `after ${seconds} of 150 s`).to.deep.equal([]);
+    }
+    await tab.stopWorker();
+    expect(await site.preloads()).to.deep.equal([]);
+    // If any of them had restarted the wait, this would never end.
+    await until(async () => (await reloadAfter(150)).length, 'the preload');
   });
 
   it('is due again after its interval, and after an incident', async () => {
@@ -150,21 +154,6 @@ describe('a preload', () => {
     await tab.provider('refresh');
     expect(await site.preloads()).to.deep.equal([]);
     await recover(site, tab);
-    await untilAsked(site, 1);
-  });
-
-  it('that is long overdue is drawn again, or everyone would start at 9 am', async () => {
-    const { site, tab } = await preloading(
-      ['/api/1'],
-      { 'preload-delay': '100 200' },
-      { routes: workerWith(HALF_DRAWS + MOVABLE_CLOCK) },
-    );
-    await skipAhead(tab, 12 * 3600_000);
-    await tab.goto('/rooms');
-    await tab.goto('/today');
-    expect(await site.preloads()).to.deep.equal([]);
-    await skipAhead(tab, 12 * 3600_000 + 155_000);
-    await tab.goto('/rooms');
     await untilAsked(site, 1);
   });
 
@@ -191,13 +180,6 @@ describe('a preload', () => {
 });
 
 describe('in the middle of a preload', () => {
-  it('two requests are under way and no more, and the list does not yet count as in', async () => {
-    const { site, tab } = await midRun();
-    await tab.goto('/rooms');
-    expect(await site.preloads()).to.have.members(FIVE.slice(0, 4));
-    expect(await tab.provider('state')).not.to.have.property('preloadedAt');
-  });
-
   it('a stopped worker resumes it, without fetching again what is in', async () => {
     const { site, tab, letGo } = await midRun();
     await tab.stopWorker();
@@ -207,8 +189,12 @@ describe('in the middle of a preload', () => {
     expect(await site.preloads()).to.have.members(FIVE.slice(2));
   });
 
-  it('an incident stops it, and what is in is served', async () => {
+  it('two requests are under way and no more; an incident stops them, and what is in is served', async () => {
     const { site, tab, letGo } = await midRun();
+    await tab.goto('/rooms');
+    expect(await site.preloads()).to.have.members(FIVE.slice(0, 4));
+    expect(await tab.provider('state')).not.to.have.property('preloadedAt');
+
     await declare(site, tab);
     await site.forget();
     await letGo();
@@ -251,31 +237,35 @@ describe('in the middle of a preload', () => {
 });
 
 describe('a preload URL in trouble', () => {
-  for (const [trouble, reply, cause] of [
+  const troubles = [
     ['fails', { status: 500 }, 'answered 500'],
     ['is gone', { status: 404 }, 'answered 404'],
     ['redirects to a sign-in page', { status: 302, headers: { location: '/welcome' } }, 'redirects'],
     ['gives a page in the place of data', { body: '<h1>Sign in</h1>' }, 'wrong type'],
     ["gives the user's own error page", { page: {} }, 'wrong type'],
     ['gives plain text', { type: 'text/plain', body: 'Maintenance' }, 'wrong type: text/plain'],
-  ]) {
-    it(`that ${trouble} is reported; the others go on and the old copy stays`, async () => {
-      const { site, tab } = await preloading(FIVE);
-      await tab.provider('refresh');
-      const before = await preloadedAt(tab);
+  ];
+
+  it('is reported with its cause; the others go on and the old copy stays', async () => {
+    const { site, tab } = await preloading(['/api/1', '/api/2', '/api/3']);
+    await tab.provider('refresh');
+    const before = await preloadedAt(tab);
+    for (const [turn, [trouble, reply, cause]] of troubles.entries()) {
       await site.route('/api/1', reply);
-      await site.route('/api/5', json('newer'));
+      await site.route('/api/3', json(`newer ${turn}`));
       await tab.provider('refresh');
-      const [error, ...more] = await tab.events('error');
-      expect(more).to.deep.equal([]);
-      expect(error).to.include({ attribute: 'preload', url: `${await site.origin()}/api/1` });
-      expect(error.message).to.include('/api/1').and.include(cause);
-      expect(await preloadedAt(tab)).to.equal(before);
+      const [error, ...more] = (await tab.events('error')).slice(turn);
+      expect(more, trouble).to.deep.equal([]);
+      expect(error, trouble).to.include({ attribute: 'preload', url: `${await site.origin()}/api/1` });
+      expect(error.message, trouble).to.include('/api/1').and.include(cause);
+      expect(await preloadedAt(tab), trouble).to.equal(before);
       await declare(site, tab);
-      expect((await tab.fetch('/api/1')).text).to.include('alice');
-      expect((await tab.fetch('/api/5')).text).to.equal('"newer"');
-    });
-  }
+      expect((await tab.fetch('/api/1')).text, trouble).to.equal('{"path":"/api/1","user":"alice"}');
+      expect((await tab.fetch('/api/3')).text, trouble).to.equal(`"newer ${turn}"`);
+      await recover(site, tab);
+      await tab.until(() => !document.querySelector('offline-mode-provider').state.readonly);
+    }
+  });
 
   it('that would sign out, or is bypassed, is never asked for', async () => {
     const { site, tab } = await preloading(['/logout', '/live/a'], { ...NEVER, bypass: '/live/*' });
