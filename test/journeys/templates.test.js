@@ -44,8 +44,9 @@ describe('a page with no copy', () => {
     expect(await tab.provider('state')).to.include.keys('savedAt', 'preloadedAt');
   });
 
-  it('comes from the server while that still answers, and a real copy comes before the template', async () => {
+  it('comes from the server, else from a real copy, and with no pattern from the fallback page', async () => {
     const { site, tab } = await withTemplate();
+    expect(await savedPaths(tab), 'templates are stored apart').to.deep.equal(['/today']);
     await tab.goto('/day/seen');
     await declare(site, tab);
     await tab.goto('/day/live');
@@ -53,28 +54,31 @@ describe('a page with no copy', () => {
     await site.fail(502);
     await tab.goto('/day/seen');
     expect(await tab.text('h1')).to.equal('Page /day/seen');
+    for (const url of ['/rooms', '/offline/day.html']) expect(await tab.goto(url), url).to.equal(503);
   });
 
-  it('gets the fallback page if no pattern matches, for templates are stored apart', async () => {
-    const { site, tab } = await withTemplate();
-    expect(await savedPaths(tab)).to.deep.equal(['/today']);
-    await site.fail(502);
-    for (const url of ['/rooms', '/offline/day.html']) expect(await tab.goto(url)).to.equal(503);
-  });
-
-  for (const [part, attribute, routes] of [
-    ['the template is missing', 'templates', { '/offline/day.html': { status: 404 } }],
-    ['the template has no provider', 'templates', { '/offline/day.html': { body: '<h1>{{a}}</h1>' } }],
-    ['the translations are missing', 'translations', { '/messages.json': { status: 404 } }],
+  for (const [part, attribute, path, broken] of [
     [
-      'the translations are not JSON',
+      'the template is missing, or has no provider',
+      'templates',
+      '/offline/day.html',
+      { body: '<h1>{{a}}</h1>' },
+    ],
+    [
+      'the translations are missing, or not JSON',
       'translations',
-      { '/messages.json': { type: 'application/json', body: '{oops' } },
+      '/messages.json',
+      { type: 'application/json', body: '{oops' },
     ],
   ]) {
     it(`gets the fallback page if ${part}`, async () => {
-      const { site, tab } = await withTemplate(routes);
-      expect((await tab.events('error')).map((error) => error.attribute)).to.deep.equal([attribute]);
+      const { site, tab } = await withTemplate({ [path]: { status: 404 } });
+      const blamed = async () => (await tab.events('error')).map((error) => error.attribute);
+      expect(await blamed(), 'missing').to.deep.equal([attribute]);
+      // A failure removes nothing, so what either had wrongly saved would be served below.
+      await site.route(path, broken);
+      await tab.provider('refresh');
+      expect(await blamed(), 'broken').to.deep.equal([attribute, attribute]);
       await site.fail(502);
       expect(await tab.goto('/day/tomorrow')).to.equal(503);
     });
