@@ -1,4 +1,4 @@
-import { engine, expect, journeyWithAssets as journey, savedPaths, workerWith } from '../support/journey.js';
+import { engine, expect, journey, savedPaths, workerWith } from '../support/journey.js';
 import { untilWiped } from './alice.js';
 
 /** Every release, as `test/fixtures/record.js` recorded it. A fixture is never edited. */

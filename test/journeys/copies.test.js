@@ -2,7 +2,8 @@ import {
   declare,
   engine,
   expect,
-  journeyWithAssets as journey,
+  journey,
+  journeyWithAssets,
   recover,
   savedPaths,
   until,
@@ -47,22 +48,29 @@ describe('a copy', () => {
     expect(await tab.stored()).not.to.include('window.version = 1');
   });
 
-  for (const cache of ['no-store', 'no-cache']) {
-    it(`gets the newest version of a ${cache} asset that was replaced`, async () => {
-      const headers = { 'cache-control': cache };
-      const { site, tab } = await journey({
-        head: '<script src="/v.js"></script>',
-        routes: { '/v.js': script(1, headers) },
-      });
-      await site.route('/v.js', script(2, headers));
-      await tab.goto('/rooms');
-      await site.route('/v.js', { body: '<h1>Sign in</h1>', headers });
-      await tab.goto('/later');
-      await site.fail(502);
-      await tab.goto('/today');
-      expect(await tab.eval(() => window.version)).to.equal(2);
+  it('gets the newest version of a no-store or no-cache asset that was replaced', async () => {
+    const caching = ['no-store', 'no-cache'];
+    const { site, tab } = await journey({
+      visit: [],
+      head: caching.map((cache) => `<script src="/${cache}.js"></script>`).join(''),
     });
-  }
+    const version = (number) => (cache) => ({
+      type: 'text/javascript',
+      body: `window['${cache}'] = ${number}`,
+    });
+    for (const [url, reply] of [
+      ['/today', version(1)],
+      ['/rooms', version(2)],
+      ['/later', () => ({ body: '<h1>Sign in</h1>' })],
+    ]) {
+      for (const cache of caching)
+        await site.route(`/${cache}.js`, { ...reply(cache), headers: { 'cache-control': cache } });
+      await tab.goto(url);
+    }
+    await site.fail(502);
+    await tab.goto('/today');
+    for (const cache of caching) expect(await tab.eval((name) => window[name], cache), cache).to.equal(2);
+  });
 
   it("keeps a CDN's assets, with and without CORS, and an opaque one is never replaced", async () => {
     const { site, tab } = await journey({ visit: [] });
@@ -117,7 +125,7 @@ describe('a copy', () => {
 
   for (const quota of [undefined, 5e6]) {
     it(`of a page with 150 opaque assets keeps only some, with ${quota ? 'a small' : 'the usual'} quota`, async () => {
-      const { site, tab } = await journey({ visit: [], routes: { '/cdn/*': image(3) } });
+      const { site, tab } = await journeyWithAssets({ visit: [], routes: { '/cdn/*': image(3) } });
       if (quota) await tab.limitQuota(quota);
       await tab.goto('/rooms');
       const cdn = await site.elsewhere();
@@ -133,7 +141,7 @@ describe('a copy', () => {
 
   it('has what its stylesheets pull in, though the browser had them in memory', async () => {
     await engine.needs('the HTTP cache');
-    const { site, visitor, tab } = await journey({
+    const { site, visitor, tab } = await journeyWithAssets({
       assetCache: 'max-age=3600',
       visit: ['/public', '/public'],
       user: '',
@@ -146,10 +154,13 @@ describe('a copy', () => {
     expect((await site.log()).filter((line) => /imported|tile/.test(line))).to.have.length(2);
   });
 
-  it('keeps a redirected stylesheet working, and an image that came later', async () => {
+  it('keeps redirected assets working, even one that a cache refuses, and an image that came later', async () => {
     const { site, tab } = await journey({
       head: '<link rel="stylesheet" href="/latest.css">',
+      body: '<img src="/logo.svg">',
       routes: {
+        '/logo.svg': { status: 302, headers: { location: '/v2/logo.svg' } },
+        '/v2/logo.svg': { ...image(9), headers: { vary: '*' } },
         '/latest.css': { status: 302, headers: { location: '/v2/main.css' } },
         '/v2/main.css': { type: 'text/css', body: '@import "more.css";' },
         '/v2/more.css': { type: 'text/css', body: 'h1 { order: 4 }' },
@@ -161,18 +172,8 @@ describe('a copy', () => {
     await site.fail(502);
     await tab.goto('/today');
     expect(await tab.eval(() => getComputedStyle(document.querySelector('h1')).order)).to.equal('4');
+    expect(await tab.image('/logo.svg'), 'with Vary: *').to.equal(9);
     expect(await tab.image('/late.svg')).to.equal(6);
-  });
-
-  it('is saved though an asset redirects to a response that a cache refuses', async () => {
-    const routes = {
-      '/logo.svg': { status: 302, headers: { location: '/v2/logo.svg' } },
-      '/v2/logo.svg': { ...image(9), headers: { vary: '*' } },
-    };
-    const { site, tab } = await journey({ routes });
-    await site.fail(502);
-    await tab.goto('/today');
-    expect(await tab.image('/logo.svg')).to.equal(9);
   });
 
   it('is found whatever the order of the query, and its ignored parameters', async () => {
@@ -248,7 +249,7 @@ describe('data', () => {
   });
 
   it('is not given to a live page before it has said whose it is', async () => {
-    const { site, visitor, tab } = await withData([['/api/staff']]);
+    const { site, visitor, tab } = await withData([['/api/staff']], { assets: true });
     await declare(site, tab);
     await visitor.setUser('bob');
     await site.route('/api/staff', { status: 502 });

@@ -1,4 +1,4 @@
-import { declare, expect, journeyWithAssets as journey, savedPaths, until } from '../support/journey.js';
+import { declare, expect, journey, journeyWithAssets, savedPaths, until } from '../support/journey.js';
 
 const KB = 1024;
 /** Each page is 200 KB and has a script of its own; all share the layout's assets. */
@@ -19,7 +19,7 @@ describe('max-size', () => {
         page: { body: `<!--${'x'.repeat(390 * 1024)}--><script src="/own${path.slice(4)}"></script>` },
       }),
     };
-    const { site, tab } = await journey({ routes: larger, attributes, visit: ['/big/a'] });
+    const { site, tab } = await journeyWithAssets({ routes: larger, attributes, visit: ['/big/a'] });
     await tab.provider('refresh');
     for (const url of ['/big/b', '/big/c']) await tab.goto(url);
     await site.route('/big/a', { status: 500 });
@@ -65,7 +65,7 @@ describe('max-size', () => {
 
 describe('a full disk', () => {
   it('evicts the oldest copies for the newest, and fails no response', async () => {
-    const { site, tab } = await journey({ routes, profile: true, visit: [] });
+    const { site, tab } = await journeyWithAssets({ routes, profile: true, visit: [] });
     await tab.limitQuota(1200 * KB);
     for (let n = 0; n < 10; n++) expect(await tab.goto(`/big/${n}`)).to.equal(200);
     expect(await savedPaths(tab))
