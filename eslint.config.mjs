@@ -12,7 +12,7 @@ const mayNotImport = (folder, ...others) => ({
 
 /** Each may import only from those before it. */
 const WORKER_FOLDERS = [
-  ...['frameworks', 'platform', 'quirks', 'site', 'incidents', 'documents', 'owner', 'copies'],
+  ...['frameworks', 'platform', 'quirks', 'site', 'documents', 'owner', 'copies', 'incidents'],
   ...['session', 'submissions', 'preload', 'fallback', 'messages', 'requests'],
 ];
 

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { readForm, send, sendFile, sendJson } from './http.js';
 import { createSalon } from './salon.js';
 
@@ -7,6 +8,9 @@ const STRATEGIES = {
   jitter: { type: 'jitter', maxSeconds: 10 },
   exponential: { type: 'exponential', baseSeconds: 4, stepSeconds: 15, capSeconds: 20 },
 };
+
+/** Longer than a page waits. */
+const SLOW_ANSWER = 5000;
 
 /**
  * Stands where nginx would. It serves the kit's files, the status document and the control panel by
@@ -24,11 +28,12 @@ export async function startDemo(port) {
       return;
     }
     if (action === 'end') return salon.endSessions();
-    if (['502', 'hang', 'refuse', 'cut', 'after'].includes(action)) state.backend = action;
+    if (['502', 'hang', 'refuse', 'database', 'slow', 'cut', 'after'].includes(action))
+      state.backend = action;
     else if (Object.hasOwn(STRATEGIES, action)) {
       Object.assign(state, { backend: 'healthy', status: { available: true, strategy: STRATEGIES[action] } });
     }
-    if (!/healthy|after/.test(state.backend)) salon.cut();
+    if (!/healthy|after|slow/.test(state.backend)) salon.cut();
     for (const response of hung) send(response, 504, '<h1>504 Gateway Timeout</h1>');
   }
 
@@ -48,6 +53,10 @@ export async function startDemo(port) {
     if (state.backend === '502') return send(response, 502, '<h1>502 Bad Gateway</h1>');
     if (state.backend === 'refuse') return request.socket.resetAndDestroy();
     if (state.backend === 'hang') return hung.add(response.on('close', () => hung.delete(response)));
+    // A stranger is still sent to sign in, so the probe sees nothing wrong.
+    if (state.backend === 'database' && request.headers.cookie)
+      return send(response, 500, '<h1>Error establishing a database connection</h1>');
+    if (state.backend === 'slow' && !/\.\w+$/.test(pathname)) await sleep(SLOW_ANSWER);
     if (state.backend === 'after' && request.method === 'POST' && !pathname.includes('/sign-')) {
       // The backend does the work, and dies before its answer is out.
       await salon.handle(request, new ServerResponse(request), url);
@@ -64,7 +73,7 @@ export async function startDemo(port) {
     });
   });
   server.on('upgrade', (request, connection, head) => {
-    if (/healthy|after/.test(state.backend)) salon.upgrade(request, connection, head);
+    if (/healthy|after|slow/.test(state.backend)) salon.upgrade(request, connection, head);
     else connection.destroy();
   });
   await once(server.listen(port, '127.0.0.1'), 'listening');

@@ -2,6 +2,8 @@ const BACKEND = {
   healthy: 'healthy',
   502: 'answering 502',
   hang: 'hanging',
+  database: 'answering 500 without its database',
+  slow: 'slow, but working',
   cut: 'healthy, but without live updates',
   after: 'healthy until it has saved the next booking',
   refuse: 'refusing connections',

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
 import { parseArgs } from 'node:util';
 import { causeOf } from '../core/problem.js';
 import { check } from './check.js';
@@ -14,6 +15,8 @@ const HELP = `Usage:
       A site (one URL per server): checks how the worker is served, and that it
       is the same on each.
 
+  offline-mode-kit --version
+
 Options of check:
   --component NAME   The provider's status-component, for a Statuspage
   --origin URL       The site that reads the status document, for the CORS check
@@ -26,6 +29,7 @@ function readCommand(): () => Promise<boolean> {
     allowPositionals: true,
     options: {
       help: { type: 'boolean', short: 'h' },
+      version: { type: 'boolean', short: 'v' },
       component: { type: 'string' },
       origin: { type: 'string' },
       'worker-url': { type: 'string' },
@@ -33,9 +37,12 @@ function readCommand(): () => Promise<boolean> {
   });
   const [command, ...targets] = positionals;
   const [folder] = targets;
-  const { help, component, origin, 'worker-url': workerUrl } = values;
-  if (help ?? command === 'help') {
-    console.log(HELP);
+  const { help, version, component, origin, 'worker-url': workerUrl } = values;
+  if (help ?? version ?? command === 'help') {
+    // The command is built into `dist`.
+    console.log(
+      version ? (createRequire(import.meta.url)('../package.json') as { version: string }).version : HELP,
+    );
     return () => Promise.resolve(true);
   }
   if (command === 'init') {

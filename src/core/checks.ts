@@ -1,5 +1,5 @@
 import { causeOf } from './problem.js';
-import { discard, readBody } from './read-body.js';
+import { readBody } from './read-body.js';
 import type { Settings } from './settings.js';
 import { parseStatus, type StatusReading } from './status/parse-status.js';
 import { SECOND } from './time.js';
@@ -10,13 +10,6 @@ export interface StatusCheck extends StatusReading {
 }
 
 const LARGEST_STATUS_DOCUMENT = 1024 * 1024;
-
-/** Without credentials, so that a check never keeps a session alive. */
-const uncached = (timeout: number): RequestInit => ({
-  cache: 'no-store',
-  credentials: 'omit',
-  signal: AbortSignal.timeout(timeout),
-});
 
 /** Reads a status document from any answer, since a health check fails with a 4xx or 5xx. */
 export async function readStatus(response: Response, component: string | undefined): Promise<StatusCheck> {
@@ -38,25 +31,15 @@ export async function readStatus(response: Response, component: string | undefin
     : { reachable: false, problems: [`it answered ${status}`] };
 }
 
+/** Without credentials, so that a check never keeps a session alive. */
 export async function fetchStatus(url: string, { timeout, statusComponent }: Settings): Promise<StatusCheck> {
   try {
-    return await readStatus(await fetch(url, uncached(Math.max(timeout, 3 * SECOND))), statusComponent);
+    const signal = AbortSignal.timeout(Math.max(timeout, 3 * SECOND));
+    return await readStatus(
+      await fetch(url, { cache: 'no-store', credentials: 'omit', signal }),
+      statusComponent,
+    );
   } catch (error) {
     return { reachable: false, problems: [`it could not be read: ${causeOf(error)}`] };
-  }
-}
-
-/** The statuses by which a proxy or a CDN says that the backend did not answer. */
-export const isGatewayFailure = (status: number): boolean =>
-  (status >= 502 && status <= 504) || (status >= 520 && status <= 529);
-
-/** Whether the backend answers at all. A redirect, a 404 or its own 500 is an answer. */
-export async function probe({ probeUrl, timeout }: Settings): Promise<boolean> {
-  try {
-    const response = await fetch(probeUrl, { ...uncached(timeout), method: 'HEAD', redirect: 'manual' });
-    discard(response);
-    return !isGatewayFailure(response.status);
-  } catch {
-    return false;
   }
 }

@@ -29,6 +29,7 @@ export function sealDatabases(): void {
 export function database<Schema extends DBSchema>(
   name: string,
   upgrade: (db: IDBPDatabase<Schema>) => void,
+  takenAway?: () => void,
 ): Database<Schema> {
   const bornIn = era;
   let connection: Promise<IDBPDatabase<Schema>> | undefined;
@@ -38,9 +39,14 @@ export function database<Schema extends DBSchema>(
     connection = undefined;
   }
 
+  function terminated(): void {
+    close();
+    takenAway?.();
+  }
+
   return async (work) => {
     if (bornIn !== era) throw new Error('the kit is switched off');
-    connection ??= openDB<Schema>(name, 1, { upgrade, blocking: close, terminated: close });
+    connection ??= openDB<Schema>(name, 1, { upgrade, blocking: close, terminated });
     try {
       const done = await within(
         HUNG_AFTER,

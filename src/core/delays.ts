@@ -20,6 +20,16 @@ export function backoff(baseSeconds: number, doublings: number, capSeconds: numb
   return random * Math.min(capSeconds, baseSeconds * 2 ** Math.min(doublings, 64)) * SECOND;
 }
 
+/** After this many failed checks, an outage has outlasted a restart. */
+export const QUICK_CHECKS = 6;
+
+/**
+ * The wait after a failed check. With its timeout, none is over half a minute. The draws soon spread a
+ * fleet over that time, and a nearly even beat then keeps it flat, as further full draws would not.
+ */
+export const probeDelay = (failures: number, random: number): number =>
+  failures < QUICK_CHECKS ? backoff(1, failures, 27, random) : (24 + 3 * random) * SECOND;
+
 /** How long a browser that spent `elapsed` milliseconds in an incident waits before it returns. */
 export function exitDelay(strategy: Strategy, elapsed: number, random: number): number {
   return strategy.type === 'jitter'

@@ -1,17 +1,19 @@
+import { BackendChecks, type BackendHost } from './backend-checks.js';
 import type { StatusCheck } from './checks.js';
+import { QUICK_CHECKS } from './delays.js';
 import {
-  afterProbe,
+  afterAct,
+  afterSighting,
   afterStatus,
   afterTime,
+  afterWithdrawal,
   ended,
-  isDeclared,
-  isDetected,
-  NORMAL,
   rewound,
-  type Incident,
-  type Moment,
 } from './incident.js';
+import { isDeclared, isDetected, NORMAL, type Incident, type Moment, type Sighting } from './incident.js';
 import type { Problem } from './problem.js';
+import { Race } from './race.js';
+import { isDead, isError } from './replies.js';
 import type { Settings } from './settings.js';
 import { SECOND } from './time.js';
 
@@ -32,14 +34,11 @@ export interface MonitorRecord {
   provenProbe?: string | undefined;
 }
 
-export interface MonitorHost {
-  settings(): Settings;
-  now(): number;
+export interface MonitorHost extends BackendHost {
   random(): number;
   sleep(ms: number): Promise<unknown>;
   online(): boolean;
   fetchStatus(url: string, settings: Settings): Promise<StatusCheck>;
-  probe(settings: Settings): Promise<boolean>;
   changed(record: MonitorRecord): void;
 }
 
@@ -48,21 +47,23 @@ export const NO_RECORD: MonitorRecord = { incident: NORMAL, writtenAt: 0, polled
 const PROMPT_GAP = 5 * SECOND;
 const PROBE_GAP = SECOND;
 const STALE_POLLS = 3;
+/** In a long outage, a hidden page waits this many times longer between checks. */
+const HIDDEN_SLOWNESS = 4;
 
 /** Decides when to check the status and when to probe, and feeds the answers to the state machine. It sets no timer. */
 export class Monitor {
   record = NO_RECORD;
+  readonly backend: BackendChecks;
   readonly #host: MonitorHost;
   #polling: Promise<StatusCheck> | undefined;
   #probing: Promise<boolean> | undefined;
   #reconfirming: Promise<void> | undefined;
   #calmedAt = -Infinity;
-  /** Checks are numbered as they start, so that a slow answer cannot undo a newer one. */
-  #started = 0;
-  readonly #newest = { status: 0, probe: 0 };
+  readonly #statusChecks = new Race();
 
   constructor(host: MonitorHost) {
     this.#host = host;
+    this.backend = new BackendChecks(host, this);
   }
 
   /** The incident as of now. */
@@ -84,12 +85,17 @@ export class Monitor {
 
   /** When `wake` next has something to do. */
   get wakeAt(): number {
-    return Math.min(this.hiddenWakeAt, this.#pollAt);
+    const { until = Infinity, eta = Infinity } = this.incident;
+    return Math.min(until, eta, this.#pollAt, this.#probeAt(true));
   }
 
   get hiddenWakeAt(): number {
-    const { until = Infinity, probeAt = Infinity } = this.incident;
-    return Math.min(until, this.#probing ? Infinity : probeAt);
+    return Math.min(this.incident.until ?? Infinity, this.#probeAt(false));
+  }
+
+  /** How long silence lasts before it counts against the server. */
+  get patience(): number {
+    return Math.max(this.#host.settings().timeout, this.incident.patience ?? 0);
   }
 
   /** How long `trouble` would wait. One broken URL, polled in a loop, must not become a stream of probes. */
@@ -98,7 +104,7 @@ export class Monitor {
   }
 
   get probeIsDue(): boolean {
-    return !this.#probing && this.#host.now() >= (this.incident.probeAt ?? Infinity);
+    return this.#host.now() >= this.#probeAt(true);
   }
 
   /** Whether the incident has gone unwatched for so long that it may be over. */
@@ -117,8 +123,25 @@ export class Monitor {
     if (!statusUrl && isDeclared(incident)) this.#write({ incident: ended(incident) });
     await Promise.all([
       visible && (now >= this.#pollAt ? this.#poll() : this.#polling),
-      now >= (incident.probeAt ?? Infinity) && (this.#probing ?? this.#probe()),
+      now >= this.#probeAt(visible) && this.probe(),
     ]);
+  }
+
+  /** Takes what came of a request. One that the person has `insisted` on ends an incident with no wait. */
+  see(sighting: Sighting, insisted = false): void {
+    const { by, reply, slow } = sighting;
+    if (!isError(reply) && (by === 'person' || slow)) this.backend.outdate();
+    this.#advance(afterSighting(this.incident, sighting, this.#moment(insisted)));
+  }
+
+  /** The probe has been answered for the first time. */
+  prove(usualProbe: number): void {
+    this.#write({ provenProbe: this.#host.settings().probeUrl, incident: { ...this.incident, usualProbe } });
+  }
+
+  /** The person has done something, and would like to know now. */
+  act(): void {
+    this.#advance(afterAct(this.incident, this.#host.now()));
   }
 
   /** Takes a status check that someone else has just made as this interval's. */
@@ -134,15 +157,16 @@ export class Monitor {
 
   /** Probes, unless a probe has already succeeded in this browser. Only then do its failures count. */
   async proveProbe(): Promise<void> {
-    const proven = this.record.provenProbe === this.#host.settings().probeUrl;
+    const proven =
+      this.record.provenProbe === this.#host.settings().probeUrl && !isDead(this.incident.usualProbe);
     if (!proven && !this.record.disabled && this.incident.phase === 'normal')
-      await (this.#probing ?? this.#probe());
+      await this.probeUnlessUnderWay();
   }
 
   /** Someone asked, so nothing is held back. */
   async check(): Promise<void> {
     const onlyProbeCanTell = isDetected(this.incident) || !this.#host.settings().statusUrl;
-    await Promise.all([this.#poll(), onlyProbeCanTell && this.#probe()]);
+    await Promise.all([this.#poll(), onlyProbeCanTell && this.probe()]);
   }
 
   /** A request is slow or has failed: asks whether an incident has been declared. */
@@ -161,14 +185,14 @@ export class Monitor {
     const { probeWait } = this;
     if (probeWait) await this.#host.sleep(probeWait);
     if (this.incident.phase === 'incident') return false;
-    const answered = await (this.#probing ?? this.#probe());
+    const answered = await this.probeUnlessUnderWay();
     if (answered) this.#calmedAt = this.#host.now();
     return answered;
   }
 
-  /** The network came or went, or a page loaded in a detected incident: worth a probe, and no more than that. */
+  /** The network came or went: worth a probe, and no more than that. */
   async hint(): Promise<void> {
-    if (!isDeclared(this.incident)) await this.#probe();
+    if (!isDeclared(this.incident)) await this.probe();
   }
 
   /** Finds out whether a stale incident is still on. If it is over, there is no wait. */
@@ -178,13 +202,12 @@ export class Monitor {
 
   async #reconfirm(): Promise<void> {
     if (isDetected(this.incident)) {
-      await this.#probe(true);
+      await this.probe(true);
       return;
     }
     const status = await (this.#polling ?? this.#poll(true));
     if (status?.verdict) return;
-    const settings = this.#host.settings();
-    const over = !status?.reachable && (await this.#host.probe(settings));
+    const over = !status?.reachable && (await this.probe());
     const { incident } = this;
     if (!isDeclared(incident) || !this.stale) return;
     this.#write({ incident: over ? ended(incident) : { ...incident, confirmedAt: this.#host.now() } });
@@ -194,6 +217,14 @@ export class Monitor {
     const { statusUrl, pollInterval } = this.#host.settings();
     if (!statusUrl || (this.#polling && statusUrl === this.record.polledUrl)) return Infinity;
     return statusUrl === this.record.polledUrl ? this.record.polledAt + pollInterval : 0;
+  }
+
+  #probeAt(visible: boolean): number {
+    const { probeAt, confirmedAt = 0, failedProbes = 0 } = this.incident;
+    if (!probeAt || this.#probing) return Infinity;
+    return visible || failedProbes <= QUICK_CHECKS
+      ? probeAt
+      : confirmedAt + HIDDEN_SLOWNESS * (probeAt - confirmedAt);
   }
 
   #unwatchedSince(time: number): boolean {
@@ -210,19 +241,20 @@ export class Monitor {
     const settings = this.#host.settings();
     const url = settings.statusUrl;
     if (!url) return undefined;
-    const number = ++this.#started;
+    const isNewest = this.#statusChecks.enter();
     const polling = this.#host.fetchStatus(url, settings).then((status) => {
       if (this.#polling === polling) this.#polling = undefined;
-      if (this.#isNewest('status', number)) this.#write(this.#judge(status, url, late));
+      if (isNewest()) this.#write(this.#judge(status, url, late));
       return status;
     });
     return (this.#polling = polling);
   }
 
-  #judge({ verdict, problems }: StatusCheck, url: string, late: boolean): Partial<MonitorRecord> {
+  #judge({ verdict, withdrawn, problems }: StatusCheck, url: string, late: boolean): Partial<MonitorRecord> {
     const { incident } = this;
     const disabled = verdict?.enabled === undefined ? this.record.disabled : !verdict.enabled;
-    const judged = verdict ? afterStatus(incident, verdict, this.#moment(late)) : incident;
+    const unjudged = withdrawn ? afterWithdrawal(incident, this.#host.now()) : incident;
+    const judged = verdict ? afterStatus(incident, verdict, this.#moment(late)) : unjudged;
     const message = `The status document ${url}: ${problems.join('; ')}.`;
     return {
       disabled,
@@ -231,30 +263,31 @@ export class Monitor {
     };
   }
 
-  #probe(late = this.#unwatchedSince(this.incident.probeAt ?? Infinity)): Promise<boolean> {
-    const settings = this.#host.settings();
-    const number = ++this.#started;
-    const probing = this.#host.probe(settings).then((answered) => {
-      if (this.#probing === probing) this.#probing = undefined;
-      const { incident } = this;
-      const counts = answered || this.record.provenProbe === settings.probeUrl || isDetected(incident);
-      if (counts && this.#isNewest('probe', number)) {
-        this.#write({
-          incident: afterProbe(incident, answered, this.#host.online(), this.#moment(late)),
-          ...(answered && { provenProbe: settings.probeUrl }),
-        });
-      }
-      return answered;
+  probeUnlessUnderWay(): Promise<boolean> {
+    return this.#probing ?? this.probe();
+  }
+
+  /** Checks the backend now. Resolves to whether it answers. */
+  probe(late = this.#unwatchedSince(this.incident.probeAt ?? Infinity)): Promise<boolean> {
+    const probing = this.backend.check(late).finally(() => {
+      if (this.#probing !== probing) return;
+      this.#probing = undefined;
+      // Pages learn when the next is due.
+      if (this.incident.probeAt) this.#write({});
     });
     return (this.#probing = probing);
   }
 
-  #isNewest(kind: 'status' | 'probe', number: number): boolean {
-    return (this.#newest[kind] = Math.max(this.#newest[kind], number)) === number;
+  #moment(late: boolean): Moment {
+    return { now: this.#host.now(), random: this.#host.random(), late, online: this.#host.online() };
   }
 
-  #moment(late: boolean): Moment {
-    return { now: this.#host.now(), random: this.#host.random(), late };
+  /** A healthy view changes nothing, and so costs no write. */
+  #advance(incident: Incident): void {
+    const before = this.record.incident;
+    const isSame =
+      incident.phase === 'normal' ? JSON.stringify(incident) === JSON.stringify(before) : incident === before;
+    if (!isSame) this.#write({ incident });
   }
 
   #write(changes: Partial<MonitorRecord>): void {

@@ -38,6 +38,9 @@ const RETURN_PARAMETER = /next|return|redirect|back|continue|dest|came_from/i;
 
 export const isSignInPath = ({ pathname }: URL): boolean => SIGN_IN_PATH.test(pathname);
 
+/** By its address. A wiki's page about maintenance names its user, and this does not. */
+export const isOutagePage = (url: string): boolean => OUTAGE_PAGE.test(new URL(url).pathname);
+
 export function credentialIn(markup: string): Credential | undefined {
   const inputs = (markup.match(/<input\b[^<>]*/gi) ?? []).filter((tag) => !/type=["']?hidden/i.test(tag));
   if (inputs.some((tag) => /type=["']?password/i.test(tag))) return 'password';
@@ -79,9 +82,7 @@ export function outcomeOf(submission: Submission, answer: Answer): Outcome | und
   const signIn = signsOfSignIn(submission, answer);
   if (signIn) return signIn === 'certain' && !submission.password ? 'not sent' : 'unconfirmed';
   if (!redirected && status === undefined) return undefined;
-  const { pathname } = new URL(url);
-  // A maintenance page names nobody, and a wiki's page about maintenance does.
-  if (redirected && (ERROR_PAGE.test(pathname) || (!user && OUTAGE_PAGE.test(pathname))))
+  if (redirected && (ERROR_PAGE.test(new URL(url).pathname) || (!user && isOutagePage(url))))
     return 'unconfirmed';
   // The redirect was the answer. Only the page that it led to has failed.
   if (failed) return 'arrived';

@@ -3,6 +3,7 @@ import type { Incident } from './incident.js';
 import type { Credential, Outcome, Submission } from './outcome.js';
 import type { Problem } from './problem.js';
 import type { Settings } from './settings.js';
+import { MINUTE } from './time.js';
 
 // Pages and workers of different releases meet, so each side must do without any optional field.
 
@@ -14,6 +15,8 @@ export const WHOLE_PAGE_HEADER = 'x-offline-mode-page';
 /** Marks the worker's own answer to a write that it did not send. */
 export const REFUSED_HEADER = 'x-offline-mode-refused';
 export const SESSION_COOKIE = 'offline-mode-session';
+/** For how long the person may go past an incident once they have insisted. */
+export const INSISTENCE = MINUTE;
 
 /** Whose a document is, by its own markup. */
 export interface Identity {
@@ -60,6 +63,8 @@ export interface Announcement extends Identity {
   /** For telling whether it is a sign-in page that answers a form. */
   asks?: Credential | undefined;
   referrer?: string | undefined;
+  /** The browser had fetched it ahead, by speculation rules. */
+  prefetched?: boolean | undefined;
   window: 'tab' | 'popup' | 'frame';
   controlled: boolean;
   session: string | undefined;
@@ -96,8 +101,17 @@ export interface Snapshot {
   leaveFor?: string | undefined;
   /** It names a user whose sign-out found no server. */
   stillSignedIn?: boolean | undefined;
+  /** For the built-in fallback page, which has no texts of its own. */
+  wording?: Wording | undefined;
   /** Pages drop the drafts that are older. */
   signedOutAt?: number | undefined;
+}
+
+export interface Wording {
+  /** By the id of their element. */
+  lines: Record<'heading' | 'message' | 'eta' | 'wait' | 'open', string>;
+  /** What `wait` counts down to. */
+  deadline: number | undefined;
 }
 
 export interface Retirement {
@@ -145,9 +159,14 @@ export interface WorkerCalls {
   addAssets: (assets: Asset[]) => void;
   wake: (presence: Presence) => void;
   connectivity: (presence: Presence) => void;
-  /** Prompts a status check; `trouble` prompts a probe as well. */
+  /** Prompts a status check. */
   suspect: () => void;
-  trouble: () => void;
+  /** Prompts a probe as well, unless it is about a request with no answer that the page has only aborted. */
+  trouble: (request: { url: string; startedAt: number } | undefined) => void;
+  /** The person has clicked something in a detected incident. */
+  act: () => void;
+  /** The person will go past a detected incident, with this page's writes and the next page. */
+  insist: () => void;
   check: () => void;
   refresh: () => void;
   /** The page has gathered a form's fields, as it does just before sending them. */

@@ -1,8 +1,13 @@
 /**
  * A response's whole body. Rejects, and stops reading, as soon as it proves longer than `limit` bytes
- * or `signal` aborts.
+ * or `signal` aborts. `onPart` hears of it as it comes.
  */
-export async function readBody(response: Response, limit: number, signal?: AbortSignal): Promise<Blob> {
+export async function readBody(
+  response: Response,
+  limit: number,
+  signal?: AbortSignal,
+  onPart?: (part: BlobPart) => void,
+): Promise<Blob> {
   const tooLarge = new RangeError(`it is larger than ${Math.floor(limit)} bytes`);
   if (Number(response.headers.get('content-length')) > limit) {
     discard(response);
@@ -10,6 +15,7 @@ export async function readBody(response: Response, limit: number, signal?: Abort
   }
   // Without compression that length is exact, and the browser can read the body by itself.
   if (
+    !onPart &&
     response.type === 'basic' &&
     response.headers.has('content-length') &&
     !response.headers.has('content-encoding')
@@ -23,6 +29,7 @@ export async function readBody(response: Response, limit: number, signal?: Abort
   try {
     for (let size = 0, part; !signal?.aborted && (part = (await reader?.read())?.value); parts.push(part)) {
       if ((size += part.length) > limit) throw tooLarge;
+      onPart?.(part);
     }
     signal?.throwIfAborted();
     return new Blob(parts);

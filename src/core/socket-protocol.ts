@@ -12,7 +12,10 @@ export interface SocketReport {
   socket: { reconnect(): void };
   /** The number of the retry that is about to be made. */
   retry?: number;
-  gaveUp?: boolean;
+  /** Live updates have stopped, though it may still be trying. */
+  gaveUp?: boolean | undefined;
+  /** It cannot be started again. */
+  final?: boolean;
   /** Set by the provider: settles when it has looked for an incident. */
   checked?: Promise<unknown>;
 }

@@ -1,4 +1,4 @@
-import type { DBSchema } from 'idb';
+import type { DBSchema, IDBPDatabase } from 'idb';
 import { database, databaseExists, HUNG_AFTER, storageName, type Database } from './database.js';
 import { within } from './time.js';
 
@@ -15,12 +15,13 @@ export class StateStore<Records extends object> {
   readonly #name: string;
   readonly #database: Database<Schema>;
 
-  constructor(scope: string) {
+  constructor(scope: string, takenAway?: () => void) {
     this.#name = storageName(scope);
-    this.#database = database<Schema>(this.#name, (db) => {
+    const create = (db: IDBPDatabase<Schema>): void => {
       db.createObjectStore('state');
       for (const name of this.#records.keys()) this.#unsaved.add(name);
-    });
+    };
+    this.#database = database(this.#name, create, takenAway);
   }
 
   /** Creates nothing: a worker that was switched off may still be started for an open tab. */

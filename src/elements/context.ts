@@ -8,7 +8,7 @@ export const offlineModeContext = createContext<OfflineModeState>('offline-mode-
 
 export type SessionView = Pick<
   PageSession,
-  'link' | 'writing' | 'stoppedSockets' | 'snapshot' | 'settings' | 'back' | 'reload'
+  'link' | 'writing' | 'stoppedSockets' | 'snapshot' | 'settings' | 'back' | 'reload' | 'insist' | 'isCopy'
 >;
 
 /** What the banner and the guard need beyond the state. */

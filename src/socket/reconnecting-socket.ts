@@ -1,8 +1,9 @@
 import { TypedEventTarget } from 'typescript-event-target';
 import { socketDelay } from '../core/delays.js';
 import { SECOND } from '../core/time.js';
+import { Absence } from './absence.js';
 import { readOptions, socketUrl, type Options, type ReconnectingSocketOptions } from './options.js';
-import { inIncident, onCopy, provider, providerReady, report } from './provider.js';
+import { inIncident, onCopy, provider, providerReady } from './provider.js';
 
 export interface ReconnectingSocketEvents extends WebSocketEventMap {
   giveup: Event;
@@ -19,6 +20,8 @@ const ABNORMAL = 1006;
 const GOING_AWAY = 1001;
 /** On these, htmx and others open a socket of their own, beside the one that is already retrying. */
 const ASKS_FOR_RETRY = [ABNORMAL, 1011, 1012, 1013];
+
+const NORMAL_CLOSURE = 1000;
 
 /** A `WebSocket` that comes back by itself, without joining a stampede. It queues and replays nothing. */
 export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvents> {
@@ -39,6 +42,7 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
   readonly #address: Address | (() => Address | Promise<Address>);
   readonly #options: Options;
   readonly #finished = new AbortController();
+  readonly #absence = new Absence(this);
   #url = '';
   #binaryType: BinaryType = 'blob';
   #readyState = CONNECTING;
@@ -125,21 +129,21 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
   close(code?: number, reason?: string): void {
     this.#socket?.close(code, reason);
     this.#finished.abort();
-    void report({ socket: this });
+    this.#absence.end();
     if (this.#readyState >= CLOSING) return;
     const wasOpen = this.#readyState === OPEN;
     this.#readyState = CLOSING;
     // An open connection reports its own close, unless it has gone dead.
     if (!wasOpen) this.#abandon();
     this.#after(wasOpen ? this.#options.timeoutSeconds * SECOND : 0, () =>
-      this.#drop(wasOpen ? ABNORMAL : (code ?? 1000)),
+      this.#drop(wasOpen ? ABNORMAL : (code ?? NORMAL_CLOSURE)),
     );
   }
 
   /** Starts again after `giveup`, or ends the present wait. */
   reconnect(): void {
     if (this.#finished.signal.aborted || this.#readyState === OPEN) return;
-    void report({ socket: this });
+    this.#absence.end();
     this.#readyState = CONNECTING;
     this.#retries = 0;
     this.#connect();
@@ -161,7 +165,7 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
     };
     this.#paused = false;
     // Only the provider knows of an incident. A live page has just heard from the server, so it waits less.
-    const known = this.#retries ? report({ socket: this, retry: this.#retries }) : providerReady();
+    const known = this.#retries ? this.#absence.retry(this.#retries) : providerReady();
     this.#after(onCopy() ? this.#options.timeoutSeconds * SECOND : SECOND, start);
     void Promise.resolve(known).then(start);
   }
@@ -172,6 +176,7 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
     if (inIncident() || (this.#retries && !navigator.onLine && !this.#openedOffline)) {
       this.#abandon();
       this.#paused = true;
+      if (inIncident()) this.#absence.end();
       return;
     }
     this.#after(timeoutSeconds * SECOND, () => this.#drop(ABNORMAL));
@@ -209,6 +214,7 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
     this.#openedOffline = !navigator.onLine;
     this.#openedAt = performance.now();
     this.#awaitSilence();
+    this.#absence.endSoon();
     this.dispatchTypedEvent('open', new Event('open'));
   }
 
@@ -251,8 +257,8 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
     }
     this.#openedAt = undefined;
 
-    if (!frozen && this.#readyState !== CLOSING && shouldReconnect?.(closing(code)) === false)
-      this.#finished.abort();
+    const refused = !frozen && this.#readyState !== CLOSING && shouldReconnect?.(closing(code)) === false;
+    if (refused) this.#finished.abort();
     const final = this.#finished.signal.aborted;
     const gaveUp = !final && !frozen && this.#retries >= maxAttempts;
     this.#readyState = final || gaveUp ? CLOSED : CONNECTING;
@@ -262,7 +268,9 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
         () => this.#connect(),
       );
     }
-    if (gaveUp) void report({ socket: this, gaveUp });
+    if (gaveUp || (refused && code !== NORMAL_CLOSURE)) this.#absence.tell(final);
+    else if (final || frozen) this.#absence.end();
+    else this.#absence.begin();
     this.dispatchTypedEvent('close', closing(ASKS_FOR_RETRY.includes(code) ? GOING_AWAY : code));
     if (gaveUp) this.dispatchTypedEvent('giveup', new Event('giveup'));
   }

@@ -1,7 +1,10 @@
 import type { Announcement } from '../core/protocol.js';
+import { send } from './incidents/navigation-preload.js';
 import { receive } from './messages/calls.js';
+import { changed } from './platform/changes.js';
 import { worker } from './platform/scope.js';
-import { lacksPrompt } from './quirks/firefox-hides-password-prompt.js';
+import { outlastingStorage } from './quirks/chromium-hangs-on-clear-site-data.js';
+import { lacksPrompt } from './quirks/password-prompt-is-hidden.js';
 import { handBack } from './quirks/no-late-decline.js';
 import { answer } from './requests/requests.js';
 import * as site from './site/site.js';
@@ -19,8 +22,12 @@ function beginOnce(): void {
   hasBegun = true;
 }
 
+const { serviceWorker } = worker as Partial<ServiceWorkerGlobalScope>;
 // A worker that is woken reads its state while its first event is still on the way.
-if ((worker as Partial<ServiceWorkerGlobalScope>).serviceWorker?.state === 'activated') beginOnce();
+if (serviceWorker?.state === 'activated') beginOnce();
+serviceWorker?.addEventListener('statechange', () => {
+  if (serviceWorker.state === 'redundant') changed('storage');
+});
 
 /** Chromium answers a new registration with the old, retired worker, if a tab still has that. */
 async function reviveFor(message: unknown): Promise<void> {
@@ -32,7 +39,7 @@ async function reviveFor(message: unknown): Promise<void> {
 
 worker.addEventListener('install', (event: RoutingInstallEvent) => {
   void worker.skipWaiting();
-  // Without a route, Chromium sends each navigation to the server as well while the worker starts.
+  // Without a route, Chromium sends each navigation to the server while the worker starts, in an incident too.
   const routed = event.addRoutes?.({ condition: { requestMode: 'navigate' }, source: 'fetch-event' });
   event.waitUntil(Promise.allSettled([routed]));
 });
@@ -48,10 +55,10 @@ worker.addEventListener('fetch', (event) => {
   if (!response) return;
   if (request.method !== 'GET') return event.respondWith(response);
   event.respondWith(
-    response.then(
+    outlastingStorage(request, response).then(
       (given) => (lacksPrompt(request, given) ? handBack(request) : given),
       // Whatever goes wrong in the kit, the network still answers a read.
-      () => fetch(request),
+      () => send(event),
     ),
   );
 });

@@ -1,5 +1,6 @@
 import * as copies from './copies/copies.js';
 import { monitor } from './incidents/incidents.js';
+import { followIncident } from './incidents/navigation-preload.js';
 import { publish } from './messages/snapshots.js';
 import { changes } from './platform/changes.js';
 import * as preloader from './preload/preloader.js';
@@ -8,6 +9,7 @@ import { switchOff } from './session/switch-off.js';
 import * as site from './site/site.js';
 
 function review(): void {
+  followIncident();
   preloader.review();
   void inquiry.review();
   void publish();
@@ -25,5 +27,5 @@ changes.addEventListener('preload', () => void publish());
 export function begin(): void {
   site.load();
   copies.openShared();
-  void site.loaded.then(inquiry.review);
+  void site.loaded.then(followIncident).then(inquiry.review);
 }

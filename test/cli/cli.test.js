@@ -13,8 +13,11 @@ after(() => rmSync(folder, { recursive: true }));
 
 const run = (...args) =>
   new Promise((resolve) => {
-    execFile(process.execPath, [CLI, ...args], { cwd: folder }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, output: stdout + stderr }),
+    execFile(
+      process.execPath,
+      ['--max-old-space-size=64', CLI, ...args],
+      { cwd: folder },
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, output: stdout + stderr }),
     );
   });
 
@@ -44,6 +47,11 @@ describe('the command line', () => {
       ['check', '--origin', 'x', 'a'],
     ])
       await expectRun(args, 2, /Usage/);
+  });
+
+  it('tells its version', async () => {
+    const { version } = JSON.parse(readFileSync(path.join(CLI, '../../package.json'), 'utf8'));
+    assert.equal(await expectRun(['--version'], 0, /./), `${version}\n`);
   });
 
   it('init copies the files and prints the markup, and touches nothing else', async () => {
@@ -92,6 +100,8 @@ describe('check, on a file', () => {
       /incident is declared[^]*save the file as UTF-8/,
     );
     await checkFile(clean + ' '.repeat(2 ** 20), 1, /larger than 1 MB/);
+    for (const mark of '{[') await checkFile(mark.repeat(2 ** 20), 1, /nested over 100 levels/);
+    await checkFile('{"available": true, "stratgy": "jitter"}', 1, /should probably be "strategy"/);
     await expectRun(['check', 'example.com'], 1, /no such file/);
   });
 

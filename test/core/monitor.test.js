@@ -1,12 +1,21 @@
 import { expect } from '@open-wc/testing';
-import { backoff, exitDelay } from '../../src/core/delays.ts';
+import { backoff, exitDelay, probeDelay } from '../../src/core/delays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { draw, fc, forAll } from '../support/property.js';
 
-/** A monitor on a virtual clock, whose probe has once succeeded. Every draw is one half. */
-async function watching() {
-  const world = { now: 1e9, online: true, up: true, verdict: { available: true }, polls: 0, probes: 0 };
-  const settings = { statusUrl: 'status', probeUrl: 'probe', pollInterval: 60_000 };
+/** A monitor on a virtual clock, whose probe has once succeeded. Every draw is one half. `pages` are the saved ones, with their replies. */
+async function watching(pages = {}) {
+  const world = {
+    now: 1e9,
+    online: true,
+    up: true,
+    verdict: { available: true },
+    polls: 0,
+    probes: 0,
+    pages,
+    tried: [],
+  };
+  const settings = { statusUrl: 'status', probeUrl: 'probe', pollInterval: 60_000, timeout: 3000 };
   const monitor = new Monitor({
     settings: () => settings,
     now: () => world.now,
@@ -15,9 +24,18 @@ async function watching() {
     online: () => world.online,
     fetchStatus: async () => (
       world.polls++,
-      { verdict: world.verdict, reachable: !!world.verdict, problems: [] }
+      { verdict: world.verdict, withdrawn: world.withdrawn, reachable: !!world.verdict, problems: [] }
     ),
-    probe: async () => (world.probes++, world.up),
+    async probe(_, waiting) {
+      world.probes++;
+      world.waiting = waiting;
+      return (await world.up) ? (world.probe ?? 200) : 502;
+    },
+    async tryPage(choose) {
+      const page = choose(Object.keys(world.pages));
+      if (page) world.tried.push(page);
+      return world.pages[page];
+    },
     changed() {},
   });
   await Promise.all([monitor.wake(), monitor.proveProbe()]);
@@ -64,17 +82,145 @@ describe('the monitor', () => {
     expect(monitor.wakeAt - world.now, 'the regular beat').to.equal(40_000);
   });
 
-  it('probes in a window that doubles from 1 s to 120 s', async () => {
+  it('probes ever less often, and then about twice a minute, or in a hidden tab every two', async () => {
     const { world, monitor, run } = await watching();
     world.up = false;
     await monitor.trouble();
-    const windows = [];
-    while (windows.length < 9) {
+    const waits = [];
+    while (waits.length < 8) {
       const wait = monitor.incident.probeAt - world.now;
-      windows.push(wait / 500);
+      waits.push(wait / 1000);
       await run(wait);
     }
-    expect(windows).to.deep.equal([1, 2, 4, 8, 16, 32, 64, 120, 120]);
+    expect(waits).to.deep.equal([0.5, 1, 2, 4, 8, 13.5, 25.5, 25.5]);
+    expect(monitor.hiddenWakeAt - world.now).to.equal(102_000);
+  });
+
+  it('notices the end of any outage within 30 s, and at once when the person acts', async () => {
+    forAll(
+      fc.nat(1000),
+      draw,
+      (failures, random) => void expect(probeDelay(failures, random)).to.be.at.most(27_000),
+    );
+    const { world, monitor, run } = await watching();
+    world.up = false;
+    await monitor.trouble();
+    await run(90_000);
+    world.up = true;
+    monitor.act();
+    await monitor.wake();
+    expect(monitor.incident.phase).to.equal('normal');
+  });
+
+  it('lets a person who keeps clicking cause one probe in three seconds', async () => {
+    const { world, monitor, run } = await watching();
+    world.up = false;
+    await monitor.trouble();
+    await run(90_000);
+    const { probes } = world;
+    for (let clicks = 0; clicks < 30; clicks++) {
+      monitor.act();
+      await run(1000);
+    }
+    expect(world.probes - probes).to.be.within(10, 11);
+  });
+
+  const fails = (monitor, page) => (
+    monitor.see({ by: 'person', page, reply: 500 }),
+    monitor.backend.tryOthers(page)
+  );
+
+  it('tries one other page when one fails, and rests if that works', async () => {
+    const { world, monitor } = await watching({ a: 500, b: 200, c: 200 });
+    expect([await fails(monitor, 'a'), await fails(monitor, 'a')]).to.deep.equal([true, true]);
+    expect([world.tried, monitor.incident.phase]).to.deep.equal([['b'], 'normal']);
+  });
+
+  it('asks the failing pages in turn, and not the probe, whether their outage is over', async () => {
+    const { world, monitor, run } = await watching({ a: 500, b: 500, c: 500 });
+    await fails(monitor, 'a');
+    const { probes } = world;
+    await run(4000);
+    expect([world.tried.join(''), world.probes, monitor.incident.phase]).to.deep.equal([
+      'bbab',
+      probes,
+      'incident',
+    ]);
+    world.pages.a = 200;
+    await run(30_000);
+    expect(monitor.incident.phase).to.equal('normal');
+  });
+
+  it('finds out by itself that only two pages are broken', async () => {
+    const { monitor, run } = await watching({ a: 500, b: 500, c: 200 });
+    await fails(monitor, 'a');
+    await run(150_000);
+    expect(monitor.incident.phase).to.equal('normal');
+  });
+
+  it('lets the probe end an outage of pages whose copies have gone', async () => {
+    const { world, monitor, run } = await watching({ a: 500, b: 500 });
+    await fails(monitor, 'a');
+    world.pages = {};
+    await run(1000);
+    expect(monitor.incident.phase).to.equal('normal');
+  });
+
+  it('stops believing a probe that fails while pages work, until it has worked again', async () => {
+    const { world, monitor, run } = await watching({ a: 200 });
+    world.up = false;
+    expect([await monitor.trouble(), monitor.incident.phase]).to.deep.equal([true, 'normal']);
+    await monitor.trouble();
+    expect(world.tried).to.deep.equal(['a']);
+    world.up = true;
+    await monitor.proveProbe();
+    Object.assign(world, { up: false, pages: { a: 502 } });
+    await run(1000);
+    await monitor.trouble();
+    expect(monitor.incident.phase).to.equal('incident');
+  });
+
+  it('takes an answer that comes late for the end of an outage, and is then more patient', async () => {
+    const { world, monitor } = await watching();
+    world.probe = 'silence';
+    await monitor.trouble();
+    expect(monitor.incident).to.include({ phase: 'incident', hangs: true });
+    world.waiting.late(200, 4000);
+    expect([monitor.incident.phase, monitor.patience]).to.deep.equal(['normal', 12_000]);
+  });
+
+  it('does not begin again on the silence of a probe that was sent before such an answer', async () => {
+    const { world, monitor } = await watching();
+    world.probe = 'silence';
+    await monitor.trouble();
+    const { late } = world.waiting;
+    const second = monitor.hint();
+    late(200, 4000);
+    await second;
+    expect(monitor.incident.phase).to.equal('normal');
+  });
+
+  it('drops an estimate when its time has come', async () => {
+    const { world, monitor, run } = await watching();
+    world.verdict = { available: false, eta: world.now + 10_000 };
+    await monitor.check();
+    expect(monitor.wakeAt).to.equal(monitor.incident.eta);
+    for (const ms of [10_000, 60_000]) {
+      await run(ms);
+      expect(monitor.incident).to.include({ phase: 'incident', eta: undefined });
+    }
+  });
+
+  it("leaves it to the probe when the site's component vanishes from a Statuspage", async () => {
+    const { world, monitor, run } = await watching();
+    Object.assign(world, { verdict: { available: false }, up: false });
+    await monitor.check();
+    Object.assign(world, { verdict: undefined, withdrawn: true });
+    await run(90_000);
+    expect(monitor.incident).to.include({ phase: 'incident', cause: 'detected' });
+    world.up = true;
+    await run(30_000);
+    expect(monitor.incident.phase).to.equal('normal');
   });
 
   const strategy = { type: 'jitter', maxSeconds: 100 };

@@ -120,6 +120,7 @@ describe('a status document as people and editors save it', () => {
     ['{\0"\0a\0', 'UTF-16'],
     ['<html>', 'HTML'],
     [' ', 'empty'],
+    [`{"available": ${'['.repeat(101)}`, 'nested over 100'],
   ]) {
     it(`names the cause for ${JSON.stringify(text)}`, () => {
       expect(parseStatus(text)).not.to.have.property('verdict');
@@ -140,12 +141,34 @@ describe('a status document as people and editors save it', () => {
     '02/03/2027 10:00 UTC',
     '2027-02-30T10:00Z',
     '2027-02-03 10:00 MSK',
+    '2027-02-03 10:00:99 UTC',
     '10:00',
     15,
   ]) {
     it(`does not guess at the eta ${eta}`, () =>
       expect(parse({ available: false, eta }).problems[0]).to.include('"eta" needs'));
   }
+
+  it('knows no zone +99:99', () => {
+    expect(parse({ available: false, eta: '2027-02-03T10:00+99:99' }).problems[0]).to.include(
+      'no such time zone',
+    );
+  });
+
+  it("hears of a slip in a field's name, and not of the site's own fields", () => {
+    for (const [slip, meant] of Object.entries({
+      stratgy: 'strategy',
+      mesasge: 'message',
+      messages: 'message',
+      enable: 'enabled',
+    }))
+      expect(parse({ available: true, [slip]: 1 }).problems).to.deep.equal([
+        `"${slip}" is ignored; it should probably be "${meant}"`,
+      ]);
+    expect(parse({ available: true, updatedAt: 1, meta: {}, data: 1, $schema: '' }).problems).to.deep.equal(
+      [],
+    );
+  });
 
   it('has a delay of over an hour clamped, and says so', () => {
     const { verdict, problems } = parse({ available: true, strategy: { maxSeconds: 60_000 } });
@@ -169,17 +192,42 @@ describe('a status document as people and editors save it', () => {
 });
 
 describe('other status formats', () => {
-  it('health+json and Spring Actuator are read in any case', () => {
-    const availability = (words) =>
-      words.split(' ').map((status) => parse({ status, components: { db: {} } }).verdict?.available);
-    expect(availability('pass OK UP warn')).to.deep.equal([true, true, true, true]);
-    expect(availability('fail Error DOWN OUT_OF_SERVICE UNKNOWN')).to.deep.equal([
+  it('health+json, Spring Actuator and ASP.NET are read in any case', () => {
+    const availability = (words) => [
+      ...new Set(
+        words.split(' ').map((status) => parse({ status, components: { db: {} } }).verdict?.available),
+      ),
+    ];
+    expect(availability('pass OK UP warn UNKNOWN Healthy Degraded')).to.deep.equal([true]);
+    expect(availability('fail Error DOWN OUT_OF_SERVICE Unhealthy')).to.deep.equal([false]);
+    expect(availability('sideways')).to.deep.equal([undefined]);
+  });
+
+  it("ASP.NET's bare word is read, and a proxy's sentence is not", () => {
+    const texts = ['Healthy', 'Degraded\r\n', 'Unhealthy', 'no healthy upstream', 'error'];
+    expect(texts.map((text) => parseStatus(text).verdict?.available)).to.deep.equal([
+      true,
+      true,
       false,
-      false,
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it("in a Statuspage's status.json, only a major outage or maintenance is an incident", () => {
+    const status = (indicator, component) =>
+      parseStatus(JSON.stringify({ page: {}, status: { indicator, description: 'Words' } }), component);
+    const indicators = ['none', 'minor', 'major', 'critical', 'maintenance', 'purple'];
+    expect(indicators.map((each) => status(each).verdict?.available)).to.deep.equal([
+      true,
+      true,
+      true,
       false,
       false,
       undefined,
     ]);
+    expect(status('critical').verdict.message).to.deep.equal({ '': 'Words' });
+    expect(status('critical', 'Web').problems[0]).to.include('summary.json');
   });
 
   const summary = (status, component = 'Web app') =>
@@ -228,7 +276,9 @@ describe('other status formats', () => {
 
   it('a Statuspage without that component gives no verdict, and lists those that it has', () => {
     for (const component of ['', 'Till']) {
-      expect(summary('major_outage', component)).not.to.have.property('verdict');
+      expect(summary('major_outage', component))
+        .to.include({ withdrawn: true })
+        .and.not.have.property('verdict');
       expect(summary('major_outage', component).problems[0]).to.include('"Web App", "Mail"');
     }
   });

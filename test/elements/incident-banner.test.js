@@ -18,9 +18,19 @@ const STATES = {
     /Сервис недоступен/,
   ],
   detected: [
-    { ...DOWN, ...COPY, cause: 'detected' },
-    /service is down.*saved copy from 09:12.*Try now/,
+    { ...DOWN, ...COPY, cause: 'detected', probeAt: Date.now() + 3e6 },
+    /service is down.*saved copy from 09:12. Next check in \d\d:\d\d Try now Load anyway/,
     /копия от 09:12.*Проверить/,
+  ],
+  'refused on a guess': [
+    { ...DOWN, cause: 'detected', refusals: 1 },
+    /not sent.*Send anyway/,
+    /Всё равно отправить/,
+  ],
+  insisting: [
+    { ...DOWN, cause: 'detected', readonly: false },
+    /seems to be down, but you can try/,
+    /можно попробовать/,
   ],
   offline: [{ ...DOWN, cause: 'offline' }, /You are offline/, /Нет подключения/],
   recovering: [
@@ -62,6 +72,11 @@ const STATES = {
     { stopped: true },
     /Live updates have stopped.*Reconnect/,
     /Автообновление остановлено/,
+  ],
+  'live updates refused': [
+    { stopped: 'for good' },
+    /Live updates have stopped. Reload/,
+    /остановлено. Обновить/,
   ],
   leftovers: [
     {

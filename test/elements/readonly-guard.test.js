@@ -51,6 +51,44 @@ describe('<readonly-guard>', () => {
     expect(calls).to.deep.equal(['refuse', 'refuse', 'refuse', 'refuse']);
   });
 
+  it('disables the links that write, and leaves those that read, sign out or lead elsewhere', async () => {
+    const writing = [
+      'href="/issues/7" data-method="delete"',
+      'href="/issues/7" data-turbo-method="PATCH"',
+      'hx-delete="/issues/7"',
+      'href="/post.php?post=7&action=trash&_wpnonce=1a"',
+      'href="/course/mod.php?delete=7&sesskey=1a"',
+      'href="/index.php?action=rollback&token=1a"',
+      `href="/index.php?task=publish&${'a1'.repeat(16)}=1"`,
+    ];
+    const others = [
+      'href="/issues?page=2" data-method="get"',
+      'href="/admin?controller=orders&token=1a"',
+      'href="/users/sign_out" data-method="delete"',
+      'href="/session" data-turbo-method="delete"',
+      'href="/wp-login.php?action=logout&_wpnonce=1a"',
+      'href="/open?nonce=1a"',
+      'href="https://elsewhere.test/?nonce=1a"',
+    ];
+    const links = [...writing, ...others].map((link, place) => `<a id="a${place}" ${link}>Link</a>`);
+    const { root, find, calls } = await under(`<readonly-guard>${links.join('')}</readonly-guard>`, DOWN);
+    expect(locked(root)).to.deep.equal(writing.map((_, place) => `a${place}`));
+    root.addEventListener('click', () => calls.push('followed'));
+    find('#a0').click();
+    expect(calls).to.deep.equal(['refuse']);
+  });
+
+  it('disables whatever `writes` names, wherever it is', async () => {
+    const { root, find, set, calls } = await under(
+      '<readonly-guard writes=".danger"></readonly-guard><span class="danger" id="a"><b>Delete</b></span><a href="#b">Read</a>',
+      DOWN,
+    );
+    find('b').click();
+    expect([locked(root), calls]).to.deep.equal([['a'], ['refuse']]);
+    await set();
+    expect(locked(root)).to.deep.equal([]);
+  });
+
   it('covers content that is added or changed later', async () => {
     const { root, find } = await under(
       '<readonly-guard><form><button id="a">A</button></form></readonly-guard>',
@@ -103,9 +141,9 @@ describe('<readonly-guard>', () => {
     );
     const errors = [];
     root.addEventListener('offline-mode-error', ({ attribute }) => errors.push(attribute));
-    find('readonly-guard').setAttribute('for', '##');
+    for (const name of ['for', 'writes']) find('readonly-guard').setAttribute(name, '##');
     await nextFrame();
-    expect([errors, locked(root)]).to.deep.equal([['for'], ['a']]);
+    expect([errors, locked(root)]).to.deep.equal([['for', 'writes'], ['a']]);
   });
 
   const FORM = '<form method="post"><button>Save</button></form>';

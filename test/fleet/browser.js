@@ -15,6 +15,7 @@ export const SETTINGS = readSettings(
 const VIEW_GAP = 120_000;
 const RELOAD_WITHIN = 10_000;
 const PRELOAD_URLS = 6;
+const SAVED_PAGES = ['a', 'b'];
 /** The monitor takes a time of zero for "never". */
 const EPOCH = 1e12;
 
@@ -22,9 +23,23 @@ const EPOCH = 1e12;
  * Lives through a scenario with one visible tab, and calls `count(kind, time)` for each request that
  * reaches the origin, and for the milestones `exit`, `preload start` and `reconnection`.
  */
-export async function simulateBrowser({ isUp, statusAt, end, opensAt, settings = SETTINGS }, random, count) {
+export async function simulateBrowser(
+  { isUp, replyAt, statusAt, end, opensAt, settings = SETTINGS },
+  random,
+  count,
+) {
   const nextView = () => -VIEW_GAP * Math.log(1 - random());
   let now = opensAt?.(random()) ?? -random() * settings.pollInterval;
+  /** An answer that is still to come after its check has given up. */
+  let late = { at: Infinity };
+  async function ask(kind, waiting) {
+    count('probe', now);
+    const { reply, took = 0 } = replyAt(now, kind);
+    if (took <= waiting.patience) return reply;
+    if (late.at === Infinity) late = { at: now + took, tell: () => waiting.late(reply, took) };
+    now += waiting.patience;
+    return 'silence';
+  }
   const monitor = new Monitor({
     settings: () => settings,
     now: () => EPOCH + now,
@@ -32,14 +47,15 @@ export async function simulateBrowser({ isUp, statusAt, end, opensAt, settings =
     sleep: async (ms) => (now += ms),
     online: () => true,
     fetchStatus: async () => ({ verdict: statusAt(now), reachable: true, problems: [] }),
-    probe: async () => (count('probe', now), isUp(now)),
+    probe: (_, waiting) => ask('probe', waiting),
+    tryPage: async (choose, waiting) => choose(SAVED_PAGES) && ask('trial', waiting),
     changed() {},
   });
   const isNormal = () => monitor.incident.phase === 'normal';
 
   // A browser that is already at work has probed long ago, and is somewhere between two preloads.
   if (opensAt) await monitor.proveProbe();
-  else monitor.record.provenProbe = settings.probeUrl;
+  else monitor.prove(200);
   const cycle = settings.preloadInterval + (settings.preloadDelay[0] + settings.preloadDelay[1]) / 2;
   let preloadAt = opensAt
     ? kept({ dueAt: -1e8, startAt: -1e8 }, now, settings, random()).startAt
@@ -57,11 +73,22 @@ export async function simulateBrowser({ isUp, statusAt, end, opensAt, settings =
 
   async function view() {
     viewAt = now + nextView();
+    monitor.act();
+    if (monitor.probeIsDue) await monitor.wake();
     onCopy = !isNormal();
     if (onCopy) return;
     count('page view', now);
-    onCopy = !isUp(now);
+    const { reply, took = 0 } = replyAt(now, 'person');
+    const silent = took > monitor.patience;
+    onCopy = silent || reply !== 200;
+    monitor.see({
+      by: 'person',
+      page: 'a',
+      reply: silent ? 'silence' : reply,
+      slow: took > settings.timeout && took,
+    });
     if (onCopy) await Promise.all([monitor.suspect(), monitor.trouble()]);
+    if (onCopy && isNormal()) await monitor.backend.tryOthers('a');
     // Each new page opens its own socket.
     Object.assign(socket, { open: false, retries: 0, retryAt: now, wasStable: false });
   }
@@ -93,10 +120,16 @@ export async function simulateBrowser({ isUp, statusAt, end, opensAt, settings =
 
   while (now < end) {
     const dropAt = socket.open ? isUp.nextFailure(now) : Infinity;
-    now = Math.max(now, Math.min(monitor.wakeAt - EPOCH, viewAt, preloadAt, socket.retryAt, dropAt, end));
+    now = Math.max(
+      now,
+      Math.min(monitor.wakeAt - EPOCH, viewAt, preloadAt, socket.retryAt, dropAt, late.at, end),
+    );
     if (now >= end) return;
     if (now >= dropAt) retrySocket();
-    else if (now >= socket.retryAt) await dial();
+    else if (now >= late.at) {
+      late.tell();
+      late = { at: Infinity };
+    } else if (now >= socket.retryAt) await dial();
     else if (now >= viewAt) await view();
     else if (now >= preloadAt) await preload();
     else await monitor.wake();

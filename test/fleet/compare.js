@@ -3,11 +3,15 @@ import { coinFlip, exponentialWithoutDraw, partysocket } from './peers.js';
 import { OUTAGE, SAME_INSTANT, SCENARIOS } from './scenarios.js';
 
 /** The kit's three schedules beside their naive peers. Peaks count `from` the second when the server is back. */
-export async function compare(browsers, seed) {
+export async function compare(
+  browsers,
+  seed,
+  simulate = (scenario) => simulateFleet(scenario, browsers, seed),
+) {
   const declared = SCENARIOS['Declared, jitter'];
-  const jitter = await simulateFleet(declared, browsers, seed);
-  const exponential = await simulateFleet(SCENARIOS['Declared, exponential'], browsers, seed);
-  const morning = await simulateFleet(SAME_INSTANT, browsers, seed);
+  const jitter = await simulate(declared);
+  const exponential = await simulate(SCENARIOS['Declared, exponential']);
+  const morning = await simulate(SAME_INSTANT);
   const afterOutage = { from: OUTAGE[1], spans: [OUTAGE], flat: browsers / 300 };
   return {
     'Preload starts': {

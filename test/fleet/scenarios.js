@@ -5,13 +5,23 @@ export const WINDOW = { type: 'jitter', maxSeconds: 300 };
 /** The ten-minute outage, in seconds. */
 export const OUTAGE = [60, 660];
 
-/** The backend is down during each of `spans`. If that is `declared`, the status document says so meanwhile. */
-export function outage(spans, { declared, strategy, end = 1500 }) {
+/** What a request gets while each kind of outage lasts. Without its database, a backend still answers the probe. */
+const REPLIES = {
+  gateway: () => ({ reply: 502 }),
+  database: (kind) => ({ reply: kind === 'probe' ? 200 : 500 }),
+  slow: () => ({ reply: 200, took: 6 * SECOND }),
+};
+
+/** The backend is in trouble during each of `spans`. If that is `declared`, the status document says so meanwhile. */
+export function outage(spans, { declared, strategy, how = 'gateway', end = 1500 }) {
   const downs = spans.map((span) => span.map((seconds) => seconds * SECOND));
-  const isUp = (now) => !downs.some(([from, to]) => now >= from && now < to);
-  isUp.nextFailure = (now) => downs.find(([, to]) => now < to)?.[0] ?? Infinity;
+  const isWell = (now) => !downs.some(([from, to]) => now >= from && now < to);
+  const isUp = (now) => how === 'slow' || isWell(now);
+  // A socket that is open needs no database.
+  isUp.nextFailure = (now) => (how === 'gateway' && downs.find(([, to]) => now < to)?.[0]) || Infinity;
   return {
     isUp,
+    replyAt: (now, kind) => (isWell(now) ? { reply: 200 } : REPLIES[how](kind)),
     spans,
     end: end * SECOND,
     statusAt: (now) => ({ available: !declared || isUp(now), strategy }),
@@ -25,6 +35,8 @@ export const SCENARIOS = {
   'Declared, exponential': outage([OUTAGE], { declared: true, strategy: DEFAULT_EXPONENTIAL }),
   'Undeclared, with a strategy': outage([OUTAGE], { strategy: WINDOW }),
   'Undeclared, without one': outage([OUTAGE], {}),
+  'Database down': outage([OUTAGE], { how: 'database', strategy: WINDOW }),
+  'Slow, at 6 s an answer': outage([OUTAGE], { how: 'slow', strategy: WINDOW }),
   'Relapse during recovery': outage(
     [
       [60, 420],

@@ -13,6 +13,7 @@ describe('the demo', () => {
     ['502', 'answering 502', 'jitter'],
     ['hang', 'hanging', 'jitter'],
     ['refuse', 'refusing', 'jitter'],
+    ['database', 'without its database', 'jitter'],
     ['declare', 'restoring the database', 'exponential'],
   ]) {
     it(`goes through the panel's four steps: ${failure}`, async () => {

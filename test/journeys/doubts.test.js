@@ -173,6 +173,8 @@ describe('no question is asked, and the copies are served, after', () => {
         await site.fail(502);
         await tab.follow('#save');
         await untilState(tab, /"phase":"incident"/);
+        // A page was tried, to make sure of the outage.
+        await site.forget();
       },
     },
   ];
@@ -209,7 +211,9 @@ describe('a question', () => {
     await site.forget();
     await tab.follow('#save');
     await untilState(tab, /"signingInAt":/);
-    const asked = (await site.requests()).filter(({ path }) => /today|rooms|welcome/.test(path));
+    const asked = (await site.requests())
+      .filter(({ method }) => method === 'GET')
+      .filter(({ path }) => /today|rooms|welcome/.test(path));
     expect(asked.map(({ path, headers }) => `${path} ${headers['x-requested-with']}`)).to.deep.equal([
       '/today XMLHttpRequest',
       '/rooms XMLHttpRequest',

@@ -5,43 +5,150 @@ import {
   journeyWithAssets as journey,
   savedPaths,
   until,
-  withoutProbes,
   workerWith,
 } from '../support/journey.js';
 
 describe('with the server healthy', () => {
+  const BODY = `<a id="next" href="/rooms">Rooms</a> <a id="old" href="/old">Old</a>
+    <a id="file" href="/files/plan.pdf">Plan</a> <a id="live" href="/live/board">Board</a>
+    <form method="post" action="/book"><input type="hidden" name="token" value="first"><button id="save">Save</button></form>`;
+
+  const KIT_COOKIE = /; offline-mode-session=\w+|offline-mode-session=\w+; /;
+
   async function browse(options) {
-    const { site, tab } = await journey(options);
-    const firstVisit = await site.log();
+    const routes = {
+      '/old': { status: 302, headers: { location: '/rooms?day=2' } },
+      '/files/plan.pdf': { status: 204 },
+    };
+    // A busy machine must not look like a slow server.
+    const attributes = { bypass: '/live/*', timeout: 60 };
+    const { site, tab } = await journey({ ...options, routes, body: BODY, attributes });
+    const firstVisit = await site.requests();
     await site.forget();
-    await tab.goto('/rooms');
-    await tab.goto('/rooms?day=2');
+    await tab.follow('#old');
     await tab.fetch('/api/staff');
     await tab.fetch('/api/staff', { method: 'PUT' });
-    await tab.type('[name=client]', 'Ann');
     await tab.follow('#save');
     if (options.kit) await tab.stopWorkerIfAble();
-    await tab.goto('/today');
+    await tab.follow('#live');
+    await tab.follow('#next');
+    await tab.eval(() => void setTimeout(() => document.querySelector('#file').click()));
+    await until(async () => (await site.log()).includes('GET /files/plan.pdf'));
     await tab.follow('#sign-out');
-    const ours = (line) => line.includes('offline-mode');
-    const tidy = (log) =>
-      withoutProbes(log)
-        .filter((line) => !ours(line))
-        .sort();
-    return { firstVisit: tidy(firstVisit), later: tidy(await site.log()) };
+    const host = (await site.origin()).slice('http://'.length);
+    const theirs = (requests) =>
+      requests
+        .filter(({ method, url }) => method !== 'HEAD' && !url.includes('offline-mode'))
+        .map(({ method, url, headers }) => ({
+          line: `${method} ${url}`,
+          headers: JSON.parse(JSON.stringify(headers).replaceAll(host, 'site').replace(KIT_COOKIE, '')),
+        }))
+        .sort((a, b) => a.line.localeCompare(b.line));
+    return { firstVisit: theirs(firstVisit), later: theirs(await site.requests()) };
+  }
+
+  const linesOf = (requests) => requests.map(({ line }) => line);
+
+  /** The table in docs/requests.md. */
+  function namedDifferences({ line, headers }) {
+    if (line.startsWith('POST')) return /^(sec-fetch-(dest|mode|user)|priority|upgrade-insecure-requests)$/;
+    if (headers['sec-fetch-dest'] === 'document') return /^(service-worker-navigation-preload|priority)$/;
+    return /\.\w+$/.test(line) ? /^(sec-fetch-dest|priority)$/ : /^priority$/;
   }
 
   for (const assetCache of ['no-store', 'no-cache', 'max-age=3600']) {
-    it(`its log is the same as without the kit, with assets that are ${assetCache}`, async () => {
+    it(`the server sees the same requests and headers as without the kit, with assets that are ${assetCache}`, async () => {
       if (assetCache !== 'no-store') await engine.needs('the HTTP cache');
       const without = await browse({ assetCache, kit: false });
       const { firstVisit, later } = await browse({ assetCache, kit: true });
-      expect(later).to.deep.equal(without.later);
+      expect(linesOf(later)).to.deep.equal(linesOf(without.later));
+      const differences = without.later.flatMap((plain, place) => {
+        const { line, headers } = later[place];
+        return Object.keys({ ...plain.headers, ...headers })
+          .filter((name) => plain.headers[name] !== headers[name] && !namedDifferences(plain).test(name))
+          .map((name) => `${line}: ${name} is ${headers[name]}, not ${plain.headers[name]}`);
+      });
+      expect([...new Set(differences)]).to.deep.equal([]);
       // On a first visit the worker saw nothing, and may fetch each thing once more.
-      expect([...new Set(firstVisit)]).to.deep.equal(without.firstVisit);
+      expect([...new Set(linesOf(firstVisit))]).to.deep.equal(linesOf(without.firstVisit));
       expect(firstVisit.length).to.be.at.most(2 * without.firstVisit.length);
     });
   }
+
+  it('requests that a page aborts free their connections, and are no sign of trouble', async () => {
+    const { site, tab } = await journey({
+      assets: false,
+      routes: { '/api/search': { hold: true } },
+      attributes: { timeout: 60 },
+    });
+    for (let letters = 0; letters < 8; letters++) {
+      await tab.eval((letters) => {
+        window.search?.abort();
+        fetch(`/api/search?${letters}`, { signal: (window.search = new AbortController()).signal }).catch(
+          String,
+        );
+      }, letters);
+      await until(async () => (await site.log()).includes(`GET /api/search?${letters}`));
+    }
+    expect(await tab.fetch('/api/staff')).to.include({ status: 200 });
+    expect(await tab.provider('state')).to.include({ phase: 'normal' });
+  });
+
+  const CLEARING = {
+    headers: { 'clear-site-data': '"storage"' },
+    body: '<link rel="icon" href="data:,">Cleared',
+  };
+  const DEAF = `for (const kind of [IDBDatabase, ServiceWorker]) {
+    const listen = kind.prototype.addEventListener;
+    kind.prototype.addEventListener = function (type, ...rest) { if (!/close|statechange/.test(type)) listen.call(this, type, ...rest); };
+  }`;
+
+  it('a link to any page with Clear-Site-Data lands, though the worker does not see its end coming', async () => {
+    const { tab } = await journey({
+      assets: false,
+      body: '<a id="go" href="/old">Go</a>',
+      routes: {
+        ...workerWith(DEAF),
+        '/old': { status: 302, headers: { location: '/reset' } },
+        '/reset': CLEARING,
+      },
+    });
+    await tab.eval(() => void setTimeout(() => document.querySelector('#go').click()));
+    await tab.untilText('Cleared');
+  });
+
+  it('a typed address is asked for again when storage goes before its answer', async () => {
+    await engine.needs('clearing storage');
+    const routes = { '/reset': { open: true, hold: true } };
+    const { site, visitor, tab } = await journey({ assets: false, routes, attributes: { timeout: 60 } });
+    const opening = (await visitor.newTab({ window: true })).goto('/reset');
+    await until(async () => (await site.log()).includes('GET /reset'));
+    await site.route('/reset', { body: 'Landed' });
+    await tab.clearDatabases();
+    expect(await opening).to.equal(200);
+  });
+
+  it('a page that speculation rules prefetch is fetched once, and saved', async () => {
+    await engine.needs('speculation rules');
+    const body = `<a id="go" href="/rooms?day=2">Go</a><script type="speculationrules">{"prefetch":[{"urls":["/rooms?day=2"]}]}</script>`;
+    const { site, tab } = await journey({ assets: false });
+    await site.route('/list', { page: { body } });
+    await tab.goto('/list');
+    await until(async () => (await site.log()).includes('GET /rooms?day=2'));
+    await tab.follow('#go');
+    expect(await savedPaths(tab)).to.include('/rooms?day=2');
+    const requests = (await site.requests()).filter(({ path }) => path === '/rooms');
+    expect(requests.map(({ headers }) => headers['sec-purpose'])).to.deep.equal(['prefetch']);
+  });
+
+  it('a page that is too large to save says so', async () => {
+    const { site, tab } = await journey({ assets: false, attributes: { 'max-size': 1 } });
+    await site.route('/today', { page: { body: `<!--${'x'.repeat(300_000)}-->` } });
+    await tab.goto('/today');
+    expect((await tab.console()).join()).to.match(
+      /today is not saved: it is larger than \d+ bytes, a quarter of "max-size"/,
+    );
+  });
 
   it('pages, data and assets are always fresh', async () => {
     const { site, tab } = await journey({ visit: ['/today', '/today'] });

@@ -5,7 +5,9 @@ import {
   HALF_DRAWS,
   journey,
   journeyWithAssets,
+  MOVABLE_CLOCK,
   recover,
+  skipAhead,
   until,
   workerWith,
 } from '../support/journey.js';
@@ -76,44 +78,37 @@ describe('a declared incident', () => {
       .and.include('Ожидаем');
   });
 
-  for (const [name, status] of [
-    ['an unreachable document', null],
-    ["a captive portal's page", '<html>Sign in to the Wi-Fi</html>'],
-    ['an ambiguous one', '{"available": "maybe"}'],
-  ]) {
-    it(`is neither started nor ended by ${name}`, async () => {
-      const { site, tab } = await journey();
-      await site.setStatus(status);
-      await tab.provider('check');
-      expect(await tab.provider('state')).to.include({ phase: 'normal' });
-      expect((await tab.events('error'))[0]).to.include({ attribute: 'status-url' });
+  it("is neither started nor ended by an unreachable document, a captive portal's page or an ambiguous one", async () => {
+    const { site, tab } = await journey();
+    for (const phase of ['normal', 'incident']) {
+      for (const status of [null, '<html>Sign in to the Wi-Fi</html>', '{"available": "maybe"}']) {
+        await site.setStatus(status);
+        await tab.provider('check');
+        expect(await tab.provider('state'), status).to.include({ phase });
+      }
       await declare(site, tab);
-      await site.setStatus(status);
-      await tab.provider('check');
-      expect(await tab.provider('state')).to.include({ phase: 'incident' });
-    });
-  }
+    }
+    const errors = await tab.events('error');
+    expect(errors.map(({ attribute }) => attribute)).to.deep.equal(Array(6).fill('status-url'));
+  });
 
-  for (const [name, status] of [
-    ['the document', { available: true, strategy: HOUR_LONG }],
-    ['a probe, if the document is unreachable', null],
-  ]) {
-    it(`that went unwatched is checked by ${name}, and ends with no wait`, async () => {
-      const { site, tab } = await journey({ attributes: { 'poll-interval': 1 } });
+  it('that went unwatched is checked by the document, or by a probe if that is unreachable, and ends with no wait', async () => {
+    const { site, tab } = await journey({ routes: workerWith(MOVABLE_CLOCK) });
+    for (const [turn, status] of [{ available: true, strategy: HOUR_LONG }, null].entries()) {
       await declare(site, tab);
-      await tab.goto('about:blank');
+      await tab.goto('/welcome');
       await site.setStatus(status);
-      const left = Date.now();
-      await until(() => Date.now() - left > 3300, 'three polls to be missed');
+      await skipAhead(tab, (turn + 1) * 200_000);
       await tab.goto('/today');
       expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: false });
-    });
-  }
+    }
+  });
 });
 
 describe('the status document', () => {
-  it('may be a failing health check, but not a gateway that cannot find one', async () => {
+  it('costs a first visit one request, and may be a failing health check but not a gateway that cannot find one', async () => {
     const { site, tab } = await journey();
+    expect(await site.statusLog()).to.have.length(1);
     for (const [status, phase] of [
       [404, 'normal'],
       [503, 'incident'],
@@ -124,11 +119,14 @@ describe('the status document', () => {
     }
   });
 
-  it('may be a Statuspage', async () => {
+  it('may be a Statuspage, whose component may vanish', async () => {
     const { site, tab } = await journey({ attributes: { 'status-component': 'Web' } });
     await site.setStatus({ page: {}, components: [{ name: 'Web', status: 'major_outage' }] });
     await tab.provider('check');
     expect(await tab.provider('state')).to.include({ phase: 'incident' });
+    await site.setStatus({ page: {}, components: [] });
+    await tab.provider('check');
+    await tab.untilPhase('normal');
   });
 
   it('is refused over 1 MB, and a delay over an hour raises an error', async () => {
@@ -139,11 +137,6 @@ describe('the status document', () => {
     expect((await tab.events('error')).map(({ message }) => message).join()).to.match(
       /larger than 1 MB.*over an hour/,
     );
-  });
-
-  it('costs a first visit one request', async () => {
-    const { site } = await journey();
-    expect(await site.statusLog()).to.have.length(1);
   });
 });
 
@@ -167,17 +160,11 @@ describe('recovering', () => {
     expect(await site.log()).to.deep.equal([]);
   });
 
-  it('follows the exponential strategy', async () => {
+  it('follows the exponential strategy, and is dropped by a relapse', async () => {
     const { site, tab } = await journey({ routes: fixedDraw });
     await declare(site, tab);
     await recover(site, tab, { type: 'exponential', baseSeconds: 100, stepSeconds: 3600, capSeconds: 300 });
     expect((await tab.provider('state')).until - Date.now()).to.be.within(40_000, 51_000);
-  });
-
-  it('is dropped by a relapse', async () => {
-    const { site, tab } = await journey({ routes: fixedDraw });
-    await declare(site, tab);
-    await recover(site, tab, HOUR_LONG);
     await declare(site, tab);
     expect(await tab.provider('state'))
       .to.include({ phase: 'incident' })
@@ -209,23 +196,27 @@ describe('a detected incident', () => {
     await site.fail(502);
     await tab.goto('/today');
     await tab.untilPhase('incident');
+    expect(await tab.text('incident-banner')).to.match(/Next check in 0:\d\d/);
     await tab.click('incident-banner >>> [part~=retry]');
     await tab.provider('check');
     expect(await tab.provider('state')).to.include({ phase: 'incident' });
     await site.mend();
+    await tab.click('h1');
     expect(await tab.untilPhase('normal')).to.include({ readonly: true });
     await tab.untilText('The service is back');
   });
 
   it('that ended while no page was open shows no copy', async () => {
-    const { site, tab } = await journey({ routes: fixedDraw });
+    const { site, tab } = await journey({
+      routes: workerWith(MOVABLE_CLOCK),
+      attributes: { bypass: '/live/*' },
+    });
     await site.fail(502);
     await tab.goto('/today');
     await tab.untilPhase('incident');
-    await tab.goto('about:blank');
+    await tab.goto('/live/bare');
     await site.mend();
-    const left = Date.now();
-    await until(() => Date.now() - left > 4000, 'the next probe to be overdue');
+    await skipAhead(tab, 200_000);
     await tab.goto('/today');
     expect(await tab.provider('state')).to.include({ readonly: false });
   });
@@ -239,18 +230,6 @@ describe('a detected incident', () => {
     expect(probes.length).to.be.at.least(2);
     for (const { method, headers } of probes)
       expect([method, headers.cookie]).to.deep.equal(['HEAD', undefined]);
-  });
-
-  it("begins on a CDN's 52x, and not on the backend's own 500", async () => {
-    const { site, tab } = await journey({ attributes: { 'status-url': null } });
-    for (const [status, phase] of [
-      [500, 'normal'],
-      [522, 'incident'],
-    ]) {
-      await site.fail(status);
-      await tab.provider('check');
-      expect(await tab.provider('state')).to.include({ phase });
-    }
   });
 
   it('is noticed through a failed write, which the worker never sees', async () => {

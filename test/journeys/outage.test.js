@@ -2,11 +2,13 @@ import {
   declare,
   engine,
   expect,
+  HALF_DRAWS,
   journey,
   journeyWithAssets,
   recover,
   savedPaths,
   until,
+  workerWith,
 } from '../support/journey.js';
 
 const wholePage = () => ({
@@ -67,8 +69,10 @@ describe('after a single first visit', () => {
 });
 
 describe('one page in trouble', () => {
-  it('a 500 shows the copy, replaces nothing and locks nothing else', async () => {
-    const { site, tab } = await journey({ visit: ['/today', '/report'] });
+  it('a 500 shows as it is or shows the copy, replaces nothing and locks nothing else', async () => {
+    const routes = { '/broken': { status: 500, body: 'Traceback' } };
+    const { site, tab } = await journey({ routes, visit: ['/today', '/report'] });
+    expect([await tab.goto('/broken'), await tab.text()]).to.deep.equal([500, 'Traceback']);
     await site.route('/report', { status: 500, body: 'Broken' });
     await tab.goto('/report');
     await tab.goto('/report');
@@ -77,12 +81,6 @@ describe('one page in trouble', () => {
       .and.include('Page /report');
     await tab.goto('/today');
     expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: false });
-  });
-
-  it('a 500 with no copy shows as it is', async () => {
-    const { tab } = await journey({ routes: { '/broken': { status: 500, body: 'Traceback' } } });
-    expect(await tab.goto('/broken')).to.equal(500);
-    expect(await tab.text()).to.equal('Traceback');
   });
 
   it('a slow page on a healthy server is waited for, well past the timeout', async () => {
@@ -111,28 +109,63 @@ describe('one page in trouble', () => {
     expect(await tab.text('h1')).to.equal('Fresh report');
   });
 
-  for (const status of [401, 403, 410]) {
-    it(`a ${status} is shown, and drops that copy`, async () => {
-      const { site, tab } = await journey({ visit: ['/today', '/report'] });
-      await site.route('/report', { status, body: 'No' });
-      expect(await tab.goto('/report')).to.equal(status);
-      await tab.goto('/today');
-      expect(await savedPaths(tab)).to.deep.equal(['/today']);
+  it('a 401, 403, 404 or 410 is shown, and drops that copy', async () => {
+    const statuses = [404, 403, 410, 401];
+    const { site, tab } = await journey({
+      visit: ['/today', ...statuses.map((status) => `/report/${status}`)],
     });
-  }
+    for (const status of statuses) {
+      await site.route(`/report/${status}`, { status, body: 'No' });
+      expect(await tab.goto(`/report/${status}`)).to.equal(status);
+    }
+    await tab.goto('/today');
+    await until(async () => (await savedPaths(tab)).join() === '/today', 'the copies to go');
+  });
 
-  it('a 404 is shown, and keeps the copy', async () => {
+  it("a 429 shows the copy, and a CDN's challenge is shown and costs none", async () => {
     const { site, tab } = await journey({ visit: ['/today', '/report'] });
-    await site.route('/report', { status: 404, page: { title: 'Not found' } });
-    expect(await tab.goto('/report')).to.equal(404);
-    await site.fail(502);
+    for (const status of [503, 403]) {
+      await site.route('/report', {
+        status,
+        headers: { 'cf-mitigated': 'challenge' },
+        body: 'Just a moment',
+      });
+      await tab.goto('/report');
+      expect(await tab.text()).to.equal('Just a moment');
+    }
+    await site.route('/report', { status: 429, body: 'Slow down' });
     await tab.goto('/report');
-    expect(await tab.text('h1')).to.equal('Page /report');
+    expect([await tab.text('h1'), await site.preloads()]).to.deep.equal(['Page /report', []]);
+  });
+
+  it('the home page is no incident, though the probe asks for it too', async () => {
+    const { site, tab } = await journey({ visit: ['/today', '/'] });
+    await site.route('/', { status: 502 });
+    await tab.goto('/');
+    await until(async () => (await site.preloads()).length, 'another page to be tried');
+    await tab.provider('check');
+    expect(await tab.text('incident-banner')).to.include('could not be loaded');
+    await tab.goto('/today');
+    expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: false });
+  });
+
+  it('half a page does not replace a whole copy, and one that stalls gives way to it', async () => {
+    const { site, tab } = await journey({ attributes: { timeout: 0.5 } });
+    const half = `<script src="/offline-mode/offline-mode.js" defer></script><offline-mode-provider user="alice" timeout="0.5">Half`;
+    await site.route('/today', { body: half });
+    await tab.goto('/today');
+    expect((await tab.console()).join()).to.include('stops before </body>');
+    for (const body of ['', '<!doctype html><title>Today</title>']) {
+      await site.route('/today', { open: true, body });
+      await tab.eval(() => void (window.before = setTimeout(() => location.reload())));
+      await tab.until(() => !window.before && document.querySelector('h1')?.textContent === 'Page /today');
+      await tab.untilText('saved copy', 'incident-banner');
+    }
   });
 });
 
 describe('a hung server', () => {
-  it('costs later views no request', async () => {
+  it('costs later views no request, saved or not', async () => {
     const { site, tab } = await journeyWithAssets({
       visit: ['/today', '/rooms'],
       attributes: { timeout: 0.5 },
@@ -143,6 +176,7 @@ describe('a hung server', () => {
     await site.forget();
     await tab.goto('/rooms');
     expect(await tab.text('h1')).to.equal('Page /rooms');
+    expect(await tab.goto('/unseen')).to.equal(503);
     expect((await site.log()).filter((line) => line !== 'HEAD /')).to.deep.equal([]);
   });
 
@@ -173,7 +207,7 @@ describe('the fallback page', () => {
     const title = '&lt;img src=x onerror=alert(1)&gt; "Rooms"';
     const { site, tab } = await journey({
       visit: ['/today', '/rooms'],
-      routes: { '/rooms': { page: { title } } },
+      routes: { '/rooms': { page: { title } }, ...workerWith(HALF_DRAWS) },
       attributes: { 'poll-interval': 1 },
     });
     await declare(site, tab, { message: '<b>Soon</b>' });
@@ -187,10 +221,14 @@ describe('the fallback page', () => {
     expect(await tab.text('h1')).to.equal('Page /today');
 
     await tab.goto('/unseen');
+    await site.setStatus({ available: false, message: 'Later', eta: '2031-01-01T10:00:00Z' });
+    await tab.untilText('Later Expected back: January 1');
     await site.mend();
-    await site.setStatus({ available: true, strategy: { maxSeconds: 0 } });
+    await site.setStatus({ available: true, strategy: { maxSeconds: 4 } });
+    expect(await tab.untilText('coming back')).to.match(/Reconnecting in 0:0\d/);
     await tab.untilText('The site is back');
-    await tab.follow('#back button');
+    expect(await tab.eval(() => document.title)).to.equal('The site is back');
+    await tab.follow('button');
     expect(await tab.text('h1')).to.equal('Page /unseen');
   });
 

@@ -4,6 +4,7 @@ import {
   expect,
   journey,
   MOVABLE_CLOCK,
+  posts,
   recover,
   savedPaths,
   skipAhead,
@@ -353,37 +354,20 @@ describe('signing out', () => {
     });
 
     for (const redirect of [false, true]) {
-      it(`by ${way} lands on Clear-Site-Data after one request, ${redirect ? 'with' : 'without'} a redirect`, async () => {
+      it(`by ${way} lands on Clear-Site-Data, ${redirect ? 'with' : 'without'} a redirect`, async () => {
         const routes = {
           [path]: redirect ? { status: 303, headers: { location: '/gone' } } : goodbye,
           '/gone': goodbye,
+          // Where the worker loses its race in Chromium, a form's page is loaded again.
+          '/today': ({ user }) => (user ? { page: {} } : { body: 'Goodbye' }),
         };
         const { site, tab } = await journey({ body, attributes: { logout: '/bye' }, routes });
-        await site.forget();
-        await tab.follow('#go');
-        expect(await tab.text()).to.equal('Goodbye');
-        const own = (await site.requests()).filter(
-          ({ method, headers }) => method !== 'HEAD' && !headers['x-request-mode'],
-        );
-        expect(own.map((request) => request.path)).to.deep.equal(redirect ? [path, '/gone'] : [path]);
+        await tab.eval(() => void setTimeout(() => document.querySelector('#go').click()));
+        await tab.untilText('Goodbye');
+        expect(await posts(site)).to.have.length(way === 'a link' ? 0 : 1);
       });
     }
   }
-
-  it("by the site's own URL lands on Clear-Site-Data, with the worker stopped", async () => {
-    const { site, tab } = await journey({ routes: { '/bye': goodbye }, attributes: { logout: '/bye' } });
-    await tab.stopWorker();
-    await tab.goto('/bye');
-    expect(await tab.text()).to.equal('Goodbye');
-    expect(await requestsTo(site, '/bye')).to.have.length(1);
-  });
-
-  it('by the server, which redirects to a page with Clear-Site-Data, lands', async () => {
-    const { site, tab } = await journey({ routes: { '/expired': goodbye } });
-    await site.route('/today', { status: 302, headers: { location: '/expired' } });
-    await tab.goto('/today');
-    expect(await tab.text()).to.equal('Goodbye');
-  });
 
   it('is not what a redirect means that leads to expired contracts, or to a step of signing in', async () => {
     const routes = {

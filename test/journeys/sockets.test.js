@@ -94,6 +94,19 @@ describe('a socket on a page with the provider', () => {
     expect(await tab.text('incident-banner')).to.equal('');
   });
 
+  it('makes the banner say so while its server keeps turning it away, and once it is refused for good', async () => {
+    const code = (url) =>
+      `window.socket = new ReconnectingSocket('${url}', { ${QUICK}, shouldReconnect: ({ code }) => code !== 4401 })`;
+    const { tab, server } = await withSocket({ code });
+    await server.behave('drop');
+    await server.cut();
+    await tab.untilText('Live updates have stopped', 'incident-banner');
+    await server.behave(null);
+    await until(async () => !(await tab.text('incident-banner')), 'the banner to go');
+    await server.closeAll(4401);
+    await tab.untilText('Live updates have stopped. Reload', 'incident-banner');
+  });
+
   it('is fresh, as is the incident, after Back to a page in the back/forward cache', async () => {
     await engine.needs('the back/forward cache');
     const { site, tab, server, attempts } = await withSocket({

@@ -315,7 +315,7 @@ describe('a form that has arrived', () => {
     const { site, tab } = await typed({
       routes: { '/book': redirect('/booking/7'), '/booking/7': { status: 502 } },
     });
-    await site.route('/', { status: 502 });
+    for (const path of ['/', '/today']) await site.route(path, { status: 502 });
     await tab.follow('#save');
     await tab.untilText('Your change went through');
     await tab.goto('/today');

@@ -11,7 +11,7 @@ const PATIENCE = 90_000;
 /** Plays the browser around the real worker: its tabs, its cookie and its network. */
 export class Browser {
   clock = new Clock();
-  server = new Server();
+  server = new Server(this.clock);
   storage = new Storage(this.clock);
   tabs = [];
   /** The path that each tab showed before. */
@@ -20,6 +20,8 @@ export class Browser {
   drafts = new Map();
   cookie;
   registered = false;
+  /** Navigation preload is on. */
+  preloads = false;
   /** Errors that the worker let out. */
   faults = [];
   #worker;
@@ -112,6 +114,10 @@ export class Browser {
     let answered, response;
     // The worker hands a request back to the browser by redirecting it to itself.
     do {
+      // As in Chromium, a preloaded page that the worker leaves alone is asked for twice.
+      const preloads = navigation && this.preloads && request.method === 'GET';
+      event.preloadResponse = preloads ? server.fetch(request) : Promise.resolve();
+      event.preloadResponse.catch(() => {});
       answered = controlled && this.worker.dispatch('fetch', event);
       const arriving = Promise.resolve(answered || server.fetch(request)).catch(() => Response.error());
       // A form's page stays for as long as its answer takes.

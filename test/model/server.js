@@ -13,7 +13,10 @@ const TYPES = { api: 'application/json', img: 'image/svg+xml', page: 'text/html'
 export class Server {
   user = 'alice';
   tenant = 'north';
-  /** A status, `hang` or `refuse`. With `after`, it applies the next write and then answers 502 for good. */
+  /**
+   * A status, `hang`, `refuse` or `slow`. With `after`, it applies the next write and then answers 502 for good.
+   * Without its `database`, or with its `pool` exhausted, it still sends a stranger to sign in.
+   */
   fault;
   /** The status document's text, or `null` for a host that is down. */
   status = '{"available": true}';
@@ -26,8 +29,12 @@ export class Server {
   /** For each typed text, the server's values that its writer has seen in its place. */
   seen = new Map();
 
+  constructor(clock) {
+    this.clock = clock;
+  }
+
   get isDown() {
-    return !!this.fault && this.fault !== 'after';
+    return !!this.fault && !/after|slow/.test(this.fault);
   }
 
   /** Stands for the network, so it follows redirects unless the request says otherwise. */
@@ -41,7 +48,10 @@ export class Server {
     const path = new URL(url).pathname;
     this.log.push({ method, path, preload: headers.has('x-request-mode'), write: headers.get('x-write') });
     if (this.fault === 'refuse') throw new TypeError('Failed to fetch');
-    if (this.fault === 'hang')
+    const spared = /database|pool/.test(this.fault) && request.credentials === 'omit';
+    if (this.fault === 'slow')
+      await new Promise((resolve) => this.clock.setTimeout(resolve, 4000 + (this.log.length % 5) * 1000));
+    else if (/hang|pool/.test(this.fault) && !spared)
       await new Promise((_, reject) => (signal.onabort = () => reject(signal.reason)));
 
     if (this.fault === 'after' && method === 'POST') {
@@ -53,9 +63,17 @@ export class Server {
       body = '',
       type = 'text/html',
       location,
-    } = this.isDown ? { status: this.fault } : this.#answer(request, path);
+    } = this.isDown && !spared ? { status: Number(this.fault) || 500 } : this.#answer(request, path);
     if (location && request.redirect === 'follow')
-      return this.fetch(new Request(ORIGIN + location, { signal, headers: { accept: '*/*' } }), true);
+      return this.fetch(
+        new Request(ORIGIN + location, {
+          method: method === 'HEAD' ? method : 'GET',
+          signal,
+          credentials: request.credentials,
+          headers: { accept: '*/*' },
+        }),
+        true,
+      );
     const response = new Response(body, {
       status,
       headers: { 'content-type': type, 'cache-control': 'no-store' },

@@ -139,7 +139,32 @@ const STEPS = {
       return browser.clock.run(MINUTE);
     },
   ],
-  serverFault: [5, [oneOf(502, 500, 'hang', 'refuse', undefined)], setFault],
+  serverFault: [5, [oneOf(502, 500, 404, 'hang', 'refuse', 'pool', undefined)], setFault],
+  databaseStops: [
+    2,
+    [tab],
+    async (world, n) => {
+      const { browser, witness } = world;
+      const wasCalm = witness.calm;
+      setFault(world, 'database');
+      await browser.navigate(n, '/page/a');
+      await browser.clock.run(3000);
+      if (wasCalm) witness.expectIncident(browser.tabs[n]);
+    },
+  ],
+  // After one view, a slow site is held to all that a healthy one is.
+  slowsDown: [
+    2,
+    [tab],
+    async (world, n) => {
+      const { browser, witness } = world;
+      const learns = witness.calm && witness.mayLearn && !browser.server.fault;
+      setFault(world, 'slow');
+      await browser.navigate(n, '/page/a');
+      await browser.clock.run(MINUTE / 2);
+      witness.calm = learns;
+    },
+  ],
   allIsWell: [
     2,
     [],

@@ -38,6 +38,7 @@ export class Witness {
   storageFailed() {
     this.forget();
     this.#probed = false;
+    this.calm &&= !this.browser.server.fault;
   }
 
   sessionEnded() {
@@ -67,7 +68,7 @@ export class Witness {
     const name = request.destination ? path : `${path} ${page.tenant}`;
     const asked = this.browser.server.log
       .slice(before.requests)
-      .filter((entry) => entry.path === path && !entry.preload);
+      .filter((entry) => entry.path === path && entry.method === 'GET' && !entry.preload);
     const mine = navigation || (!request.destination && page.user === this.#entitled);
     const known = mine && this.#stillReadable(name);
 
@@ -78,8 +79,9 @@ export class Witness {
       expect(answer.status, `1: the status of ${path}`).to.be.below(500);
     }
     const fault = this.browser.server.isDown && this.browser.server.fault;
-    // The application's own 500 is no outage, so only a page falls back on it.
-    if (known && fault && (navigation || (fault !== 500 && this.#probed))) {
+    // Data falls back once there is an incident, and only a gateway's failure is one at once.
+    const falls = navigation ? fault !== 404 || this.#probed : /502|hang|refuse/.test(fault) && this.#probed;
+    if (known && fault && falls) {
       this.tested[2]++;
       expect(secret?.serial ?? 0, `2: ${name} is lost or older than it was`).to.be.at.least(known.serial);
     }
@@ -101,6 +103,20 @@ export class Witness {
     const current = mine && !navigation && page.tenant === secret?.tenant && secret.user === page.user;
     if (current && !stored && page.tenant === this.latestTenant) this.#remember(name, secret);
     if (navigation && secret && !stored) this.latestTenant = secret.tenant;
+  }
+
+  /** A page has failed for want of the database. With another known to have worked, that must be an incident. */
+  expectIncident(page) {
+    this.expire();
+    const pages = [...this.#readable.keys()].filter((name) => name.startsWith('/page') && name !== page.path);
+    if (!page.savedAt || !pages.some((name) => this.#readable.get(name).tenant === this.latestTenant)) return;
+    this.tested[2]++;
+    expect(page.snapshot.incident.phase, '2: the outage went unnoticed').to.equal('incident');
+  }
+
+  /** Whether the kit has had its chance to learn that the server is slow. */
+  get mayLearn() {
+    return this.#probed && !this.browser.storage.fault;
   }
 
   /** After every step. */
@@ -130,9 +146,9 @@ export class Witness {
     );
   }
 
-  #remember(name, { serial }) {
+  #remember(name, { serial, tenant }) {
     const { storage, clock } = this.browser;
-    if (!storage.fault) this.#readable.set(name, { serial, at: clock.now });
+    if (!storage.fault) this.#readable.set(name, { serial, tenant, at: clock.now });
   }
 
   #stillReadable(name) {

@@ -28,7 +28,14 @@ export function startWorker(browser) {
     self: {
       addEventListener: (type, listener) => (listeners[type] = listener),
       skipWaiting: async () => {},
-      registration: { scope: `${ORIGIN}/` },
+      registration: {
+        scope: `${ORIGIN}/`,
+        navigationPreload: {
+          getState: async () => ({ enabled: browser.preloads }),
+          enable: async () => void (browser.preloads = true),
+          disable: async () => void (browser.preloads = false),
+        },
+      },
       clients: {
         claim: async () => browser.claim(),
         get: (id) => whileAlive(browser.client(id)),

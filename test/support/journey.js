@@ -95,9 +95,6 @@ export async function comeBack(site, tab) {
   else await tab.goto(await tab.eval(() => location.href));
 }
 
-/** The log without the kit's probes. */
-export const withoutProbes = (log) => log.filter((line) => !line.startsWith('HEAD '));
-
 /** Routes that run some code in the worker before the kit's. */
 export const workerWith = (prepend) => ({
   '/offline-mode-worker.js': { file: 'dist/offline-mode-worker.js', prepend },

@@ -23,13 +23,14 @@ export class Site {
   #origin = new BreakableServer((...request) => this.#serve(...request));
   #elsewhere = new BreakableServer((...request) => this.#serveElsewhere(...request));
   #failure;
+  #sparesStrangers = false;
   #status = { available: true };
   #routes = new Map();
   #log = [];
   #statusLog = [];
   #workerRequests = 0;
   #held = new Map();
-  /** `attributes` go on the provider, where `null` leaves one out. The rest is read by `layout` and `#send`. */
+  /** `attributes` go on the provider, where `null` leaves one out. `delay` holds up all but files. The rest is read by `layout` and `#send`. */
   #options = { attributes: {}, token: 'first', assetCache: 'no-store', headers: {} };
 
   static async start(options) {
@@ -69,9 +70,13 @@ export class Site {
     this.#held.delete(path);
   }
 
-  /** `how` is a status, `hang` or `refuse`. Hung requests stay hung after `mend`. */
-  async fail(how) {
+  /**
+   * `how` is a status, `hang`, `refuse` or a reply. Hung requests stay hung after `mend`. With `signedIn`, a
+   * stranger is still answered.
+   */
+  async fail(how, { signedIn = false } = {}) {
     this.#failure = how;
+    this.#sparesStrangers = signedIn;
     await (how === 'refuse' ? this.#origin.refuse() : this.#origin.listen());
   }
 
@@ -146,14 +151,15 @@ export class Site {
     const isWorker = request.path === '/offline-mode-worker.js';
     if (isWorker) this.#workerRequests++;
     else this.#log.push(request);
-    const failure = isWorker && this.#options.workerOnProxy ? undefined : this.#failure;
+    const isSpared = (isWorker && this.#options.workerOnProxy) || (this.#sparesStrangers && !request.user);
+    const failure = isSpared || request.path === this.#failure?.headers?.location ? undefined : this.#failure;
     if (failure === 'hang') return;
-    let reply = failure
-      ? {
-          status: this.#failure,
-          body: `<link rel="icon" href="data:,"><h1>Proxy error ${this.#failure}</h1>`,
-        }
-      : this.#routed(request);
+    const proxyError = {
+      status: failure,
+      body: `<link rel="icon" href="data:,"><h1>Proxy error ${failure}</h1>`,
+    };
+    let reply = typeof failure === 'object' ? failure : failure ? proxyError : this.#routed(request);
+    if (this.#options.delay && !/\.\w+$/.test(request.path)) await sleep(this.#options.delay);
     if (reply?.reset) return incoming.socket.resetAndDestroy();
     const file = reply?.file ?? (!reply && (FILES[request.path] ?? packageFile(request.path)));
     if (file) {
@@ -219,6 +225,7 @@ export class Site {
     });
     // An `open` reply sends its body, and ends only when released.
     response.write(body, encoding);
+    if (open) response.flushHeaders();
     if (open) await held();
     if (stall) await sleep(stall);
     if (megabytes) await pipeline(Array(megabytes).fill(Buffer.alloc(1024 * 1024)), response, { end: false });

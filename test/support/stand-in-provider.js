@@ -21,6 +21,7 @@ export async function under(markup, initial) {
     views = [],
     elsewhere = [],
     stopped = false,
+    probeAt,
     ...changes
   } = {}) {
     state.setValue({ ...INITIAL_STATE, ...changes });
@@ -35,8 +36,10 @@ export async function under(markup, initial) {
         },
         refuse: () => calls.push('refuse'),
       },
-      stoppedSockets: new Set(stopped ? [{}] : []),
-      snapshot: { incident: {} },
+      stoppedSockets: new Map(stopped ? [[{}, { final: stopped === 'for good' }]] : []),
+      snapshot: { incident: { probeAt } },
+      isCopy: !!changes.savedAt,
+      insist: () => calls.push('insist'),
       settings: { bypass: ['/open'], logout: [] },
       link: { call: async (name) => calls.push(name) },
       reload: () => calls.push('reload'),

@@ -273,6 +273,11 @@ export class Tab {
     await engine.limitQuota(this.page, this.origin, bytes);
   }
 
+  /** As `Clear-Site-Data` does first. */
+  async clearDatabases() {
+    await engine.clearDatabases(this.page, this.origin);
+  }
+
   /** Deletes every cache and database, as a browser that is short of room does. */
   evictStorage() {
     return this.eval(async () => {

@@ -1,7 +1,7 @@
 import { expect } from '@open-wc/testing';
 import * as evidence from '../../src/worker/owner/evidence.ts';
 import { isShared } from '../../src/worker/platform/responses.ts';
-import { witnessesAmong } from '../../src/worker/session/witnesses.ts';
+import { witnessesAmong } from '../../src/worker/copies/witnesses.ts';
 
 const at = (path) => `https://site.test${path}`;
 
@@ -12,12 +12,6 @@ function sorts(subject, test, yes, no) {
   });
 }
 
-sorts(
-  'the page for an ended session',
-  evidence.endsSession,
-  '/expired /SessionExpired /session_timeout.php /timed-out /accounts/login/ /users/sign_in /wp-login.php /loggedout /Account/LogOff',
-  '/contracts/expiring /blog-index /catalog_inventory /design-offers /timeouts /logins',
-);
 sorts(
   'a link that signs in by redirecting',
   (url) => evidence.linkMaySignIn(url, { type: 'opaqueredirect' }),
@@ -163,7 +157,12 @@ describe('the page to ask the server for', () => {
     ['is the home page', [page('/a', 2), page('/b/c', 1, { home: true })], '/b/c /a'],
     ['is else near the root, and new', [page('/a/b', 3), page('/c', 1), page('/d', 2)], '/d /c /a/b'],
     ["is the latest tenant's", [page('/n', 1, { tenant: 'n' }), page('/s/a', 2, { tenant: 's' })], '/s/a /n'],
-    ['has no query, and neither signs in nor out', ['/a?b', '/login/verify', '/wiki/Logout'].map(page), ''],
+    ['has a query only as a last resort', [page('/a?b', 2), page('/c/d', 1)], '/c/d /a'],
+    [
+      'neither writes, nor signs in or out',
+      ['/a?_wpnonce=1', '/a?token=1', '/login/verify', '/wiki/Logout'].map(page),
+      '',
+    ],
   ]) {
     it(name, () => {
       const paths = witnessesAmong(pages, { logout: [], bypass: [] }).map(({ url }) => new URL(url).pathname);

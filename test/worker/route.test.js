@@ -7,6 +7,7 @@ const settings = {
   bypass: ['/live/*'],
 };
 const page = { mode: 'navigate', destination: 'document' };
+const trash = { ...page, url: '/post.php?action=trash&_wpnonce=1a' };
 const post = { method: 'POST' };
 const turbo = { accept: 'text/html, application/xhtml+xml', 'x-turbo-request-id': '1' };
 
@@ -20,14 +21,18 @@ const routeOf = ({ url = '/a', headers, ...request }, situation) =>
       headers: new Headers(headers),
       ...request,
     },
-    { settings, source: 'live', sessionEnding: false, ...situation },
+    { settings, source: 'live', ...situation },
   );
 
 describe('routing', () => {
   // The columns: just woken, normal, incident, recovering.
   for (const [name, request, situation, expected] of [
     ['a page', page, {}, 'wait page page page'],
-    ['a page after signing out', page, { sessionEnding: true }, 'wait leave page page'],
+    ['a link with a nonce', trash, {}, 'wait page refuse refuse'],
+    ['a Turbo visit with a nonce', { url: trash.url, headers: turbo }, {}, 'wait page refuse refuse'],
+    ['a redirect to a nonce', trash, { redirected: true }, 'wait page page page'],
+    ['a nonce from elsewhere', trash, { source: undefined }, 'wait page page page'],
+    ["a script's read with a nonce", { url: trash.url }, {}, 'wait data data data'],
     ['a Turbo visit', { headers: turbo }, {}, 'wait page page page'],
     [
       "a script's request through Turbo",

@@ -41,7 +41,7 @@ export function messages(value: unknown): Messages {
 
 const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
 const TIME_AND_ZONE =
-  /(?:T|,? )(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([AP]M)? ?(?:Z|UTC|GMT|(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?)$/i;
+  /(?:T|,? )(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?([AP]M)? ?(?:Z|UTC|GMT|(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?)$/i;
 
 /** Year, month and day, from the spellings that cannot be read two ways. */
 function dateParts(text: string): (string | number | undefined)[] | undefined {
@@ -72,5 +72,7 @@ export function moment(value: unknown): number {
       `"eta" needs an unambiguous date, a time and a time zone, such as 2027-01-01T10:00:00Z, not ${quote(value)}`,
     );
   }
+  if (Number(zoneHours) > 14 || Number(zoneMinutes) > 59)
+    throw new Error(`"eta" has no such time zone: ${quote(value)}`);
   return local.getTime() - (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * 60_000;
 }

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
+import { mayInsist } from '../../core/incident.js';
 import { formatMoment, messageFor } from '../../core/language.js';
 import type { OfflineModeState } from '../../page/session/state.js';
 import type { SessionView } from '../context.js';
@@ -39,6 +40,9 @@ export function bannerContent(
       >
     </p>`;
 
+  const timer = (name: TextName): unknown =>
+    countdown && html`<bdi role="timer" aria-live="off" part="countdown">${slot(name)} ${countdown}</bdi>`;
+
   const lines = [
     headline && line(headline),
     timeLine('saved', state.savedAt),
@@ -47,6 +51,8 @@ export function bannerContent(
         <bdi>${messageFor(session?.snapshot.incident.message, tag) ?? message}</bdi>
       </p>`,
     timeLine('eta', eta),
+    // A timer is not read out, though it stands in the live region.
+    !state.until && headline !== 'insisting' && timer('nextCheck'),
     stopped && line('stopped'),
     // Made anew for each refusal, so that a screen reader hears the second one too.
     remarks.map((name) => html`${keyed(/blocked|unconfirmed/.test(name) ? turn : name, line(name))}`),
@@ -59,12 +65,20 @@ export function bannerContent(
   ];
   const isStale =
     headline === 'back' || headline === 'unreachable' || (!headline && remarks.includes('arrived'));
+  const mayGoPast = state.readonly && mayInsist(state);
+  const insist = (): unknown => session?.insist();
+  const sockets = [...(session?.stoppedSockets ?? [])].flatMap(([socket, { final }]) =>
+    final ? [] : socket,
+  );
   const actions = [
-    countdown && html`<bdi role="timer" part="countdown">${slot('countdown')} ${countdown}</bdi>`,
+    state.until && timer('countdown'),
     state.phase === 'incident' && state.cause !== 'declared' && button('retry', retry, checking),
-    isStale && button('reload', () => session?.reload()),
-    stopped &&
-      button('reconnect', () => [...(session?.stoppedSockets ?? [])].map((socket) => socket.reconnect())),
+    mayGoPast &&
+      (session?.isCopy ? button('load', insist) : remarks.includes('blocked') && button('send', insist)),
+    // A page that could not be loaded may only be slow.
+    (isStale || (stopped && !sockets.length)) &&
+      button('reload', headline === 'unreachable' && session?.isCopy ? insist : () => session?.reload()),
+    stopped && sockets.length > 0 && button('reconnect', () => sockets.map((socket) => socket.reconnect())),
     dismiss && button('dismiss', dismiss),
   ];
   const controls = [

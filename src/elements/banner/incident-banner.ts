@@ -28,11 +28,13 @@ import { bannerStyles } from './styles.js';
  * @slot down - The service is down.
  * @slot offline - The device is offline.
  * @slot recovering - The service is coming back.
+ * @slot insisting - The person has chosen to send a change in spite of the incident.
  * @slot back - The service is back, and the page needs a reload.
  * @slot unreachable - This one page could not be loaded.
  * @slot saved - The words before the time of a copy.
  * @slot eta - The words before the operator's estimate.
  * @slot countdown - The words before the countdown.
+ * @slot nextCheck - The words before the time to the next check.
  * @slot writable - The service is back, and this page can send its change.
  * @slot blocked - A change was not sent.
  * @slot unconfirmed - A change may have been saved.
@@ -58,6 +60,8 @@ import { bannerStyles } from './styles.js';
  * @slot stopped - A socket has given up.
  * @slot reconnect - The label of the button that starts it again.
  * @slot retry - The label of the Try now button.
+ * @slot load - The label of the Load anyway button.
+ * @slot send - The label of the Send anyway button.
  * @slot reload - The label of the Reload button.
  * @slot discard - The label of the button that ends a draft.
  * @slot dismiss - The label of the Dismiss button.
@@ -153,6 +157,7 @@ export class IncidentBanner extends LitElement {
     const dismissible = this.dismissible || isRemark(news);
     if (this.#news !== this.#dismissed) this.#dismissed = '';
     const tag = languageOf(this);
+    const deadline = state.until ?? session?.snapshot.incident.probeAt;
     const content =
       this.#news === this.#dismissed
         ? undefined
@@ -161,7 +166,7 @@ export class IncidentBanner extends LitElement {
             tag,
             state,
             session,
-            countdown: state.until ? this.#countdown(state.until) : undefined,
+            countdown: deadline ? this.#countdown(deadline) : undefined,
             checking: this.#checking,
             retry: () => this.#retry(),
             dismiss: dismissible

@@ -19,9 +19,10 @@ export interface News {
 }
 
 function headlineOf(
-  { phase, cause, savedAt }: OfflineModeState,
+  { phase, cause, readonly, savedAt }: OfflineModeState,
   back: SessionView['back'],
 ): TextName | undefined {
+  if (phase !== 'normal' && !readonly) return 'insisting';
   if (phase === 'incident') return cause === 'offline' ? 'offline' : 'down';
   if (phase === 'recovering') return phase;
   if (back) return back === 'stale' ? 'back' : back;

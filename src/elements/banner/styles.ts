@@ -46,7 +46,8 @@ export const bannerStyles = css`
     display: block;
     font-weight: 600;
   }
-  p + .strong {
+  p + .strong,
+  [role='timer'] + .strong {
     margin-top: 4px;
   }
   .actions {

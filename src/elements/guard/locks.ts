@@ -1,11 +1,14 @@
 import { css } from 'lit';
 import type { Settings } from '../../core/settings.js';
 import { hiddenFieldsOf, intentOf } from '../../page/controls/forms.js';
+import { LINK_ATTRIBUTES, LINKS, linkWrites } from '../../page/controls/links.js';
 import { adopt } from '../page-styles.js';
 
 /** A guard, while it is locked. */
 export interface Lock {
   selector: string | undefined;
+  /** Further controls that write, wherever they are. */
+  writes: string | undefined;
   settings: Settings | undefined;
   refused(control: EventTarget): void;
 }
@@ -15,19 +18,11 @@ type Root = Document | ShadowRoot;
 /** Holds the control's own `aria-disabled`, so that even a clone in Turbo's cache can be restored. */
 const LOCKED = 'data-offline-mode-locked';
 const ABSENT = 'absent';
-const CONTROLS = 'button, [type=submit i], input[type=image i], [data-write]';
+const CONTROLS = `button, [type=submit i], input[type=image i], [data-write], ${LINKS}`;
+const FIELDS = 'textarea, select, input:not([type=submit i], [type=image i], [type=button i])';
 const WATCHED = [
-  'type',
-  'name',
-  'form',
-  'method',
-  'action',
-  'formmethod',
-  'formaction',
-  'data-write',
-  'aria-disabled',
-  'id',
-  'class',
+  ...'type name form method action formmethod formaction data-write aria-disabled id class'.split(' '),
+  ...LINK_ATTRIBUTES,
   LOCKED,
 ];
 const STOPPED_EVENTS = ['click', 'dblclick', 'auxclick', 'pointerdown', 'mousedown', 'keydown', 'dragstart'];
@@ -46,6 +41,11 @@ const lockedLook = css`
     }
   }
 `;
+
+const NO_PATTERNS = { bypass: [], logout: [] };
+
+const matches = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
 
 function mark(control: Element): void {
   if (!control.hasAttribute(LOCKED) || control.ariaDisabled !== 'true') {
@@ -85,6 +85,10 @@ class RootLocks {
     });
   }
 
+  get #controls(): string {
+    return [CONTROLS, ...[...this.#locks.values()].flatMap(({ writes }) => writes ?? [])].join();
+  }
+
   #watch(on: boolean): void {
     this.#listening?.abort();
     this.#observer.disconnect();
@@ -107,14 +111,17 @@ class RootLocks {
       return (guard && this.#locks.get(guard)) ?? selecting.find(({ selector = '' }) => closest(selector));
     };
     return (control) => {
-      if (control.hasAttribute('data-write')) return covering(control);
+      const naming = [...this.#locks.values()].find(({ writes }) => writes && matches(control, writes));
+      if (naming || control.hasAttribute('data-write')) return naming ?? covering(control);
+      const linkLock = control.localName === 'a' && covering(control);
+      if (linkLock) return linkWrites(control, linkLock.settings ?? NO_PATTERNS) ? linkLock : undefined;
       const { form = control.closest('form'), type = control.getAttribute('type') } =
         control as Partial<HTMLButtonElement>;
       const lock =
         form && /^(submit|image)$/.test(type ?? '') ? (covering(control) ?? covering(form)) : undefined;
       if (!form || !lock) return undefined;
       if (!hidden.has(form)) hidden.set(form, hiddenFieldsOf(form));
-      const intent = intentOf(form, control, lock.settings ?? { bypass: [], logout: [] }, hidden.get(form));
+      const intent = intentOf(form, control, lock.settings ?? NO_PATTERNS, hidden.get(form));
       return intent === 'write' || intent === 'elsewhere' ? lock : undefined;
     };
   }
@@ -122,7 +129,7 @@ class RootLocks {
   #sync(): void {
     clearTimeout(this.#timer);
     const controls = [
-      ...this.#root.querySelectorAll(this.#locks.size ? `${CONTROLS}, [${LOCKED}]` : `[${LOCKED}]`),
+      ...this.#root.querySelectorAll(this.#locks.size ? `${this.#controls}, [${LOCKED}]` : `[${LOCKED}]`),
     ];
     const lockOf = this.#lockFinder();
     const next = (): void => {
@@ -150,17 +157,10 @@ class RootLocks {
     if (type === 'keydown' && key !== 'Enter' && key !== ' ') return;
     const lockOf = this.#lockFinder();
     for (const node of event.composedPath()) {
-      // A field inside a `data-write` region stays editable.
-      if (
-        node instanceof Element &&
-        Element.prototype.matches.call(
-          node,
-          'textarea, select, input:not([type=submit i], [type=image i], [type=button i])',
-        ) &&
-        !node.hasAttribute('data-write')
-      )
-        return;
-      const lock = node instanceof Element && Element.prototype.matches.call(node, CONTROLS) && lockOf(node);
+      if (!(node instanceof Element)) continue;
+      const lock = matches(node, this.#controls) && lockOf(node);
+      // A field inside a `data-write` region stays editable, and Space on a link scrolls.
+      if (lock ? key === ' ' && node.localName === 'a' : matches(node, FIELDS)) return;
       if (!lock) continue;
       event.stopImmediatePropagation();
       if (type !== 'pointerdown' && type !== 'mousedown') event.preventDefault();

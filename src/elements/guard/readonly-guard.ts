@@ -14,7 +14,7 @@ const WRITES = 'form[method=post i], [formmethod=post i], [data-write]';
 
 /**
  * Shows that writing is off before anyone clicks. While the page is read-only, the submit buttons of
- * its POST forms and its `[data-write]` controls look and announce as disabled, and do nothing.
+ * its POST forms, its links that write and its `[data-write]` controls look and announce as disabled, and do nothing.
  *
  * @tagname readonly-guard
  *
@@ -44,7 +44,7 @@ export class ReadonlyGuard extends LitElement {
   ];
 
   /** @internal */
-  static override properties: PropertyDeclarations = { for: {} };
+  static override properties: PropertyDeclarations = { for: {}, writes: {} };
 
   /**
    * A selector for further elements to guard, such as `body`.
@@ -52,11 +52,18 @@ export class ReadonlyGuard extends LitElement {
    */
   declare for: string | undefined;
 
+  /**
+   * A selector for further controls that write, for an application whose markup cannot be edited.
+   * @attr
+   */
+  declare writes: string | undefined;
+
   readonly #state = consume(this, offlineModeContext);
   readonly #session = consume(this, sessionContext);
   readonly #internals = this.attachInternals();
   #root: Document | ShadowRoot | undefined;
   #selector: string | undefined;
+  #writes: string | undefined;
   #applied: unknown[] = [];
 
   /** Whether writing is off. */
@@ -82,7 +89,8 @@ export class ReadonlyGuard extends LitElement {
   }
 
   protected override willUpdate(changed: Map<PropertyKey, unknown>): void {
-    if (changed.has('for')) this.#selector = this.#checkedSelector();
+    if (changed.has('for')) this.#selector = this.#checked('for');
+    if (changed.has('writes')) this.#writes = this.#checked('writes');
   }
 
   protected override render(): TemplateResult {
@@ -98,12 +106,16 @@ export class ReadonlyGuard extends LitElement {
   protected override updated(): void {
     const { locked } = this;
     const settings = this.#session.value?.settings;
-    const wanted = [locked, this.#selector, settings];
+    const wanted = [locked, this.#selector, this.#writes, settings];
     if (!this.#root || wanted.every((value, index) => value === this.#applied[index])) return;
     this.#applied = wanted;
     setStates(this.#internals, { locked });
     const refused = (control: EventTarget): void => this.#session.value?.writing.refuse(control);
-    setLock(this.#root, this, locked ? { selector: this.#selector, settings, refused } : undefined);
+    setLock(
+      this.#root,
+      this,
+      locked ? { selector: this.#selector, writes: this.#writes, settings, refused } : undefined,
+    );
   }
 
   /** Not what a banner is saying already, and not where there is nothing to save. */
@@ -113,13 +125,14 @@ export class ReadonlyGuard extends LitElement {
     return regions.some((region) => region.matches(WRITES) || region.querySelector(WRITES));
   }
 
-  #checkedSelector(): string | undefined {
+  #checked(attribute: 'for' | 'writes'): string | undefined {
+    const selector = this[attribute];
     try {
-      if (this.for) this.matches(this.for);
-      return this.for;
+      if (selector) this.matches(selector);
+      return selector || undefined;
     } catch {
-      const message = `for=${quote(this.for)} is ignored: it is not a CSS selector.`;
-      this.dispatchEvent(new OfflineModeErrorEvent({ attribute: 'for', message }));
+      const message = `${attribute}=${quote(selector)} is ignored: it is not a CSS selector.`;
+      this.dispatchEvent(new OfflineModeErrorEvent({ attribute, message }));
       return undefined;
     }
   }

@@ -1,4 +1,4 @@
-import { isGatewayFailure } from '../../core/checks.js';
+import { isGatewayFailure } from '../../core/replies.js';
 import { outcomeOf, type Answer } from '../../core/outcome.js';
 import { REFUSED_HEADER } from '../../core/protocol.js';
 import { resolveUrl, withoutFragment } from '../../core/url-key.js';

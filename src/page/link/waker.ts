@@ -7,12 +7,13 @@ import type { Link } from './link.js';
 const KEEP_AWAKE = 12 * SECOND;
 const SHORTEST_SLEEP = 25;
 
-/** Wakes the worker at its deadlines, since its own timers stop, and when the page or the network returns. */
+/** Wakes the worker at its deadlines, since its own timers stop, when the page or the network returns, and when the person acts. */
 export class Waker {
   readonly #link: Link;
   readonly #signal: AbortSignal;
   #timer: number | undefined;
   #longestSleep = Infinity;
+  #awaitsCheck = false;
 
   constructor(link: Link, signal: AbortSignal) {
     this.#link = link;
@@ -21,6 +22,10 @@ export class Waker {
     for (const type of ['online', 'offline']) {
       addEventListener(type, () => void link.call('connectivity', this.#presence), { signal });
     }
+    addEventListener('click', () => this.#awaitsCheck && void link.call('act', undefined), {
+      capture: true,
+      signal,
+    });
     signal.addEventListener('abort', () => clearTimeout(this.#timer));
   }
 
@@ -30,7 +35,12 @@ export class Waker {
     await this.#link.call('wake', this.#presence);
   }
 
-  plan({ wakeAt, hiddenWakeAt = Infinity }: Snapshot, readonly: boolean, pollInterval: number): void {
+  plan(
+    { incident, wakeAt, hiddenWakeAt = Infinity }: Snapshot,
+    readonly: boolean,
+    pollInterval: number,
+  ): void {
+    this.#awaitsCheck = !!incident.probeAt;
     const idle = document.hidden ? Infinity : pollInterval;
     // A worker that has just woken lets writes through. Firefox also stops one in the middle of a slow response.
     this.#longestSleep = readonly || isFirefox() ? Math.min(KEEP_AWAKE, idle) : idle;

@@ -37,7 +37,7 @@ export class LocalAuthority {
         this.#publish();
       },
     }));
-    monitor.record.disabled = known.disabled;
+    monitor.record = { ...monitor.record, disabled: known.disabled };
     const adopt = (record: MonitorRecord | undefined): void => {
       if (record && record.polledUrl === statusUrl) monitor.record = record;
     };
@@ -55,7 +55,8 @@ export class LocalAuthority {
   async call(name: string): Promise<undefined> {
     await this.#loaded;
     const monitor = this.#monitor;
-    if (name === 'wake') {
+    if (name === 'act') monitor.act();
+    if (name === 'wake' || name === 'act') {
       // Tabs wake at the same deadline. The first to move tells the others that the check is made.
       if (monitor.record.polledAt) await sleep((Math.random() * SECOND) / 5);
       await Promise.all([monitor.wake(!document.hidden), monitor.proveProbe()]);

@@ -4,6 +4,12 @@ import { withoutFragment } from '../../core/url-key.js';
 const ASSET_INITIATORS = /^(link|script|css|img|image|use|input|other|early-hints)$/;
 const REQUEST_INITIATORS = /^(fetch|xmlhttprequest)$/;
 
+export interface ResourceListener {
+  assets(): void;
+  /** `startedAt` is given for one that got no answer at all, which the page itself may have aborted. */
+  failure(url: string, startedAt?: number): void;
+}
+
 /** How much of this document's timeline has been reported. It outlives a provider that Turbo replaces. */
 let reportedUpTo = -1;
 /** What stylesheets and modules pulled in. They stay in use through a swap, and are not loaded again. */
@@ -16,9 +22,9 @@ export class ResourceWatch {
   readonly #assets: Asset[] = [];
   readonly #failed = new Set<string>();
   readonly #observer = new PerformanceObserver((list) => this.#note(list.getEntries()));
-  readonly #listener: { assets(): void; failure(url: string): void };
+  readonly #listener: ResourceListener;
 
-  constructor(listener: { assets(): void; failure(url: string): void }, signal: AbortSignal) {
+  constructor(listener: ResourceListener, signal: AbortSignal) {
     this.#listener = listener;
     this.#observer.observe({ type: 'resource', buffered: true });
     signal.addEventListener('abort', () => this.#observer.disconnect());
@@ -38,12 +44,8 @@ export class ResourceWatch {
   }
 
   #note(entries: PerformanceEntry[]): void {
-    for (const {
-      name,
-      initiatorType,
-      responseStatus,
-      responseEnd,
-    } of entries as PerformanceResourceTiming[]) {
+    for (const entry of entries as PerformanceResourceTiming[]) {
+      const { name, initiatorType, responseStatus, startTime, responseEnd } = entry;
       const url = withoutFragment(name);
       if (responseStatus >= 400) this.#failed.add(url);
       if (responseEnd < this.#since || !url.startsWith('http')) continue;
@@ -56,7 +58,7 @@ export class ResourceWatch {
       }
       const failed = responseStatus >= 500 || responseStatus === 0;
       if (failed && REQUEST_INITIATORS.test(initiatorType) && url.startsWith(`${location.origin}/`))
-        this.#listener.failure(url);
+        this.#listener.failure(url, responseStatus ? undefined : Date.now() - performance.now() + startTime);
     }
   }
 }

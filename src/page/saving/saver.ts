@@ -2,7 +2,7 @@ import { MINUTE, SECOND } from '../../core/time.js';
 import type { Link } from '../link/link.js';
 import { whenLoaded } from '../platform/readiness.js';
 import { describe } from './describe.js';
-import { ResourceWatch } from './resource-watch.js';
+import { ResourceWatch, type ResourceListener } from './resource-watch.js';
 
 const LATE_ASSET_PAUSE = SECOND / 4;
 
@@ -14,7 +14,7 @@ export class Saver {
   #saved: Promise<unknown> | undefined;
   #timer: number | undefined;
 
-  constructor(link: Link, failure: (url: string) => void, signal: AbortSignal) {
+  constructor(link: Link, failure: ResourceListener['failure'], signal: AbortSignal) {
     this.#link = link;
     this.#signal = signal;
 

@@ -50,6 +50,7 @@ export function readPage(
     status: loaded?.responseStatus,
     asks: arrival === 'load' ? credentialOn(document, identity.user) : undefined,
     referrer: document.referrer,
+    prefetched: Reflect.get(loaded ?? {}, 'deliveryType') === 'navigational-prefetch',
     window: top === window ? (opener ? 'popup' : 'tab') : 'frame',
     controlled: !!(navigator as Partial<Navigator>).serviceWorker?.controller,
     session: undefined,

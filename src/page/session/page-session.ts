@@ -1,13 +1,20 @@
 import { isFirefox } from '../../core/engine.js';
-import { NORMAL } from '../../core/incident.js';
+import { mayInsist, NORMAL } from '../../core/incident.js';
 import type { Problem } from '../../core/problem.js';
-import { PROVIDER_TAG, type Announcement, type PageCalls, type Snapshot } from '../../core/protocol.js';
+import {
+  INSISTENCE,
+  PROVIDER_TAG,
+  type Announcement,
+  type PageCalls,
+  type Snapshot,
+} from '../../core/protocol.js';
 import type { Settings } from '../../core/settings.js';
 import { withoutFragment } from '../../core/url-key.js';
 import type { Entry } from '../drafts/draft.js';
 import { hasOtherTypist } from '../drafts/typists.js';
 import { watchSwaps } from '../frameworks/watch-swaps.js';
 import { Link } from '../link/link.js';
+import { rescueNavigations } from '../link/rescue.js';
 import { Waker } from '../link/waker.js';
 import { untilAnswered } from '../platform/until-answered.js';
 import { describeMarkup } from '../saving/describe.js';
@@ -60,6 +67,8 @@ export class PageSession {
   readonly #reported = new Set<string>();
   #page: Announcement;
   #announcing = 0;
+  /** Runs for as long as the person may write in spite of the incident. */
+  #insistence: number | undefined;
 
   constructor(provider: Element, manager: IncidentManager, listener: SessionListener) {
     this.#provider = provider;
@@ -88,7 +97,7 @@ export class PageSession {
       signal,
     );
     this.#waker = new Waker(this.link, signal);
-    this.#saver = new Saver(this.link, (url) => this.#failed(url), signal);
+    this.#saver = new Saver(this.link, (url, startedAt) => this.#failed(url, startedAt), signal);
     this.writing = new Writing(
       {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
@@ -116,6 +125,7 @@ export class PageSession {
       if (!href.startsWith(this.settings.scope)) void this.link.call('signOut', undefined);
     };
     watchSignOuts(settings, signingOut, signal);
+    rescueNavigations(signal);
     watchSwaps({ leaving: () => drafts.secure(), swapped: () => void this.#follow() }, signal);
     watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
@@ -132,6 +142,10 @@ export class PageSession {
 
   get settings(): Settings {
     return this.#page.settings;
+  }
+
+  get isCopy(): boolean {
+    return this.#page.copy;
   }
 
   get disabled(): boolean {
@@ -158,8 +172,28 @@ export class PageSession {
     else visitAnew();
   }
 
+  /** Goes past the kit: loads a copy's page, however long that takes, or sends what was refused. */
+  async insist(): Promise<void> {
+    await this.link.call('insist', undefined);
+    if (this.#page.copy) return this.reload();
+    this.#endInsistence();
+    this.#insistence = setTimeout(() => {
+      this.#endInsistence();
+      this.#receive(this.snapshot);
+    }, INSISTENCE);
+    this.#receive(this.snapshot);
+    // The guards unlock first.
+    setTimeout(() => this.writing.repeatRefused());
+  }
+
+  #endInsistence(): void {
+    clearTimeout(this.#insistence);
+    this.#insistence = undefined;
+  }
+
   stop(): void {
     this.#stopped.abort();
+    this.#endInsistence();
     const ofThisPage = {
       dataSavedAt: undefined,
       preloadedAt: undefined,
@@ -203,10 +237,10 @@ export class PageSession {
     return page;
   }
 
-  #failed(url: string): void {
+  #failed(url: string, startedAt?: number): void {
     // Where there is no worker, the kit's own checks are among the page's requests.
     if (url !== this.settings.probeUrl && url !== this.settings.statusUrl)
-      void this.link.call('trouble', undefined);
+      void this.link.call('trouble', startedAt ? { url, startedAt } : undefined);
   }
 
   #isStopped(): boolean {
@@ -240,6 +274,7 @@ export class PageSession {
     // What was typed in the incident's last moment has met it too.
     if (before.phase !== 'normal' && snapshot.incident.phase === 'normal') this.writing.drafts.read();
     this.snapshot = snapshot;
+    if (!mayInsist(snapshot.incident)) this.#endInsistence();
     if (snapshot.problem && snapshot.problem.message !== known) this.#report(snapshot.problem);
     if (snapshot.incident.phase !== 'normal') this.back = undefined;
     else if (before.phase !== 'normal')
@@ -249,7 +284,7 @@ export class PageSession {
     const { readonly } = this.#manager.state;
     this.writing.notice(readonly && !before.readonly);
     this.#listener.noticed();
-    this.#waker.plan(snapshot, readonly, this.settings.pollInterval);
+    this.#waker.plan(snapshot, readonly || !!this.#insistence, this.settings.pollInterval);
     if (snapshot.leaveFor) return leaveFor(withoutFragment(snapshot.leaveFor));
     if (snapshot.known === false && !this.#announcing) void this.announce('repeat');
   }
@@ -259,6 +294,7 @@ export class PageSession {
       savedAt: savedAtOf(this.#provider),
       language: this.#page.language,
       hasWorker: this.link.hasWorker,
+      insisting: !!this.#insistence,
     };
     this.#manager.mirror(stateOf(this.snapshot, page));
   }

@@ -6,7 +6,7 @@ import type { Snapshot } from '../../core/protocol.js';
 export interface OfflineModeState {
   readonly phase: Phase;
   readonly cause: Cause | undefined;
-  /** The phase is not `normal`, or the page is a copy. */
+  /** The page is a copy, or the phase is not `normal` and the person has not insisted. */
   readonly readonly: boolean;
   /** When the oldest of what it shows was saved: the copy itself, or saved data that the page was given. */
   readonly savedAt: number | undefined;
@@ -34,14 +34,14 @@ export const INITIAL_STATE: OfflineModeState = Object.freeze({
 /** @internal */
 export function stateOf(
   { incident, dataSavedAt, preloadedAt, disabled }: Snapshot,
-  page: { savedAt: number | undefined; language: string; hasWorker: boolean },
+  page: { savedAt: number | undefined; language: string; hasWorker: boolean; insisting: boolean },
 ): OfflineModeState {
   const { phase, cause, until, message, eta } = incident;
   const oldest = Math.min(page.savedAt ?? Infinity, dataSavedAt ?? Infinity);
   return {
     phase,
     cause,
-    readonly: phase !== 'normal' || page.savedAt !== undefined,
+    readonly: (phase !== 'normal' && !page.insisting) || page.savedAt !== undefined,
     savedAt: oldest < Infinity ? oldest : undefined,
     until,
     message: messageFor(message, page.language),

@@ -1,8 +1,8 @@
 import { PROBING_RETRY, SOCKET_EVENT, type SocketReport } from '../../core/socket-protocol.js';
 import type { Link } from '../link/link.js';
 
-/** The sockets that have given up. They outlive a provider that Turbo replaces. */
-export const stoppedSockets = new Set<SocketReport['socket']>();
+/** The sockets whose updates have stopped, with their last word. They outlive a provider that Turbo replaces. */
+export const stoppedSockets = new Map<SocketReport['socket'], SocketReport>();
 
 /** A dropped socket is often the first sign of an incident, so it retries only once that has been looked into. */
 export function watchSockets(link: Link, changed: () => void, signal: AbortSignal): void {
@@ -10,7 +10,7 @@ export function watchSockets(link: Link, changed: () => void, signal: AbortSigna
     const report = (event as CustomEvent<SocketReport>).detail;
     if (report.retry)
       report.checked = link.call(report.retry === PROBING_RETRY ? 'trouble' : 'suspect', undefined);
-    if (report.gaveUp) stoppedSockets.add(report.socket);
+    if (report.gaveUp) stoppedSockets.set(report.socket, report);
     if (report.gaveUp ?? stoppedSockets.delete(report.socket)) changed();
   };
   document.addEventListener(SOCKET_EVENT, heed, { signal });

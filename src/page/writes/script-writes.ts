@@ -1,4 +1,4 @@
-import { isGatewayFailure } from '../../core/checks.js';
+import { isGatewayFailure } from '../../core/replies.js';
 import { MINUTE, SECOND } from '../../core/time.js';
 import { submitButtonsOf } from '../controls/forms.js';
 import type { Verdict } from '../drafts/draft.js';

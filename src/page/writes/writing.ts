@@ -18,7 +18,9 @@ import { readTab, writeTab } from '../platform/tab-storage.js';
 import { navigationTiming } from '../session/arrival.js';
 import type { WriteHost } from './host.js';
 import { landingOf } from './landing.js';
+import { refuseLinks } from './link-writes.js';
 import { PageForms } from './page-forms.js';
+import { Presses } from './presses.js';
 import { ScriptWrites } from './script-writes.js';
 import { Submissions } from './submissions.js';
 
@@ -67,6 +69,7 @@ export class Writing {
   readonly #forms: PageForms;
   readonly #scripts: ScriptWrites;
   readonly #warning: LeaveWarning;
+  readonly #presses: Presses;
 
   constructor(host: WritingHost, signal: AbortSignal) {
     this.#host = host;
@@ -97,8 +100,15 @@ export class Writing {
       signal,
     );
     this.#warning = new LeaveWarning((tabGoesOn) => this.#wouldLose(tabGoesOn), signal);
+    this.#presses = new Presses(signal);
+    refuseLinks(
+      () => host.readonly() && host.settings(),
+      (link) => this.refuse(link),
+      signal,
+    );
     const writes: WriteHost = {
       ...host,
+      blocked: () => this.#blocked(),
       submissions: this.submissions,
       intent: (form, button) => intentOf(form, button, host.settings()),
       hushed: () => restorer.hush.on,
@@ -209,13 +219,18 @@ export class Writing {
       url,
       !byScript || navigator.userActivation.isActive || this.drafts.sheets.length > 0,
     );
-    this.#host.blocked();
+    this.#blocked();
   }
 
   /** A guard has stopped a control. */
   refuse(control: EventTarget): void {
     this.#scripts.refuseControl(control);
-    this.#host.blocked();
+    this.#presses.note(control);
+    this.#blocked();
+  }
+
+  repeatRefused(): void {
+    this.#presses.repeatRefused();
   }
 
   /** It may be a false alarm, so nothing ends yet. A user's text goes where the worker can wipe it. */
@@ -251,6 +266,11 @@ export class Writing {
     writeTab(SIGNING_OUT, undefined);
     const user = this.#host.user();
     if (!user || leaving !== checksum(user)) this.drafts.signedOut();
+  }
+
+  #blocked(): void {
+    this.#presses.noteRefusal();
+    this.#host.blocked();
   }
 
   #hide(): void {

@@ -5,7 +5,7 @@ import { state } from '../platform/state.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
 import type { Source } from './obtain-asset.js';
-import { isStillWanted } from './save-page.js';
+import { put } from './save-page.js';
 import { ageOf, type DataRecord } from './schema.js';
 import { stamp } from './stamp.js';
 import { acceptOf, variantOf } from './variants.js';
@@ -17,24 +17,24 @@ const carriesTheTime = (url: string): boolean =>
       (name === '_' && /^\d{13}$/.test(value)) || Math.abs(Number(value) - Date.now()) < MINUTE,
   );
 
-/** Resolves to whether it is stored. */
+/** Resolves to the reason if it is not stored. */
 export async function saveData(
   request: Request,
   captured: Capture,
   tenant: string,
   source: Source,
-): Promise<boolean> {
+): Promise<string | undefined> {
   const { store, user, preloaded } = source;
   const url = site.keyOf(request.url);
   const worthwhile = !!preloaded || (!carriesTheTime(url) && plans.isTenantsOwn(request, tenant));
-  if (!worthwhile || !consents(user, captured.headers)) return false;
+  if (!worthwhile || !consents(user, captured.headers)) return 'it is not to be kept';
   const accept = acceptOf(request.headers);
   const variant = variantOf(request.headers, captured.headers);
   const id = `${url} data ${JSON.stringify([tenant, accept, variant])}`;
   const previous = (await store.described(id)) as DataRecord | undefined;
   const isMarkup = isHtml(captured.headers);
-  // It is a sign-in or maintenance page in the place of the data.
-  if (previous && isMarkup && !isHtml(new Headers(previous.headers))) return false;
+  if (previous && isMarkup && !isHtml(new Headers(previous.headers)))
+    return 'it is a page in the place of data';
 
   const age = ageOf(Date.now(), !!preloaded, previous);
   const body = (isMarkup && (await stamp(captured, age.savedAt))) || captured.body;
@@ -52,6 +52,5 @@ export async function saveData(
   };
   // A copy is of no use to a later worker that does not know whose it is.
   state.flush();
-  const entry = { record, response: () => new Response(body, { headers }) };
-  return isStillWanted(source, tenant) && store.put([entry], site.settings.maxSize);
+  return put([{ record, response: () => new Response(body, { headers }) }], tenant, source);
 }

@@ -2,6 +2,7 @@ import type { Asset, Description } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import type { Capture } from '../platform/capture.js';
+import { isClosed } from '../platform/markup.js';
 import { keptHeaders } from '../platform/responses.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
@@ -10,9 +11,10 @@ import * as copies from './copies.js';
 import type { Source } from './obtain-asset.js';
 import { ageOf, pageId, type PageRecord } from './schema.js';
 import { stamp } from './stamp.js';
+import type { CopyStore, Entry } from './store.js';
 
 /** Whether something is still the owner's to save. It is asked last, for reading takes time. */
-export const isStillWanted = ({ user, store, signal }: Source, tenant: string): boolean =>
+const isStillWanted = ({ user, store, signal }: Source, tenant: string): boolean =>
   store === copies.shared || (copies.of(user) === store && plans.looksAfter({ tenant }) && !signal?.aborted);
 
 /** Stores a page with its assets, as one. Resolves to the reason if it does not. */
@@ -32,6 +34,8 @@ export async function savePage(
   // Nobody has seen this version, so an older copy that is whole is worth more.
   if (missing && !document) return `it needs ${missing}, which failed`;
   const previous = (await store.described(pageId(url))) as PageRecord | undefined;
+  if (await isCutShort(captured, previous, store))
+    return 'it stops before </body>, so its earlier copy is kept';
   const entered = document?.shown?.url === href && document.state.redirectedFrom;
   const record: PageRecord = {
     kind: 'page',
@@ -46,8 +50,25 @@ export async function savePage(
     ...ageOf(savedAt, !!preloaded, previous),
   };
   entries.push({ record, response: () => new Response(body, { headers: keptHeaders(captured.headers) }) });
-  if (!isStillWanted(source, tenant)) return 'its user has changed, or its tenant is disabled';
-  return (await store.put(entries, site.settings.maxSize)) ? undefined : 'storage is full or denied';
+  return put(entries, tenant, source);
+}
+
+/** Resolves to the reason if they are not stored. */
+export async function put(entries: Entry[], tenant: string, source: Source): Promise<string | undefined> {
+  if (isStillWanted(source, tenant) && (await source.store.put(entries, site.settings.maxSize)))
+    return undefined;
+  if (!plans.looksAfter({ tenant })) return 'its tenant is disabled';
+  return isStillWanted(source, tenant) ? 'storage is full or denied' : 'its user has changed, or may have';
+}
+
+/** Whether a page stops short of where its last copy ended. */
+async function isCutShort(
+  { body }: Capture,
+  previous: PageRecord | undefined,
+  store: CopyStore,
+): Promise<boolean> {
+  if (!previous || isClosed(await body.slice(-4096).text()) || isClosed(await body.text())) return false;
+  return isClosed((await (await store.bodyOf(previous))?.text()) ?? '');
 }
 
 /** Adds what a page loaded after it was saved, such as a lazy image. */
@@ -57,9 +78,9 @@ export async function saveLaterAssets(document: OpenDocument, assets: Asset[]): 
   if (!savedAs || !store) return;
   const { ids, entries } = await collectAssets(assets, { store, user, document });
   const record = await store.record(pageId(savedAs));
-  if (record?.kind !== 'page' || !isStillWanted({ user, store }, record.tenant)) return;
+  if (record?.kind !== 'page') return;
   // A page that swaps images all day keeps its first assets and its latest.
   const all = [...new Set([...record.assets, ...ids])];
   all.splice(MOST_ASSETS / 2, all.length - MOST_ASSETS);
-  await store.put([...entries, { record: { ...record, assets: all } }], site.settings.maxSize);
+  await put([...entries, { record: { ...record, assets: all } }], record.tenant, { user, store });
 }

@@ -41,6 +41,8 @@ export interface DocumentState {
   redirected?: boolean | undefined;
   /** What it first asked for, if that was a page whose redirect the worker saw. */
   redirectedFrom?: string | undefined;
+  /** The person has chosen to wait for it, however long that takes. */
+  insisted?: boolean | undefined;
   /** The last markup that it fetched, unless it has written since. */
   swap?: Seen | undefined;
   /** A framework was handed a copy, whose assets load before it can announce itself. */
@@ -54,6 +56,7 @@ export type DocumentEvent =
   | { is: 'fetched copy' }
   | { is: 'wrote'; at: number }
   | { is: 'announced'; page: Announcement; current: boolean; stillSignedIn: boolean }
+  | { is: 'insisted' }
   | { is: 'foreign' }
   | { is: 'given data'; savedAt: number }
   | { is: 'outage over' }
@@ -71,7 +74,14 @@ export function navigating(
 ): DocumentState {
   const redirectedFrom =
     earlier?.answer?.status === 0 ? (earlier.redirectedFrom ?? earlier.answer.url) : undefined;
-  return { content: { kind: 'loading' }, askedAt, byWrite, redirected: !!earlier, redirectedFrom };
+  return {
+    content: { kind: 'loading' },
+    askedAt,
+    byWrite,
+    redirected: !!earlier,
+    redirectedFrom,
+    insisted: earlier?.insisted,
+  };
 }
 
 /** The response that brought what a page has just announced. */
@@ -140,6 +150,8 @@ export function documentAfter(state: DocumentState, event: DocumentEvent): Docum
       const way = page.arrival === 'swap' && { redirected: false, redirectedFrom: undefined, byWrite: false };
       return { ...state, ...way, content, expectsCopy: false };
     }
+    case 'insisted':
+      return { ...state, insisted: true };
     case 'foreign':
       return { ...state, content: { kind: 'foreign' } };
     case 'given data':

@@ -3,7 +3,7 @@ import { withoutFragment } from '../../core/url-key.js';
 import { openClients } from '../platform/scope.js';
 import { lasting } from '../platform/state.js';
 import { navigating, type DocumentState, type Shown } from './document-state.js';
-import { OpenDocument } from './open-document.js';
+import { OpenDocument, prefetchId } from './open-document.js';
 
 // The site's documents, by the browser's ids.
 
@@ -51,6 +51,25 @@ export function open(id: string, askedAt?: number, byWrite?: boolean): OpenDocum
   const silent = all().filter(({ shown }) => !shown);
   for (const oldest of silent.slice(0, -MOST_SILENT)) byId.delete(oldest.id);
   return opened;
+}
+
+/** The same for a request. Each prefetch is a new one, whatever was prefetched at its address before. */
+export function openFor(
+  { resultingClientId: id, request: { url } }: FetchEvent,
+  askedAt: number,
+): OpenDocument {
+  if (!id) byId.delete(prefetchId(url));
+  return open(id || prefetchId(url), askedAt);
+}
+
+/** What the worker saw of a prefetch belongs to the page that is made of it. */
+export function adoptPrefetch(id: string, url: string): OpenDocument | undefined {
+  const document = get(prefetchId(url));
+  if (!document) return undefined;
+  byId.delete(document.id);
+  document.rename(id);
+  byId.set(id, document);
+  return document;
 }
 
 /** The pages that may have made a request. Only Chromium names it for a navigation. */

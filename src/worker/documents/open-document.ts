@@ -1,4 +1,5 @@
 import { MINUTE, SECOND } from '../../core/time.js';
+import { withoutFragment } from '../../core/url-key.js';
 import type { Capture } from '../platform/capture.js';
 import {
   documentAfter,
@@ -7,11 +8,18 @@ import {
   type DocumentState,
   type Shown,
 } from './document-state.js';
+import { Fetches } from './fetches.js';
 
 /** The name under which a document holds the response that made it. */
 export const OWN_MARKUP = 'document';
 
 const LONGEST_STREAK = 50;
+/** Chromium keeps a prefetched page this long. */
+const PREFETCH_LIFETIME = 5 * MINUTE;
+
+/** Stands for the id of a page that is prefetched, and so has none yet. */
+export const prefetchId = (url: string): string => `prefetch ${withoutFragment(url)}`;
+const isPrefetchId = (id: string): boolean => id.startsWith('prefetch ');
 
 /** One document, from the request that makes it: its state, and what waits on it in memory. */
 export class OpenDocument {
@@ -21,6 +29,9 @@ export class OpenDocument {
   readonly saving = new Promise<void>((resolve) => (this.#awaited.saving = resolve));
   /** Aborts once the document is gone. Chromium would let the requests made for it run on. */
   readonly closed = new AbortController();
+  /** The script's requests that the worker is waiting on. */
+  readonly fetches = new Fetches();
+  #id: string;
   #state: DocumentState;
   #hasSpoken = false;
   /** Live responses wait here until the page says whose they are and which of them it uses. */
@@ -28,13 +39,23 @@ export class OpenDocument {
   readonly #served = new Map<string, { count: number; at: number }>();
 
   constructor(
-    readonly id: string,
+    id: string,
     state: DocumentState,
     private readonly changed: () => void,
   ) {
+    this.#id = id;
     this.#state = state;
     this.#hasSpoken = !!this.shown;
     if (this.#hasSpoken) this.#awaited.announced?.();
+  }
+
+  get id(): string {
+    return this.#id;
+  }
+
+  /** A prefetched page gets its id only when it is opened. */
+  rename(id: string): void {
+    this.#id = id;
   }
 
   get state(): DocumentState {
@@ -51,7 +72,11 @@ export class OpenDocument {
 
   /** It is on its way, and may be about to name another user or tenant. */
   get isArriving(): boolean {
-    return this.#state.content.kind === 'loading' && performance.now() - this.#openedAt < 2 * SECOND;
+    return (
+      this.#state.content.kind === 'loading' &&
+      !isPrefetchId(this.#id) &&
+      performance.now() - this.#openedAt < 2 * SECOND
+    );
   }
 
   /** A copy is known from the moment it is served, which is before the browser lists it. */
@@ -78,7 +103,10 @@ export class OpenDocument {
 
   hold(name: string, capture: Promise<Capture | undefined>): void {
     this.#held.set(name, capture);
-    setTimeout(() => this.#held.get(name) === capture && this.#held.delete(name), MINUTE);
+    setTimeout(
+      () => this.#held.get(name) === capture && this.#held.delete(name),
+      isPrefetchId(this.#id) ? PREFETCH_LIFETIME : MINUTE,
+    );
   }
 
   take(name: string): Promise<Capture | undefined> | undefined {

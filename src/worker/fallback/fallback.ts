@@ -36,7 +36,8 @@ export async function fallbackPage(
     language: site.language,
     incident: incidents.monitor.incident,
     pages: await copies.listPages(owner.state.user),
-    home: isNotice ? scope : undefined,
+    isNotice,
+    address: isNotice ? scope : document.state.redirectedFrom,
     signedOut,
     outcome,
   });

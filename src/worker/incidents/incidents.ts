@@ -1,20 +1,28 @@
-import { probe } from '../../core/checks.js';
-import { isDetected } from '../../core/incident.js';
+import { frontsOf } from '../../core/backend-checks.js';
+import { checksum } from '../../core/checksum.js';
+import { isDeclared, isDetected, isFailure } from '../../core/incident.js';
 import { liveMonitor } from '../../core/live-monitor.js';
-import { NO_RECORD, type MonitorRecord } from '../../core/monitor.js';
+import { NO_RECORD, type Monitor, type MonitorRecord } from '../../core/monitor.js';
+import { replyOf, type Reply } from '../../core/replies.js';
 import { SECOND, within } from '../../core/time.js';
+import * as copies from '../copies/copies.js';
+import { pageId } from '../copies/schema.js';
 import { changed, changes } from '../platform/changes.js';
+import { mayBeStatic } from '../platform/responses.js';
+import { PATIENCE } from '../platform/scope.js';
 import { lasting } from '../platform/state.js';
 import * as site from '../site/site.js';
+import { tryPage } from './trials.js';
 
 // The one authority on incidents. It turns what happens to requests into evidence for the monitor.
 
 /** What a page last said of the network. A worker gets no `online` events of its own. */
 let pageOnline = true;
 
-export const monitor = liveMonitor({
+export const monitor: Monitor = liveMonitor({
   settings: () => site.settings,
   online: () => navigator.onLine && pageOnline,
+  tryPage: (choose, waiting) => tryPage(choose, waiting, monitor.incident.failing ?? []),
   changed(record) {
     if (site.isConfigured && !record.disabled) store(record);
     changed('incident');
@@ -30,13 +38,26 @@ export function hearOfNetwork(online: boolean): void {
 /** Whether copies come first. */
 export const isDown = (): boolean => monitor.incident.phase !== 'normal';
 
-/** The same, after making sure of an incident that nobody has watched for a while. */
-export async function stillDown(): Promise<boolean> {
+/** The same, after making sure of an incident that nobody has watched for a while, or that the person runs into. */
+export async function stillDown(byPerson = false): Promise<boolean> {
+  const worthWaiting = monitor.probeIsDue || !monitor.incident.hangs;
+  if (byPerson) monitor.act();
   if (monitor.stale) await monitor.reconfirm();
-  // No page was open to probe. A server that is back answers quickly.
-  else if (monitor.probeIsDue) await within(SECOND / 4, monitor.wake());
+  // A server that is back answers quickly.
+  else if (monitor.probeIsDue && worthWaiting) await within(SECOND / 4, monitor.wake());
   return isDown();
 }
+
+/** Whether asking would only cost the timeout. Nothing else checks that in a declared incident. */
+export function isKnownToHang(): boolean {
+  const { incident } = monitor;
+  if (incident.hangs && isDeclared(incident)) void monitor.probeUnlessUnderWay();
+  return !!incident.hangs;
+}
+
+/** Whether an answer is one of the outage's errors, and so is not for showing. */
+export const explains = (response: Response): boolean =>
+  isDown() && isFailure(monitor.incident, replyOf(response));
 
 /** Whether the server itself has been seen to fail. In a declared incident it may still work. */
 export const isFailing = (): boolean => isDetected(monitor.incident);
@@ -44,15 +65,48 @@ export const isFailing = (): boolean => isDetected(monitor.incident);
 /** A quick look before a request that the worker cannot watch. Silence counts against the server only in an incident. */
 export async function seemsToAnswer(): Promise<boolean> {
   if (isFailing() && !monitor.stale) return false;
-  if (monitor.incident.phase === 'incident') return !!(await within(SECOND / 2, probe(site.settings)));
-  await within(SECOND / 2, monitor.hint());
-  return !isFailing();
+  const wasDown = monitor.incident.phase === 'incident';
+  const answers = await within(SECOND / 2, monitor.probe());
+  return wasDown ? !!answers : !isFailing();
 }
 
 /** After a failure: resolves as soon as it is known whether there is an outage. */
 export async function investigate(): Promise<boolean> {
   await untilIncident(Promise.all([monitor.suspect(), monitor.trouble()]));
   return isDown();
+}
+
+/** Only a page that has a copy is known to have worked. Resolves to whether this one has. */
+export async function noteFailure(url: string, reply: Reply): Promise<boolean> {
+  const key = site.keyOf(url);
+  const worked = !!(await within(PATIENCE, copies.store.described(pageId(key))));
+  if (worked || monitor.incident.phase === 'incident')
+    monitor.see({ by: 'person', page: checksum(key), reply });
+  return worked;
+}
+
+export function noteSuccess(request: Request, response: Response, took: number, insisted: boolean): void {
+  const key = site.keyOf(request.url);
+  const isStatic =
+    !insisted && (frontsOf(site.settings).includes(checksum(key)) || mayBeStatic(request, response.headers));
+  const slow = took > site.settings.timeout ? took : undefined;
+  monitor.see(
+    { by: 'person', page: checksum(key), reply: response.status, slow, static: isStatic },
+    insisted,
+  );
+}
+
+const tryOthersThan = (url: string): Promise<boolean | undefined> =>
+  monitor.backend.tryOthers(checksum(site.keyOf(url)));
+
+/** A page has failed. Resolves to whether the rest of the site works, or to nothing if no other page can tell. */
+export async function judge(url: string, reply: Reply): Promise<boolean | undefined> {
+  // What a 404 means depends on the probe.
+  if (reply === 404) await investigate();
+  const worked = await noteFailure(url, reply);
+  if (reply !== 404) await investigate();
+  if (isDown()) return false;
+  return reply === 404 && !worked ? undefined : tryOthersThan(url);
 }
 
 /** The result of `work`, or `undefined` as soon as there is an incident. */
@@ -72,24 +126,31 @@ export function untilIncident<T>(work: Promise<T>): Promise<T | undefined> {
 }
 
 /**
- * Waits for a response, and looks into silence meanwhile. Gives `undefined` once there is an
- * incident, or at `timeout` unless the probe has shown that the server is only slow.
+ * Waits for a response, and looks into silence meanwhile. Gives `undefined` once there is an incident, or
+ * when patience ends with no sign that the server works. For the person's own `page`, the probe is not sign enough.
  */
-export async function watch(attempt: Promise<Response>): Promise<Response | undefined> {
-  const { timeout } = site.settings;
-  const step = Math.min(SECOND / 2, timeout / 4);
+export async function watch(
+  attempt: Promise<Response>,
+  page?: string | false,
+): Promise<Response | undefined> {
+  const step = Math.min(SECOND / 2, site.settings.timeout / 4);
   const quick = await within(step, attempt);
   if (quick) return quick;
 
   const outcome = untilIncident(attempt).then((response) => ({ response }));
   void monitor.suspect();
-  let settled = await within(step, outcome);
-  if (!settled) {
-    const probed = { answered: false };
-    const patience = timeout - 2 * step + monitor.probeWait;
-    void monitor.trouble().then((answered) => (probed.answered = answered));
-    settled = await within(patience, outcome);
-    if (probed.answered) settled = await outcome;
-  }
-  return settled?.response;
+  const { patience, incident } = monitor;
+  const pause = Math.max(step, (incident.patience ?? 0) / 3);
+  let settled = await within(pause, outcome);
+  if (settled) return settled.response;
+
+  const probed = { answered: false };
+  const left = patience - step - pause + monitor.probeWait;
+  void monitor.trouble().then((answered) => (probed.answered = answered));
+  settled = await within(left, outcome);
+  if (!settled && page) await noteFailure(page, 'silence');
+  if (settled || !probed.answered) return settled?.response;
+  const works = !page || (await Promise.race([outcome, tryOthersThan(page)]));
+  // With no other page to try, a probe that gets a page of its own is the best sign there is.
+  return (works ?? monitor.incident.usualProbe === 200) ? (await outcome).response : undefined;
 }

@@ -19,7 +19,10 @@ import { publish } from './snapshots.js';
 
 /** Takes in what a page says of itself: its settings, its user, and whether it is a copy. */
 export async function hearAnnouncement(page: Announcement, { id }: Client): Promise<void> {
-  const document = documents.get(id) ?? documents.open(id);
+  const document =
+    documents.get(id) ??
+    (page.prefetched ? documents.adoptPrefetch(id, page.url) : undefined) ??
+    documents.open(id);
   const current = isCurrent(document.state, page, trailTo(id)?.status) ?? (await monitor.trouble());
   const speaksForSite = current && page.window !== 'frame' && !page.disabled;
   if (speaksForSite || (!page.copy && !site.isConfigured)) site.configure(page);

@@ -8,6 +8,8 @@ import { channel } from '../documents/channel.js';
 import * as documents from '../documents/documents.js';
 import { renewFallback } from '../fallback/fallback.js';
 import { hearOfNetwork, investigate, isDown, monitor } from '../incidents/incidents.js';
+import { insist } from '../incidents/insistence.js';
+import { followIncident, switched } from '../incidents/navigation-preload.js';
 import * as owner from '../owner/owner.js';
 import { PATIENCE } from '../platform/scope.js';
 import { state } from '../platform/state.js';
@@ -30,7 +32,14 @@ const calls: Handlers<WorkerCalls, Client> = {
   retire: () => switchOff(false),
   suspect: () => monitor.suspect(),
   check: () => monitor.check(),
-  trouble: async () => void (await investigate()),
+  insist: (_, { id }) => insist(id),
+  async act() {
+    monitor.act();
+    await monitor.wake();
+  },
+  async trouble(request, { id }) {
+    if (!request || !documents.get(id)?.fetches.giveUp(request.url, request.startedAt)) await investigate();
+  },
   async connectivity({ online }) {
     hearOfNetwork(online);
     await monitor.hint();
@@ -88,7 +97,8 @@ export async function receive(data: unknown, client: Client): Promise<void> {
   const heeded = site.retirement ? { retire } : site.isDormant() ? { retire, announce, signOut } : calls;
   await channel.receive(data, client, heeded, async () => {
     await site.loaded;
-    await (site.retirement ?? within(PATIENCE, state.written));
+    followIncident();
+    await (site.retirement ?? within(PATIENCE, Promise.all([state.written, switched])));
     inform(client);
   });
   // What the message has started keeps the worker running.

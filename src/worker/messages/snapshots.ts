@@ -3,6 +3,7 @@ import type { Snapshot } from '../../core/protocol.js';
 import { channel } from '../documents/channel.js';
 import type { Shown } from '../documents/document-state.js';
 import * as documents from '../documents/documents.js';
+import { wordingOf } from '../fallback/wording.js';
 import { isDown, monitor } from '../incidents/incidents.js';
 import * as owner from '../owner/owner.js';
 import { NO_OWNER, type Ownership } from '../owner/ownership.js';
@@ -53,6 +54,7 @@ function snapshotFor(id: string): Snapshot {
     outcomes: outcomes.byId(),
     answers: trailTo(id)?.submission.id,
     setbacks: outcomes.setbacks,
+    wording: shown?.kind === 'fallback' ? wordingOf(monitor.incident, site.language) : undefined,
   };
 }
 

@@ -30,7 +30,10 @@ export async function saveView(client: Client, document: OpenDocument, live: Des
   const swapped = unsaved === 'swap' || unsaved === 'part';
   const held = document.take(swapped ? site.keyOf(href) : OWN_MARKUP);
   const again = !held && (await mayFetchAgain(document, shown));
-  const captured = await (again ? fetchPage(href, site.settings).catch(() => undefined) : held);
+  const captured = await (again ? fetchPage(href, site.settings) : held)?.catch((error: unknown) => {
+    // Any other failure is the network's, and the person has seen that.
+    if (error instanceof RangeError) advise(error.message);
+  });
   // To a boosted link, a server may answer with only a part of the page.
   if (!captured || (swapped && !(await isDocument(captured)))) return;
   if (!consents(user, captured.headers))

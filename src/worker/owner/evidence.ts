@@ -1,4 +1,4 @@
-import { isSignInPath, type Credential } from '../../core/outcome.js';
+import { isOutagePage, isSignInPath, type Credential } from '../../core/outcome.js';
 import type { Announcement } from '../../core/protocol.js';
 import { hasSignOutWord } from '../../core/sign-out.js';
 import { lastSegment } from '../../core/url-key.js';
@@ -10,8 +10,6 @@ import type { Evidence, Finding, Place } from './ownership.js';
 // The words for signing out are in `core/sign-out.ts`, because pages need them too.
 
 const SIGN_IN_PAGE = /^(?:wp-)?(?:log|sign)[-_]?(?:in|on)(?:[-_]check|\.\w+)?$/i;
-const SESSION_OVER =
-  /(^|[/_.-])(session)?(expired|timed?[-_]?out|(log(ged)?|sign(ed)?)[-_]?(in|out|off))($|[/_.-])/i;
 const SIGN_IN_HINT = /(^|[/_.-])(callback|magic)($|[/_.-])/i;
 const USER_SWITCH =
   /(^|[/_.?&=-])((un)?impersonat\w+|become|masquerade|hijack|switch[-_]?(to[-_]?)?user|(log|sign)[-_]?in[-_]?as)($|[/_.&=-])/i;
@@ -33,9 +31,6 @@ export const linkMaySignIn = (url: string, { type }: Pick<Response, 'type'>): bo
 
 /** Files are often kept on another host, so a redirect there is no trip to a sign-in page. */
 export const leadsToFile = (url: string): boolean => FILE.test(url.slice(new URL(url).origin.length));
-
-/** Whether a URL that the server has redirected to says that the session is over. */
-export const endsSession = (url: string): boolean => SESSION_OVER.test(new URL(url).pathname);
 
 /** Whether the answer to a saved URL suggests that the session has changed. */
 export const turnsAway = ({ status, redirected, type, headers }: Response): boolean =>
@@ -85,6 +80,7 @@ export function evidenceOf(page: Announcement, known: Circumstances): Evidence |
   const { user, copy, arrival, window, settings, url, asks } = page;
   const { at, current, shared, redirected, indirect, earlierUser, owner, trusted } = known;
   if (copy || window === 'frame' || (shared && (user || owner))) return undefined;
+  if (redirected && !user && isOutagePage(url)) return undefined;
   // A tab that a link opened keeps its opener for good, so a popup may take over where nobody is the owner.
   const leads = window === 'tab' || (!!user && !(owner && trusted));
   if (current && leads && user !== undefined && (arrival !== 'change' || user !== earlierUser)) {

@@ -15,14 +15,23 @@ export const isDocument = async ({ body }: Capture): Promise<boolean> =>
   /<(!doctype|html|head)[\s>]/i.test(await body.slice(0, 4096).text());
 
 /** Reads a response that nobody else needs. Rejects if it is too large, or never ends. */
-export async function read(response: Response, { maxSize }: Settings, abort?: AbortSignal): Promise<Capture> {
+export async function read(
+  response: Response,
+  { maxSize }: Settings,
+  abort?: AbortSignal,
+  onPart?: (part: BlobPart) => void,
+): Promise<Capture> {
   const redirected = response.redirected && !variesByAll(response.headers) ? response.clone() : undefined;
   const signal = AbortSignal.any([AbortSignal.timeout(2 * MINUTE), ...(abort ? [abort] : [])]);
   try {
-    return { headers: response.headers, body: await readBody(response, maxSize / 4, signal), redirected };
+    return {
+      headers: response.headers,
+      body: await readBody(response, maxSize / 4, signal, onPart),
+      redirected,
+    };
   } catch (error) {
     discard(redirected);
-    throw error;
+    throw error instanceof RangeError ? new RangeError(`${error.message}, a quarter of "max-size"`) : error;
   }
 }
 
@@ -34,6 +43,25 @@ export async function capture(
 ): Promise<Capture | undefined> {
   if (!isWhole(response) || Number(response.headers.get('content-length')) > settings.maxSize / 4) return;
   return read(response.clone(), settings, abort).catch(() => undefined);
+}
+
+/** A page on its way in. */
+export interface Reading {
+  /** Rejects with the reason if it cannot be kept. */
+  whole: Promise<Capture>;
+  parts: BlobPart[];
+  lastPartAt: number;
+}
+
+/** The same as `capture` for a page, whose progress and failure matter too. */
+export function readAlong(response: Response, settings: Settings, abort: AbortSignal): Reading {
+  const whole = read(response.clone(), settings, abort, (part) => {
+    reading.parts.push(part);
+    reading.lastPartAt = performance.now();
+  });
+  const reading: Reading = { whole, parts: [], lastPartAt: performance.now() };
+  whole.catch(() => undefined);
+  return reading;
 }
 
 /** A `fetch` that never rejects: a network error is `Response.error()`. */

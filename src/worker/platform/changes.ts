@@ -1,6 +1,7 @@
 import { TypedEventTarget } from 'typescript-event-target';
 
-type Change = 'incident' | 'owner' | 'outcomes' | 'preload';
+/** `storage` is the browser clearing it, or ending this worker. */
+type Change = 'incident' | 'owner' | 'outcomes' | 'preload' | 'storage';
 
 /** How a part reaches those that it may not import. `wiring.ts` says what follows from each change. */
 export const changes = new TypedEventTarget<Record<Change, Event>>();

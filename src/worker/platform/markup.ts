@@ -17,3 +17,14 @@ export const providerIn = (markup: string): string | undefined =>
 /** The tag's `user` as it is written, with any character references still in it. */
 export const userIn = (provider: string): string | undefined =>
   /\suser\s*=\s*(?:"([^"]*)|'([^']*)|([^\s"']*))/i.exec(provider)?.slice(1).join('').trim();
+
+/** What a person can see of a page that has stopped short. */
+export function shownSoFar(markup: string): 'nothing' | 'text' | 'fields' {
+  if (/<(input|textarea|select)\b|contenteditable/i.test(markup)) return 'fields';
+  return /\S/.test(markup.replace(/<(script|style|title)\b[^]*?(<\/\1[^>]*>?|$)|<[^>]*>?/gi, ''))
+    ? 'text'
+    : 'nothing';
+}
+
+/** Whether a page has the end tags that most have. A server that crashes half way may still end its answer cleanly. */
+export const isClosed = (markup: string): boolean => /<\/(html|body)\b/i.test(markup);

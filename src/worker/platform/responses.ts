@@ -1,9 +1,11 @@
+import { isChallenge } from '../../core/replies.js';
 import { redirectsByScript } from '../frameworks/index.js';
 
 // What a response's status and headers say about saving it.
 
 /** A network error is `Response.error()`, whose status is 0 like that of an opaque response. */
-export const hasFailed = (response: Response): boolean => response.type === 'error' || response.status >= 500;
+export const hasFailed = ({ type, status, headers }: Response): boolean =>
+  type === 'error' || (status >= 500 && !isChallenge(headers));
 
 const NEVER_SAVED = /^(audio|video|multipart)\/|event-stream|nd-?json|json-?(seq|l)|stream\+json|grpc/;
 
@@ -23,7 +25,8 @@ export const charsetOf = (headers: Headers, html: ArrayBuffer): string | undefin
   )?.[1];
 
 /** The server says that this user may not have it, or that nobody may. */
-export const isDenied = ({ status }: Response): boolean => status === 401 || status === 403 || status === 410;
+export const isDenied = ({ status, headers }: Response): boolean =>
+  [401, 403, 410].includes(status) && !isChallenge(headers);
 
 export const forbidsHttpCache = (headers: Headers): boolean =>
   /no-store/i.test(headers.get('cache-control') ?? '');
@@ -49,10 +52,21 @@ export const isShared = (headers: Headers): boolean =>
     /\b(hit|stale)\b/i.test(headers.get(name) ?? ''),
   );
 
+/** Whether it may have come from a file or a cache, with no backend behind it. */
+export function mayBeStatic({ cache }: Request, headers: Headers): boolean {
+  const control = headers.get('cache-control');
+  if (forbidsHttpCache(headers)) return isShared(headers);
+  const lasts = control
+    ? /max-age=[1-9]/i.test(control) && !/no-cache/i.test(control)
+    : headers.has('last-modified');
+  return lasts || cache === 'force-cache' || isShared(headers);
+}
+
 /** Whether a response is a complete document, as opposed to an error, a part, a download or a stream. */
 export const isWhole = ({ status, headers }: Response): boolean =>
   status === 200 &&
   !redirectsByScript(headers) &&
+  !isChallenge(headers) &&
   !isAttachment(headers) &&
   !NEVER_SAVED.test(mediaType(headers));
 

@@ -1,4 +1,5 @@
 import { StateStore } from '../../core/state-store.js';
+import { changed } from './changes.js';
 import { worker } from './scope.js';
 
 /** The few records that outlive the worker. */
@@ -12,7 +13,7 @@ export function lasting<T>(name: string, restore: (stored?: T) => void): (value:
 }
 
 export async function restoreState(): Promise<void> {
-  state = new StateStore(worker.registration.scope);
+  state = new StateStore(worker.registration.scope, () => changed('storage'));
   const stored = await state.load();
   for (const [name, restore] of restorers) restore(stored[name] as never);
 }

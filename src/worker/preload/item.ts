@@ -1,6 +1,7 @@
 import { matchesUrl } from '../../core/patterns.js';
 import type { Description } from '../../core/protocol.js';
 import { discard } from '../../core/read-body.js';
+import { isError, replyOf } from '../../core/replies.js';
 import { isSignOut } from '../../core/sign-out.js';
 import { MINUTE } from '../../core/time.js';
 import * as copies from '../copies/copies.js';
@@ -12,15 +13,7 @@ import * as documents from '../documents/documents.js';
 import * as incidents from '../incidents/incidents.js';
 import * as owner from '../owner/owner.js';
 import { attempt, BACKGROUND_HEADERS as headers, read, type Capture } from '../platform/capture.js';
-import {
-  consents,
-  hasFailed,
-  isDenied,
-  isHtml,
-  isWhole,
-  mediaType,
-  syntaxOf,
-} from '../platform/responses.js';
+import { consents, isDenied, isHtml, isWhole, mediaType, syntaxOf } from '../platform/responses.js';
 import * as inquiry from '../session/inquiry.js';
 import { answersFor, type Item, type Plan } from '../site/plans.js';
 import * as site from '../site/site.js';
@@ -66,8 +59,9 @@ export async function preload(item: Item, run: Run): Promise<boolean> {
   const source = { store, user, signal, preloaded };
   if (!isHtml(captured.headers)) {
     await checkType(item, captured);
-    if (await saveData(new Request(placeOf(item)), captured, plan.tenant, source)) return true;
-    throw new Error('storage is full or denied');
+    const refusal = await saveData(new Request(placeOf(item)), captured, plan.tenant, source);
+    if (refusal) throw new Error(refusal);
+    return true;
   }
   const page = await describe(url, captured);
   if (!page || !answers()) return false;
@@ -89,7 +83,7 @@ async function fetchItem(url: string, run: Run): Promise<Capture> {
   if (isWhole(response) && consents(run.user, response.headers)) return read(response, site.settings, signal);
 
   discard(response);
-  if (hasFailed(response) && !run.signal.aborted) await incidents.investigate();
+  if (isError(replyOf(response)) && !run.signal.aborted) await incidents.investigate();
   const { store } = copies;
   const saved = await store.recordsOf(site.keyOf(url));
   if (saved.length && (status === 401 || type === 'opaqueredirect')) await (run.inquiry ??= inquiry.ask());

@@ -25,10 +25,7 @@ export function takeReturn({ url }: Request): Return | undefined {
   return found;
 }
 
-/**
- * Does what the browser would have done. A page may send `Clear-Site-Data`, and an image may redirect to a
- * host that the worker's own CSP forbids.
- */
+/** Does what the browser would have done. An image may redirect to a host that the worker's own CSP forbids. */
 export async function decline(request: Request): Promise<Response> {
   if (request.mode === 'navigate') return handBack(request);
   return fetch(request).catch(() => (request.mode === 'no-cors' ? handBack(request) : Response.error()));

@@ -26,7 +26,7 @@ export function answerAsset(event: FetchEvent, document: OpenDocument): Promise<
 
 async function watchLive(event: FetchEvent, document: OpenDocument, url: string): Promise<Response> {
   const { request } = event;
-  const exchange = new Exchange(request, false);
+  const exchange = new Exchange(event, false);
   const response = await exchange.response;
   // It may have been redirected to another host.
   if (response.type === 'error' && !request.signal.aborted) return handBack(request);
@@ -46,7 +46,7 @@ async function copyFirst(event: FetchEvent, document: OpenDocument, url: string)
   if (url === `${location.origin}/favicon.ico` && incidents.isDown()) return Response.error();
   if (!isOwn(url)) return handBack(request);
 
-  const exchange = new Exchange(request, true);
+  const exchange = new Exchange(event, true);
   // One missing script on a hung server must not keep the whole page from showing.
   const hopeless = incidents.monitor.incident.phase === 'incident';
   const response = await (hopeless ? within(site.settings.timeout, exchange.response) : exchange.response);

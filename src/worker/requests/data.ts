@@ -7,7 +7,7 @@ import type { OpenDocument } from '../documents/open-document.js';
 import { frameworkOf, visitOf } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
 import { publish } from '../messages/snapshots.js';
-import { capture } from '../platform/capture.js';
+import { capture, readAlong } from '../platform/capture.js';
 import { hasFailed, isHtml, isWhole } from '../platform/responses.js';
 import { watchReader } from '../quirks/chromium-hides-aborts.js';
 import { noteDetour } from '../session/endings.js';
@@ -18,6 +18,9 @@ type Keeper = (response: Response, gaveUp: AbortSignal) => Promise<void>;
 
 const followsLink = ({ headers }: Request): boolean => visitOf(headers) === 'link';
 
+/** In an outage, a 404 may be the proxy's. */
+const isAmiss = (response: Response): boolean => hasFailed(response) || incidents.explains(response);
+
 /** Answers a GET by `fetch` or XHR. */
 export async function answerData(event: FetchEvent, document: OpenDocument): Promise<Response> {
   const { request } = event;
@@ -25,16 +28,21 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
   const down = await incidents.stillDown();
   const first = down && (await find(request, document));
   if (first) return giveCopy(event, document, first);
+  const hopeless = down && followsLink(request) && incidents.isKnownToHang() && frameworkOf(request.headers);
+  if (hopeless) return hopeless.loadInFull(request.url);
 
-  const exchange = new Exchange(request, down, request.keepalive ? undefined : document.closed.signal);
+  const { signal, end } = document.fetches.add(request.url);
+  const unwanted = request.keepalive ? [signal] : [signal, document.closed.signal];
+  const exchange = new Exchange(event, down, unwanted);
+  void exchange.response.then(end);
   const giveLive = (response: Response): Response => {
     const gaveUp = new AbortController();
     if (isHtml(response.headers)) {
       // The markup may replace the provider, which then speaks for this request.
       document.note({ is: 'fetched markup', at: exchange.askedAt, seen: seenIn(response, request.url) });
       if (response.redirected) noteDetour();
-      if (followsLink(request))
-        document.hold(site.keyOf(response.url), capture(response, site.settings, gaveUp.signal));
+      if (followsLink(request) && isWhole(response))
+        document.hold(site.keyOf(response.url), readAlong(response, site.settings, gaveUp.signal).whole);
     }
     event.waitUntil(within(5 * SECOND, keep(response, gaveUp.signal)));
     event.waitUntil(exchange.accept(response));
@@ -44,7 +52,7 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
   let response = await incidents.watch(exchange.response);
   const { isCopy } = document;
   if (!response && !isCopy) response = await incidents.untilIncident(exchange.response);
-  if (response && (!hasFailed(response) || request.signal.aborted || document.closed.signal.aborted))
+  if (response && (!isAmiss(response) || [request.signal, ...unwanted].some(({ aborted }) => aborted)))
     return giveLive(response);
 
   const outage = incidents.investigate();
@@ -63,7 +71,7 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
 
   // It would show nothing for an error. A full load has the template and the fallback page behind it.
   response ??= await within(site.settings.timeout, exchange.response);
-  if (response && !hasFailed(response)) return giveLive(response);
+  if (response && !isAmiss(response)) return giveLive(response);
   exchange.abandon();
   return framework.loadInFull(request.url);
 }

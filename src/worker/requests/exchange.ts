@@ -1,10 +1,10 @@
 import { discard } from '../../core/read-body.js';
 import * as copies from '../copies/copies.js';
 import type { Seen } from '../documents/document-state.js';
+import { send } from '../incidents/navigation-preload.js';
 import { turnsAway } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
-import { attempt } from '../platform/capture.js';
-import { forbidsHttpCache, isDenied, isShared } from '../platform/responses.js';
+import { forbidsHttpCache, hasFailed, isDenied, isShared } from '../platform/responses.js';
 import { isOwn } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
 import * as site from '../site/site.js';
@@ -23,42 +23,51 @@ const stuck = new Set<string>();
 export class Exchange {
   readonly askedAt = tick();
   readonly response: Promise<Response>;
-  readonly #url: string;
+  readonly #request: Request;
+  readonly #startedAt = performance.now();
   readonly #abort: AbortController | undefined;
 
   /**
-   * Any option, even a signal, would change a navigation's `Sec-Fetch-Mode` and SameSite cookies, so a
-   * navigation gets options only where the server is already known to be in trouble.
+   * Any option, even a signal, would change a navigation's SameSite cookies, so a navigation that the
+   * worker has to send itself gets options only where the server is already known to be in trouble.
    */
-  constructor(request: Request, down: boolean, unwanted?: AbortSignal) {
-    const { url, referrer, referrerPolicy } = request;
+  constructor(event: FetchEvent, down: boolean, unwanted: AbortSignal[] = []) {
+    const { url, mode, referrer, referrerPolicy } = (this.#request = event.request);
     // Options would give a link from another site this site's strict cookies. No referrer is taken for a typed address.
     const overtakes = stuck.has(url) && (!referrer || isOwn(referrer));
-    const abort = overtakes || ((down || unwanted) && isOwn(referrer)) ? new AbortController() : undefined;
-    const signal = abort && AbortSignal.any([abort.signal, request.signal, unwanted ?? abort.signal]);
-    this.response = attempt(
-      request,
+    const isSafe = isOwn(referrer) || (mode !== 'navigate' && !referrer);
+    const abort = overtakes || ((down || unwanted.length > 0) && isSafe) ? new AbortController() : undefined;
+    const signal = abort && AbortSignal.any([abort.signal, event.request.signal, ...unwanted]);
+    this.response = send(
+      event,
       signal && { referrer, referrerPolicy, signal, ...(overtakes && { cache: 'no-store' }) },
     );
-    this.#url = url;
     this.#abort = abort;
+  }
+
+  get elapsed(): number {
+    return performance.now() - this.#startedAt;
   }
 
   /** The visitor got something else. */
   abandon(): void {
+    const { url } = this.#request;
     if (this.#abort) return this.#abort.abort();
-    stuck.add(this.#url);
-    void this.response.then(discard).then(() => stuck.delete(this.#url));
+    stuck.add(url);
+    void this.response.then(discard).then(() => stuck.delete(url));
   }
 
   /** The visitor gets this. A denial drops the URL's copies, and a new redirect or 401 withholds them all. */
   async accept(response: Response): Promise<void> {
     const denied = isDenied(response);
-    if (!denied && !turnsAway(response)) return;
+    const { url, destination } = this.#request;
+    // A page's redirect is judged by where it ends, and one that ends on an error is the outage's.
+    const isSign = turnsAway(response) && !hasFailed(response) && (denied || destination !== 'document');
+    if (!denied && !isSign) return;
     const { store } = copies;
-    const records = await store.recordsOf(site.keyOf(this.#url));
+    const records = await store.recordsOf(site.keyOf(url));
     // Assets redirect to storage hosts in the ordinary course of things.
-    if (turnsAway(response) && records.some(({ kind }) => kind !== 'asset' || denied))
+    if (isSign && records.some(({ kind }) => kind !== 'asset' || denied))
       owner.hear({ is: 'sign', at: this.askedAt });
     if (denied) await store.remove(records.map(({ id }) => id));
   }

@@ -1,60 +1,109 @@
+import { isError, replyOf } from '../../core/replies.js';
 import { SECOND, within } from '../../core/time.js';
 import { recall } from '../copies/asset-notes.js';
 import * as copies from '../copies/copies.js';
+import { pageId } from '../copies/schema.js';
 import { OWN_MARKUP, type OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
+import { takeInsistence } from '../incidents/insistence.js';
+import { switched } from '../incidents/navigation-preload.js';
 import { carriesToken, linkMaySignIn } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
-import { capture } from '../platform/capture.js';
-import { hasFailed, isHtml } from '../platform/responses.js';
+import { readAlong } from '../platform/capture.js';
+import { hasFailed, isHtml, isWhole } from '../platform/responses.js';
 import { PATIENCE } from '../platform/scope.js';
 import * as endings from '../session/endings.js';
 import * as site from '../site/site.js';
 import { noteSetback } from '../submissions/outcomes.js';
 import { Exchange, seenIn } from './exchange.js';
-import { copyFor, homeFor, lastResort, signedOutNotice } from './stand-ins.js';
+import { watchForStall } from './stalls.js';
+import { copyFor, homeFor, lastResort, signedOutNotice, takePreference, wayBack } from './stand-ins.js';
+
+/** One request for a page. */
+interface Visit {
+  event: FetchEvent;
+  document: OpenDocument;
+  exchange: Exchange;
+  /** It is neither a prefetch nor a frame, so what comes of it is evidence. */
+  byPerson: boolean;
+  insisted: boolean;
+}
+
+const TOO_MANY_REQUESTS = 429;
 
 /** Answers a navigation, or a framework's visit that replaces the whole page. */
 export async function answerPage(event: FetchEvent, document: OpenDocument): Promise<Response> {
-  if (event.request.url === site.signedOutUrl()) return signedOutNotice(document);
-  const down = await incidents.stillDown();
+  const { url, mode, headers, destination } = event.request;
+  if (url === site.signedOutUrl()) return signedOutNotice(document);
+  const byPerson = !isPrefetch(headers) && !destination.endsWith('frame');
+  const insisted = byPerson && (takeInsistence() || (mode === 'navigate' && !!document.state.insisted));
+  if (insisted && mode === 'navigate') document.note({ is: 'insisted' });
+  const down = !insisted && (await incidents.stillDown(byPerson));
   // The worker follows the status document with no page's help.
   if (site.isLoaded) event.waitUntil(incidents.monitor.wake().then(() => site.retirement));
-  const first = down && ((await copyFor(event, document)) ?? (await homeFor(event)));
+  const first = (takePreference(url) || down) && ((await copyFor(event, document)) ?? (await homeFor(event)));
   if (first) return first;
+  if (down && incidents.isKnownToHang()) return lastResort(event, document);
 
-  const patienceEnds = performance.now() + site.settings.timeout;
-  const exchange = new Exchange(event.request, down);
+  const exchange = new Exchange(event, down);
+  const visit = { event, document, exchange, byPerson, insisted };
   if (!down) event.waitUntil(recall(copies.store));
-  let response = await incidents.watch(exchange.response);
-  if (response && !hasFailed(response)) return giveLive(event, document, exchange, response);
+  const response = await (insisted ? exchange.response : incidents.watch(exchange.response, byPerson && url));
+  const reply = response ? replyOf(response) : 'silence';
+  if (response && !isError(reply) && reply !== TOO_MANY_REQUESTS) return giveLive(visit, response);
+  const given = await answerInTrouble(visit, response);
+  // Or the next view would reach the server too.
+  await within(PATIENCE, switched);
+  return given;
+}
 
+/** For a page that has failed, or with no `response`, stays silent. */
+async function answerInTrouble(visit: Visit, response: Response | undefined): Promise<Response> {
+  const { event, document, exchange } = visit;
   await within(site.settings.timeout, site.loaded);
-  const outage = response && incidents.investigate();
-  if (outage) event.waitUntil(outage);
-  const from = event.request.mode === 'navigate' && document.state.redirectedFrom;
+  const from = event.request.mode === 'navigate' ? document.state.redirectedFrom : undefined;
   if (from && carriesToken(from)) owner.hear({ is: 'sign', at: exchange.askedAt });
-  // A working backend has just redirected here, and may have signed someone else in on the way.
-  const copy = from && outage && !(await outage) ? undefined : await copyFor(event, document);
+  const judged = response && judge(visit, response, from);
+  // A 404 may be real. A backend that has just redirected here works, and may have signed someone else in on the way.
+  const needsOutage = !!response && (response.status === 404 || !!from);
+  if (needsOutage) await judged;
+  const mayStandIn = !response || !needsOutage || incidents.explains(response);
+  const copy = mayStandIn && ((await copyFor(event, document)) ?? (await wayBack(from)));
   if (!copy) {
     // With nothing to show in its place, the server gets every chance.
     if (!incidents.isDown()) response ??= await incidents.untilIncident(exchange.response);
-    response ??= await within(patienceEnds - performance.now(), exchange.response);
-    if (response && hasFailed(response)) await (outage ?? incidents.investigate());
-    if (response && !(hasFailed(response) && incidents.isDown()))
-      return giveLive(event, document, exchange, response);
+    response ??= await within(incidents.monitor.patience - exchange.elapsed, exchange.response);
+    if (!response) await incidents.noteFailure(event.request.url, 'silence');
+    else await (judged ?? judge(visit, response, from));
+    if (response && !incidents.explains(response)) return giveLive(visit, response);
   }
   exchange.abandon();
-  return copy ?? ((!down && (await homeFor(event))) || lastResort(event, document));
+  return copy || ((await homeFor(event)) ?? lastResort(event, document));
 }
 
-async function giveLive(
-  event: FetchEvent,
-  document: OpenDocument,
-  exchange: Exchange,
+/** Resolves when it is known whether an error is part of an outage. A page that is really gone loses its copy. */
+async function judge(
+  { event, byPerson }: Visit,
   response: Response,
-): Promise<Response> {
+  from: string | undefined,
+): Promise<void> {
+  const { url } = event.request;
+  const reply = replyOf(response);
+  if (!isError(reply)) return;
+  const { store } = copies;
+  const judged = (async () => {
+    if (!byPerson) return void (reply !== 404 && (await incidents.investigate()));
+    const works = await incidents.judge(from ?? url, reply);
+    if (reply === 404 && works !== false) await store.remove([pageId(site.keyOf(url))]);
+  })();
+  event.waitUntil(judged);
+  // A proxy that has lost its backend says so quickly, and a real 404 must not be held up.
+  await (reply === 404 ? within(SECOND + incidents.monitor.probeWait, judged) : judged);
+}
+
+async function giveLive(visit: Visit, response: Response): Promise<Response> {
+  const { event, document, exchange, byPerson, insisted } = visit;
   const { request } = event;
   const navigation = request.mode === 'navigate';
   const seen = seenIn(response, request.url);
@@ -70,13 +119,14 @@ async function giveLive(
     if (response.redirected) endings.noteDetour();
   }
   if (failed && !isPrefetch(request.headers)) noteSetback();
-  if (isHtml(response.headers)) {
-    const name = navigation ? OWN_MARKUP : site.keyOf(response.url);
-    document.hold(name, capture(response, site.settings, request.signal));
+  if (isWhole(response) && isHtml(response.headers)) {
+    const reading = readAlong(response, site.settings, request.signal);
+    document.hold(navigation ? OWN_MARKUP : site.keyOf(response.url), reading.whole);
     // What is held lives in this worker's memory, so a new release has to wait until it is saved.
-    if (response.ok) event.waitUntil(within(3 * SECOND, document.saving));
+    event.waitUntil(within(3 * SECOND, document.saving));
+    if (byPerson) incidents.noteSuccess(request, response, exchange.elapsed, insisted);
+    if (byPerson && navigation && !insisted) event.waitUntil(watchForStall(request.url, document, reading));
   }
-  if (response.ok && incidents.isFailing()) event.waitUntil(incidents.monitor.hint());
   const learnt = exchange.accept(response);
   event.waitUntil(learnt);
   if (!response.ok) await within(PATIENCE, learnt);

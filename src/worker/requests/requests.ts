@@ -1,9 +1,12 @@
+import { isFirefox, isWebKit } from '../../core/engine.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
+import { isPrefetch } from '../frameworks/index.js';
 import { monitor } from '../incidents/incidents.js';
-import { endsSession } from '../owner/evidence.js';
+import { insistsOnWrites } from '../incidents/insistence.js';
+import { mayBeSent, preloaded } from '../incidents/navigation-preload.js';
 import { tick } from '../platform/tick.js';
-import { decline, takeReturn } from '../quirks/no-late-decline.js';
+import { decline, handBack, takeReturn } from '../quirks/no-late-decline.js';
 import * as endings from '../session/endings.js';
 import * as signOuts from '../session/sign-outs.js';
 import * as plans from '../site/plans.js';
@@ -65,7 +68,7 @@ function respond(event: FetchEvent, known: Known): Answer {
     case 'page':
     case 'data':
     case 'asset': {
-      const document = request.mode === 'navigate' ? documents.open(event.resultingClientId, tick()) : source;
+      const document = request.mode === 'navigate' ? open(event) : source;
       return document && READS[way](event, document);
     }
     case 'write':
@@ -79,13 +82,28 @@ function respond(event: FetchEvent, known: Known): Answer {
       event.waitUntil(
         signOuts.begins(event).then((begun) => begun && !site.isDormant() && signOuts.watch(event)),
       );
-      return undefined;
+      return leave(event, known);
     case 'leave':
-      // One that the worker has taken is about to be handed back, and is followed then.
-      if (request.mode === 'navigate' && !site.isDormant() && !known.waited && !known.harmless)
-        followUnanswered(event);
-      return undefined;
+      return leave(event, known);
   }
+}
+
+/** Lets the browser have its way. A navigation is still followed, for what it may say of the session. */
+function leave(event: FetchEvent, { handedBack, waited, harmless }: Known): Answer {
+  if (event.request.mode !== 'navigate') return undefined;
+  const askedAt = tick();
+  const follow = (): void => {
+    const document = !site.isDormant() && open(event, askedAt);
+    if (document && !signOuts.isUnderWay()) endings.follow(event, document);
+  };
+  // Only Firefox uses the request that it has sent already for a page that the worker leaves alone.
+  const mustAnswer = waited ?? harmless ?? (mayBeSent(event.request) && !handedBack && !isFirefox());
+  if (!mustAnswer) return void follow();
+  return preloaded(event).then((response) => {
+    // One that is handed back comes again, and is followed then.
+    if (response) follow();
+    return response ?? handBack(event.request);
+  });
 }
 
 function sourceKind(source: OpenDocument | undefined, method: string): Situation['source'] {
@@ -101,21 +119,30 @@ function wayOf(
 ): Route {
   const signsOut = !known.harmless && !site.retirement && signOuts.looksLikeOne(request);
   if (site.isDormant()) return signsOut ? 'watch sign-out' : 'leave';
-  const redirected = documents.get(resultingClientId)?.state.answer?.status === 0;
-  return route(request, {
+  const { phase } = monitor.incident;
+  const way = route(request, {
     settings: site.settings,
-    phase: site.isLoaded || known.waited ? monitor.incident.phase : undefined,
+    phase: site.isLoaded || known.waited ? (insistsOnWrites(source?.id) ? 'normal' : phase) : undefined,
     source: sourceKind(source, request.method),
-    sessionEnding: signOuts.isUnderWay() || (redirected && endsSession(request.url)),
+    redirected: !!documents.get(resultingClientId),
     signsOut,
     handedBack: known.handedBack,
   });
+  // WebKit tells nobody of an abort, so requests that pile up on one path are left to it.
+  const pilesUp =
+    way === 'data' &&
+    phase === 'normal' &&
+    !source?.isCopy &&
+    isWebKit() &&
+    (source?.fetches.countLike(request.url) ?? 0) > 1;
+  return pilesUp ? 'leave' : way;
 }
 
-/** What the worker saw of an earlier hop says nothing of the page that comes now. */
-function followUnanswered(event: FetchEvent): void {
-  const document = documents.open(event.resultingClientId, tick());
-  const isOwnHop = event.request.destination === 'document' || document.state.redirected;
+/** Begins the document that a navigation makes. What the worker saw of an earlier hop says nothing of the page that comes now. */
+function open(event: FetchEvent, askedAt = tick()): OpenDocument {
+  const document = documents.openFor(event, askedAt);
+  const { destination, headers } = event.request;
+  const isOwnHop = (destination === 'document' && !isPrefetch(headers)) || document.state.redirected;
   if (signOuts.isUnderWay() && isOwnHop) signOuts.watch(event, document);
-  else endings.follow(event, document);
+  return document;
 }

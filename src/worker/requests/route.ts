@@ -1,7 +1,8 @@
 import type { Phase } from '../../core/incident.js';
 import { matchesUrl } from '../../core/patterns.js';
 import type { Settings } from '../../core/settings.js';
-import { visitOf } from '../frameworks/index.js';
+import { carriesWriteKey } from '../../core/write-links.js';
+import { isPrefetch, visitOf } from '../frameworks/index.js';
 import { isDownload } from '../platform/downloads.js';
 
 /** `wait` is a GET whose route depends on state that is still being read. A write is looked at for a sign-out later. */
@@ -16,8 +17,8 @@ export interface Situation {
   phase: Phase | undefined;
   /** What sent the request: a live page with the provider, a copy, a page still loading, or none of these. */
   source: 'live' | 'copy' | 'loading' | undefined;
-  /** A sign-out is under way, or the server has sent this navigation on to a page for an ended session. */
-  sessionEnding: boolean;
+  /** The server has sent this navigation on from another address. */
+  redirected: boolean;
   /** It looks like signing out, and is not yet known to be harmless. */
   signsOut: boolean;
   /** The worker has just given it back to the browser. */
@@ -28,7 +29,7 @@ const PAGES = /^(document|i?frame)$/;
 const ASSETS = /^(script|style|font|image|manifest|worker|sharedworker|json|xslt)$/;
 
 export function route(request: RequestFacts, situation: Situation): Route {
-  const { settings, phase, source, sessionEnding, signsOut, handedBack } = situation;
+  const { settings, phase, source, signsOut, redirected, handedBack } = situation;
   const { method, headers, destination } = request;
   const url = new URL(request.url);
   const navigation = request.mode === 'navigate';
@@ -53,8 +54,12 @@ export function route(request: RequestFacts, situation: Situation): Route {
   if (bypassed || stream || !answerable || request.url === settings.statusUrl) return 'leave';
   // The worker's own CSP may forbid what the page's allows, so other origins are answered only for need.
   if (!phase) return own ? 'wait' : 'leave';
-  // Chromium hangs on `Clear-Site-Data` in a navigation that a worker answers.
-  if (navigation) return sessionEnding && !down ? 'leave' : 'page';
+  const isLink = navigation
+    ? destination === 'document' && !redirected
+    : !!visitOf(headers) && !isPrefetch(headers);
+  // Outside an incident the browser has sent it already, and only its page could have refused it.
+  if (isLink && down && (source === 'live' || source === 'copy') && carriesWriteKey(url)) return 'refuse';
+  if (navigation) return 'page';
   if (!source) return 'leave';
   if (asset) return own || down || source === 'copy' ? 'asset' : 'leave';
   return visitOf(headers) === 'page' ? 'page' : 'data';

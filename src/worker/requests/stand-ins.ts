@@ -1,4 +1,6 @@
 import { outcomeOf } from '../../core/outcome.js';
+import { discard } from '../../core/read-body.js';
+import { SECOND } from '../../core/time.js';
 import * as copies from '../copies/copies.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
@@ -13,6 +15,20 @@ import { noteSetback } from '../submissions/outcomes.js';
 import { trailTo } from '../submissions/trails.js';
 
 // What can be shown in the place of a page, best first.
+
+let preferred: string | undefined;
+
+/** The next request for this URL gets its copy, whatever the server does. */
+export function preferCopy(url: string): void {
+  preferred = site.keyOf(url);
+  setTimeout(() => (preferred = undefined), 5 * SECOND);
+}
+
+export function takePreference(url: string): boolean {
+  const isIt = !!preferred && preferred === site.keyOf(url);
+  if (isIt) preferred = undefined;
+  return isIt;
+}
 
 const userOf = ({ request }: FetchEvent, { shown }: OpenDocument): string | undefined =>
   request.mode === 'navigate' ? owner.state.user : shown?.user;
@@ -34,6 +50,14 @@ export async function copyFor(event: FetchEvent, document: OpenDocument): Promis
   await endings.settled();
   const copy = await copies.findPage(event.request.url, userOf(event, document));
   return copy && give(event, document, copy);
+}
+
+/** A page may have been redirected to a maintenance page. Its copy is shown at its own address. */
+export async function wayBack(from: string | undefined): Promise<Response | undefined> {
+  if (!from || !incidents.isDown()) return undefined;
+  const copy = await copies.findPage(from, owner.state.user);
+  discard(copy?.response);
+  return copy && Response.redirect(from);
 }
 
 /** A site's root often only redirects, and it is what people have bookmarked. */

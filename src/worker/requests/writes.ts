@@ -6,6 +6,7 @@ import { channel } from '../documents/channel.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import * as incidents from '../incidents/incidents.js';
+import { insistsOnWrites } from '../incidents/insistence.js';
 import { fieldsOf } from '../platform/form-fields.js';
 import { isOwn, PATIENCE } from '../platform/scope.js';
 import { decline, handBack } from '../quirks/no-late-decline.js';
@@ -64,7 +65,9 @@ async function take(event: FetchEvent, { form: early, readonly }: Write): Promis
 
   const source = form ? documents.get(form.client.id) : documents.sourceOf(event);
   // A hidden tab asks for no checks, so its incident may be long over.
-  if ((form || readonly) && (source?.isCopy || (await incidents.stillDown()))) return refuse(event, form);
+  const isDown = async (): Promise<boolean> =>
+    !insistsOnWrites(source?.id) && (await incidents.stillDown(!!form));
+  if ((form || readonly) && (source?.isCopy || (await isDown()))) return refuse(event, form);
   if (request.mode === 'navigate' && !form?.passOn) {
     // It comes again, and is watched then.
     if (form) expectForm(form, form.client);

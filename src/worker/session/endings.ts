@@ -1,9 +1,10 @@
-import { credentialIn } from '../../core/outcome.js';
+import { credentialIn, isOutagePage } from '../../core/outcome.js';
 import { SECOND, sleep, within } from '../../core/time.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
+import { isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
-import { endsSession, leadsToFile, placeOf } from '../owner/evidence.js';
+import { leadsToFile, placeOf } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
 import type { Place } from '../owner/ownership.js';
 import { markupOf, providerIn } from '../platform/markup.js';
@@ -37,7 +38,8 @@ export const settled = (): Promise<unknown> | undefined => judgeNow?.();
 
 /** Follows a navigation to its end. Without a `response`, the browser fetches it by itself. */
 export function follow(event: FetchEvent, document: OpenDocument, response?: Response): void {
-  if (event.request.destination !== 'document' || owner.state.user === '') return;
+  const { destination, headers } = event.request;
+  if (destination !== 'document' || isPrefetch(headers) || owner.state.user === '') return;
   if (response?.type === 'opaqueredirect') return followRedirect(event, document);
   if (!isIndirect(document)) return;
   if (!response) void listen(event, document);
@@ -51,7 +53,7 @@ export function left(document: OpenDocument): void {
 }
 
 function read({ request }: FetchEvent, document: OpenDocument, response: Response): void {
-  const down = incidents.isDown();
+  const down = incidents.isDown() || isOutagePage(request.url);
   const judged = markupOf(response).then((markup) => {
     if (markup !== undefined && !providerIn(markup))
       end(document, placeOf(request.url, credentialIn(markup), !!document.state.redirected), down);
@@ -60,7 +62,6 @@ function read({ request }: FetchEvent, document: OpenDocument, response: Respons
 }
 
 async function listen(event: FetchEvent, document: OpenDocument): Promise<void> {
-  if (document.state.redirected && endsSession(event.request.url)) return end(document, 'sign-in');
   const landed = await landingOf(event);
   if (landed) await within(SILENCE, document.announced);
   // The browser does not say whether it is a proxy's error page.

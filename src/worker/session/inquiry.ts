@@ -1,8 +1,10 @@
-import { isGatewayFailure } from '../../core/checks.js';
+import { maintenanceBehind } from '../../core/knock.js';
 import { discard } from '../../core/read-body.js';
+import { isGatewayFailure, replyOf } from '../../core/replies.js';
 import { MINUTE, SECOND, sleep } from '../../core/time.js';
 import * as copies from '../copies/copies.js';
 import type { PageRecord } from '../copies/schema.js';
+import { witnessesAmong } from '../copies/witnesses.js';
 import { describe } from '../documents/channel.js';
 import * as documents from '../documents/documents.js';
 import * as incidents from '../incidents/incidents.js';
@@ -13,7 +15,6 @@ import { BACKGROUND_HEADERS, PAGE_TYPES, read } from '../platform/capture.js';
 import { isHtml, isShared, isWhole } from '../platform/responses.js';
 import { tick } from '../platform/tick.js';
 import * as site from '../site/site.js';
-import { witnessesAmong } from './witnesses.js';
 
 // Settles a doubt by asking the server for a page that is known to name its user.
 
@@ -68,7 +69,9 @@ async function run(): Promise<void> {
 
 /** One page may redirect or be gone for reasons of its own, so a second has the last word. */
 async function find(user: string): Promise<Finding> {
-  const witnesses = witnessesAmong(await copies.store.pages(), site.settings);
+  const witnesses = witnessesAmong(await copies.store.pages(), site.settings).filter(
+    ({ url }) => !url.includes('?'),
+  );
   let found: Finding = 'unclear';
   for (const witness of witnesses.length ? witnesses.slice(0, 2) : [undefined]) {
     // Frameworks note where to return to after signing in, but not for a script's request.
@@ -88,18 +91,21 @@ async function question(
   as: object,
 ): Promise<[Finding, number?]> {
   const url = witness?.href ?? site.settings.scope;
+  const signal = AbortSignal.timeout(Math.max(incidents.monitor.patience, LEAST_PATIENCE));
   try {
     const response = await fetch(url, {
       headers: { ...BACKGROUND_HEADERS, ...as },
       redirect: witness ? 'manual' : 'follow',
       cache: 'no-store',
-      signal: AbortSignal.timeout(Math.max(site.settings.timeout, LEAST_PATIENCE)),
+      signal,
     });
     const { status, type, headers } = response;
     if (!isWhole(response) || !isHtml(headers) || isShared(headers)) {
       discard(response);
-      const refused = status === 401 || type === 'opaqueredirect';
-      return [refused ? 'refused' : isGatewayFailure(status) ? 'silence' : 'unclear', status];
+      const redirected = type === 'opaqueredirect';
+      if (isGatewayFailure(replyOf(response)) || (redirected && (await maintenanceBehind(url))))
+        return ['silence'];
+      return [redirected || status === 401 ? 'refused' : 'unclear', status];
     }
     const captured = await read(response, site.settings);
     const page = await describe(url, captured);

@@ -23,12 +23,11 @@ import * as site from '../site/site.js';
 const LONGEST_GAP = 1.5 * SECOND;
 
 let begunAt = -Infinity;
-let leavingUser: string | undefined;
-let begunByScript = false;
+/** Whose sign-out it is. The same user may have signed in again before it is seen to end. */
+let leavingEpoch: string | undefined;
 
-/** Until it lands, any page may be its answer and send `Clear-Site-Data`. */
-export const isUnderWay = (): boolean =>
-  performance.now() - begunAt < MINUTE && !(begunByScript && owner.state.user && owner.isTrusted());
+/** Until it lands, any page may be its answer. */
+export const isUnderWay = (): boolean => performance.now() - begunAt < MINUTE;
 
 export function looksLikeOne({ url, method, headers }: Request, fields?: URLSearchParams): boolean {
   if (!isOwn(url) || isPrefetch(headers)) return false;
@@ -65,10 +64,9 @@ async function intentBehind(event: FetchEvent): Promise<ReturnType<PageCalls['in
 
 export async function begin(byScript = false): Promise<void> {
   const { scope } = worker.registration;
-  begunByScript = byScript;
-  begunAt = performance.now();
+  if (!byScript) begunAt = performance.now();
   if (!site.isLoaded) await site.loaded;
-  leavingUser = owner.state.user;
+  leavingEpoch = owner.state.epoch;
   // The state may only be unreadable, and then nothing could be withheld. Deleting creates no storage.
   if (site.isDormant()) await Promise.all([wipeStorage(scope), wipeDrafts(scope)]);
   else owner.hear({ is: 'sign-out', at: tick(), pause: LONGEST_PAUSE });
@@ -89,9 +87,9 @@ export function failed(): void {
  * answer gave no sign of ending anything.
  */
 export function answered(pause = USUAL_PAUSE, ordinary?: Request | false): void {
-  const { user, suspicion } = owner.state;
+  const { user, epoch, suspicion } = owner.state;
   const suspect = ordinary && ordinary.method === 'GET' ? site.keyOf(ordinary.url) : undefined;
-  if (suspicion === 'sign-out' || (user && user === leavingUser))
+  if (suspicion === 'sign-out' || (user && epoch === leavingEpoch))
     owner.hear({ is: 'sign-out', at: tick(), pause, suspect });
 }
 

@@ -61,9 +61,11 @@ const latest = (): Plan | undefined => all.find(({ tenant }) => tenant);
 /** Whether the kit looks after a tenant's pages, which it does not once they are `disabled`. */
 export const looksAfter = ({ tenant }: { tenant: string }): boolean => !of(tenant)?.disabled;
 
+export const isCurrent = (tenant: string): boolean => !tenant || tenant === latest()?.tenant;
+
 /** If the session holds the branch, an old tab gets the latest tenant's data, unless its request names its own. */
 export function isTenantsOwn(request: Pick<Request, 'url' | 'headers'>, tenant: string): boolean {
-  if (!tenant || tenant === latest()?.tenant || namesTenant(request, tenant)) return true;
+  if (isCurrent(tenant) || namesTenant(request, tenant)) return true;
   return !!of(tenant)?.preload.includes(request.url) && answersFor(tenant, request.url);
 }
 

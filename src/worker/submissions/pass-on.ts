@@ -1,8 +1,8 @@
-import { isGatewayFailure } from '../../core/checks.js';
+import { isGatewayFailure, replyOf } from '../../core/replies.js';
 import { discard } from '../../core/read-body.js';
 import { MINUTE, within } from '../../core/time.js';
 import * as incidents from '../incidents/incidents.js';
-import { lacksPrompt } from '../quirks/firefox-hides-password-prompt.js';
+import { lacksPrompt } from '../quirks/password-prompt-is-hidden.js';
 import { handBack } from '../quirks/no-late-decline.js';
 import type { Trail } from './trails.js';
 
@@ -24,7 +24,7 @@ export async function passOn(event: FetchEvent, trail: Trail): Promise<Response>
   // Any option would change the request's cookies and its `Sec-Fetch-Mode`.
   const attempt = fetch(request).catch(() => undefined);
   const response = await within(LONGEST_WAIT, attempt);
-  if (!response || isGatewayFailure(response.status)) {
+  if (!response || isGatewayFailure(replyOf(response))) {
     void attempt.then(discard);
     event.waitUntil(incidents.investigate());
     return keepPage(trail, 'unconfirmed');

@@ -123,6 +123,8 @@ export const chromium = {
   },
   hardReload: (page) => page.reload({ ignoreCache: true }),
   clearHttpCache: (page) => devtools(page, 'Network.clearBrowserCache'),
+  clearDatabases: (page, origin) =>
+    devtools(page, 'Storage.clearDataForOrigin', { origin, storageTypes: 'indexeddb' }),
   limitQuota: (page, origin, quotaSize) =>
     devtools(page, 'Storage.overrideQuotaForOrigin', { origin, quotaSize }),
   setColorScheme: (page, value) => page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]),

@@ -32,6 +32,8 @@ export const firefox = {
   name: 'Firefox',
   insecureHost: 'insecure.test',
   limits: {
+    'speculation rules': 'it has none',
+    'clearing storage': 'the driver cannot do it for one kind',
     'the back/forward cache': 'the driver hangs on a page that comes from it',
     "a page's abort": 'it does not pass one on to a request that a worker has answered',
     "a request's stream": 'a worker can read an upload only whole',

@@ -82,6 +82,8 @@ export const webkit = {
   // Loopback, in a spelling that WebKit does not take for secure.
   insecureHost: '[::ffff:7f00:1]',
   limits: {
+    'speculation rules': 'it has none',
+    'clearing storage': 'the driver cannot do it for one kind',
     'a stopped worker': 'the driver cannot stop one',
     'a hard reload': 'the driver has none, and it would not go around the worker',
     'a hidden tab': 'the driver shows every window that it talks to',

@@ -1,0 +1,135 @@
+import { checksum } from './checksum.js';
+import { QUICK_CHECKS } from './delays.js';
+import { isDetected, isFailure, type Incident, type Sighting } from './incident.js';
+import type { Waiting } from './knock.js';
+import { Race } from './race.js';
+import { isDead, isError, type Reply } from './replies.js';
+import type { Settings } from './settings.js';
+import { SECOND } from './time.js';
+
+/** Picks one of the saved pages, which come as checksums, the safest to ask for first. */
+export type Choice = (pages: string[]) => string | undefined;
+
+export interface BackendHost {
+  settings(): Settings;
+  now(): number;
+  probe(url: string, waiting: Waiting): Promise<Reply>;
+  /** Asks for a saved page as the person would. Gives nothing if there is none to choose. */
+  tryPage?(choose: Choice, waiting: Waiting): Promise<Reply | undefined>;
+}
+
+interface Judge {
+  readonly incident: Incident;
+  readonly patience: number;
+  readonly record: { provenProbe?: string | undefined };
+  see(sighting: Sighting, late?: boolean): void;
+  prove(reply: number): void;
+}
+
+/** A page that has worked so lately is not tried again. */
+const TRIAL_GAP = 2 * SECOND;
+
+const hasFailed = ({ failing = [] }: Incident, page: string): boolean =>
+  failing.some((each) => each.page === page);
+const probeFails = ({ failing = [] }: Incident): boolean => failing.some(({ probe }) => probe);
+
+/** These may be static, and so say least of the backend. */
+export const frontsOf = ({ probeUrl, scope }: Settings): string[] => [probeUrl, scope].map(checksum);
+
+/** Whose turn it is in an incident that only a page can end. A long one may be a wrong guess, so others get turns too. */
+function pageToRetry(incident: Incident, pages: string[], fronts: string[]): string | undefined {
+  const { failedProbes: turn = 0 } = incident;
+  const failed = pages.filter((page) => hasFailed(incident, page));
+  const other = pages.find((page) => !hasFailed(incident, page) && !fronts.includes(page));
+  return (turn > QUICK_CHECKS && turn % 5 === 0 && other) || (failed[turn % failed.length] ?? other);
+}
+
+/** Asks the backend how it is: by the probe, and by trying saved pages where the probe cannot tell. */
+export class BackendChecks {
+  readonly #checks = new Race();
+  #trying: Promise<boolean | undefined> | undefined;
+  #pageWorkedAt = -Infinity;
+
+  constructor(
+    private readonly host: BackendHost,
+    private readonly judge: Judge,
+  ) {}
+
+  /** Resolves to whether it answers. `late` is as in `Moment`. */
+  async check(late: boolean): Promise<boolean> {
+    const { host, judge } = this;
+    const isNewest = this.#checks.enter();
+    const { probeUrl } = host.settings();
+    const page = checksum(probeUrl);
+    const { byPages } = judge.incident;
+    const retried =
+      byPages &&
+      (await this.#try(judge.patience, (pages) =>
+        pageToRetry(judge.incident, pages, frontsOf(host.settings())),
+      ));
+    if (retried && isNewest()) judge.see(retried, late);
+    if (retried) return !isDead(retried.reply);
+
+    const sighting = { by: 'probe', page, alone: byPages } as const;
+    const reply = await host.probe(
+      probeUrl,
+      this.#waiting(judge.patience, () => sighting),
+    );
+    if (judge.record.provenProbe !== probeUrl && !isDetected(judge.incident)) {
+      if (!isDead(reply)) judge.prove(Number(reply));
+    } else if (isNewest()) judge.see({ ...sighting, reply }, late);
+    const isInDoubt = (): boolean =>
+      isError(reply) && judge.incident.phase !== 'incident' && probeFails(judge.incident);
+    const othersWork = isInDoubt() && (await this.tryOthers());
+    if (othersWork === undefined && isInDoubt()) judge.see({ ...sighting, reply, alone: true });
+    return !!othersWork || !isDead(reply);
+  }
+
+  /** The server has answered something else, so the checks that are under way come too late. */
+  outdate(): void {
+    this.#checks.enter()();
+  }
+
+  /** A page has failed. Tries others until one works or there is an incident. Gives nothing if there is none. */
+  tryOthers(than?: string): Promise<boolean | undefined> {
+    return (this.#trying ??= this.#tryOthers(than).finally(() => (this.#trying = undefined)));
+  }
+
+  async #tryOthers(than: string | undefined): Promise<boolean | undefined> {
+    const { host, judge } = this;
+    const fronts = frontsOf(host.settings());
+    const isLately = Math.abs(host.now() - this.#pageWorkedAt) < TRIAL_GAP;
+    if (isLately && judge.incident.phase !== 'incident' && !probeFails(judge.incident)) return true;
+    while (judge.incident.phase !== 'incident') {
+      const isNewest = this.#checks.enter();
+      // The person has waited already.
+      const tried = await this.#try((judge.patience * 2) / 3, (pages) => {
+        const untried = pages.filter((page) => page !== than && !hasFailed(judge.incident, page));
+        return untried.find((page) => !fronts.includes(page)) ?? untried[0];
+      });
+      if (!tried) return undefined;
+      if (!isNewest()) return !isDetected(judge.incident);
+      judge.see(tried);
+      if (!isError(tried.reply)) this.#pageWorkedAt = host.now();
+      if (!isFailure(judge.incident, tried.reply)) return !isError(tried.reply);
+    }
+    return false;
+  }
+
+  async #try(patience: number, choose: Choice): Promise<Sighting | undefined> {
+    let page = '';
+    const waiting = this.#waiting(patience, () => ({ by: 'trial', page }));
+    const reply = await this.host.tryPage?.((pages) => (page = choose(pages) ?? ''), waiting);
+    return reply === undefined ? undefined : { by: 'trial', page, reply };
+  }
+
+  /** An answer that comes late proves that the server works. */
+  #waiting(patience: number, of: () => Omit<Sighting, 'reply'>): Waiting {
+    const { phase, failing } = this.judge.incident;
+    return {
+      patience,
+      suspicious: phase === 'incident' || !!failing?.length,
+      late: (reply, slow) => !isError(reply) && this.judge.see({ ...of(), reply, slow }),
+    };
+  }
+}

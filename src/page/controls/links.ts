@@ -1,0 +1,30 @@
+import type { SignOutSettings } from '../../core/sign-out.js';
+import { resolveUrl } from '../../core/url-key.js';
+import { carriesWriteKey, isExempt } from '../../core/write-links.js';
+
+/** These name the method by which Rails, Turbo, Unpoly or jQuery sends a link. */
+const METHOD_ATTRIBUTES = ['data-method', 'data-turbo-method', 'up-method', 'data-ajax-method'];
+/** These name a URL, and end in their method. */
+const HTMX_ATTRIBUTES = ['post', 'put', 'patch', 'delete'].flatMap((verb) => [
+  `hx-${verb}`,
+  `data-hx-${verb}`,
+]);
+
+export const LINK_ATTRIBUTES = ['href', ...METHOD_ATTRIBUTES, ...HTMX_ATTRIBUTES];
+
+/** The links that may write. */
+export const LINKS = ['a[href*="="]', ...LINK_ATTRIBUTES.slice(1).map((name) => `a[${name}]`)].join();
+
+/** Whether following a link changes something at this site. */
+export function linkWrites(link: Element, settings: SignOutSettings): boolean {
+  const byHtmx = HTMX_ATTRIBUTES.find((name) => link.hasAttribute(name));
+  const method =
+    byHtmx?.split('-').pop() ??
+    METHOD_ATTRIBUTES.map((name) => link.getAttribute(name)).find(Boolean) ??
+    'get';
+  const written = link.getAttribute(byHtmx ?? 'href') ?? '';
+  const url = resolveUrl(written, document.baseURI);
+  // An anchor in a page whose own address has a key goes nowhere.
+  const writes = !/^get$/i.test(method) || (!written.startsWith('#') && !!url && carriesWriteKey(url));
+  return writes && url?.origin === location.origin && !isExempt(url, settings, method);
+}

@@ -1,0 +1,67 @@
+import { expect } from '@open-wc/testing';
+import { Fetches } from '../../src/worker/documents/fetches.ts';
+import { wordingOf } from '../../src/worker/fallback/wording.ts';
+import { shownSoFar } from '../../src/worker/platform/markup.ts';
+import { mayBeStatic } from '../../src/worker/platform/responses.ts';
+
+describe('a page that has stopped short shows', () => {
+  for (const [markup, shown] of [
+    ['', 'nothing'],
+    ['<!doctype html><title>Rota</title><style>p{}</style><script>if (a < b) go(', 'nothing'],
+    ['<title>Rota</title><body><div class="a', 'nothing'],
+    ['<body><h1>Rota', 'text'],
+    ['<body><textarea>', 'fields'],
+  ])
+    it(`${shown}: ${markup}`, () => expect(shownSoFar(markup)).to.equal(shown));
+});
+
+describe('a page may have come with no backend behind it', () => {
+  for (const [expected, headers, cache] of [
+    [true, { 'last-modified': 'Mon, 04 Jan 2027 09:00:00 GMT' }],
+    [true, { 'cache-control': 'max-age=600' }],
+    [true, { 'cache-control': 'no-store', age: '30' }],
+    [true, { 'cache-control': 'private, no-cache' }, 'force-cache'],
+    [false, { 'cache-control': 'max-age=0, private, must-revalidate' }],
+    [false, { 'cache-control': 'no-store' }, 'force-cache'],
+    [false, {}],
+  ])
+    it(`${expected}: ${JSON.stringify(headers)} ${cache ?? ''}`, () =>
+      expect(mayBeStatic({ cache }, new Headers(headers))).to.equal(expected));
+});
+
+describe('the request that a page has given up is', () => {
+  const realNow = Date.now;
+  afterEach(() => (Date.now = realNow));
+
+  for (const [name, begun, startedAt, aborted] of [
+    ['the one for its URL', ['/a 1000', '/b 1001'], 998, [true, false]],
+    ['the one that began with it', ['/a 0', '/a 1000', '/a 2000'], 990, [false, true, false]],
+    ['none, of two that began together', ['/a 1000', '/a 1010'], 995, [false, false]],
+    ['not the retry of one that has failed', ['/a 1000 failed', '/a 1500'], 995, [true, false]],
+  ])
+    it(name, () => {
+      const fetches = new Fetches();
+      const signals = begun.map((words) => {
+        const [url, at, failed] = words.split(' ');
+        Date.now = () => Number(at);
+        const { signal, end } = fetches.add(url);
+        if (failed) end(Response.error());
+        return signal;
+      });
+      fetches.giveUp('/a', startedAt);
+      expect(signals.map((signal) => signal.aborted)).to.deep.equal(aborted);
+    });
+});
+
+describe('the fallback page says', () => {
+  for (const [incident, words] of [
+    [
+      { phase: 'incident', cause: 'declared', message: { ru: 'Скоро', en: 'Soon' }, eta: 1e12 },
+      /down Soon Expected back: .* Try again/,
+    ],
+    [{ phase: 'incident', cause: 'offline', probeAt: 5 }, /offline +Next check in Load anyway/],
+    [{ phase: 'recovering', cause: 'declared', until: 5 }, /coming back +Reconnecting in Try again/],
+    [{ phase: 'normal' }, /is back +Open this page/],
+  ])
+    it(String(words), () => expect(Object.values(wordingOf(incident, 'en').lines).join(' ')).to.match(words));
+});
