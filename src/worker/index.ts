@@ -1,5 +1,5 @@
 import type { Announcement } from '../core/protocol.js';
-import { send } from './incidents/navigation-preload.js';
+import { followIncident, send } from './incidents/navigation-preload.js';
 import { receive } from './messages/calls.js';
 import { changed } from './platform/changes.js';
 import { worker } from './platform/scope.js';
@@ -42,6 +42,10 @@ worker.addEventListener('install', (event: RoutingInstallEvent) => {
   // Without a route, Chromium sends each navigation to the server while the worker starts, in an incident too.
   const routed = event.addRoutes?.({ condition: { requestMode: 'navigate' }, source: 'fetch-event' });
   event.waitUntil(Promise.allSettled([routed]));
+});
+
+worker.registration.addEventListener('updatefound', () => {
+  if (hasBegun && site.isLoaded) followIncident();
 });
 
 worker.addEventListener('activate', (event) => {

@@ -12,7 +12,7 @@ export const here = (...names) => path.join(import.meta.dirname, ...names);
 const answers = (port) =>
   until(() => fetch(`http://127.0.0.1:${port}/`).catch(() => false), `port ${port}`, 120_000);
 
-async function stop(child, signal) {
+export async function stop(child, signal) {
   if (child?.exitCode === null && child.signalCode === null && child.kill(signal)) await once(child, 'exit');
 }
 
@@ -29,7 +29,7 @@ export async function startBehindNginx(attributes, setUp) {
     ATTRIBUTES: attributes,
   };
   const { WORK, PORT, BACKEND_PORT } = values;
-  const spawnBackend = setUp(WORK);
+  const spawnBackend = await setUp(WORK);
   cpSync(here('../../dist/offline-mode-worker.js'), `${WORK}/public/offline-mode-worker.js`);
   cpSync(here('../../dist/offline-mode.js'), `${WORK}/public/offline-mode/offline-mode.js`);
   const configuration = readFileSync(here('nginx.conf'), 'utf8').replace(

@@ -51,9 +51,17 @@ describe('with the server healthy', () => {
 
   /** The table in docs/requests.md. */
   function namedDifferences({ line, headers }) {
-    if (line.startsWith('POST')) return /^(sec-fetch-(dest|mode|user)|priority|upgrade-insecure-requests)$/;
-    if (headers['sec-fetch-dest'] === 'document') return /^(service-worker-navigation-preload|priority)$/;
-    return /\.\w+$/.test(line) ? /^(sec-fetch-dest|priority)$/ : /^priority$/;
+    const inFirefox = headers['user-agent'].includes('Firefox') ? ['priority', 'sec-fetch-user'] : [];
+    if (line.startsWith('POST'))
+      return [
+        'sec-fetch-dest',
+        'sec-fetch-user',
+        ...inFirefox,
+        ...(inFirefox.length ? ['sec-fetch-mode'] : []),
+      ];
+    if (headers['sec-fetch-dest'] === 'document') return ['service-worker-navigation-preload', ...inFirefox];
+    if (line.startsWith('GET /api')) return ['sec-ch-ua', 'sec-ch-ua-mobile', 'sec-ch-ua-platform'];
+    return line.startsWith('GET') ? ['sec-fetch-dest', ...inFirefox] : [];
   }
 
   for (const assetCache of ['no-store', 'no-cache', 'max-age=3600']) {
@@ -65,7 +73,7 @@ describe('with the server healthy', () => {
       const differences = without.later.flatMap((plain, place) => {
         const { line, headers } = later[place];
         return Object.keys({ ...plain.headers, ...headers })
-          .filter((name) => plain.headers[name] !== headers[name] && !namedDifferences(plain).test(name))
+          .filter((name) => plain.headers[name] !== headers[name] && !namedDifferences(plain).includes(name))
           .map((name) => `${line}: ${name} is ${headers[name]}, not ${plain.headers[name]}`);
       });
       expect([...new Set(differences)]).to.deep.equal([]);

@@ -36,6 +36,21 @@ async function release(site, tabs, build) {
   }
 }
 
+describe('a rollback to a release without navigation preload', () => {
+  it('asks for each page once', async () => {
+    const { site, tab } = await journey({ visit: ['/today', '/today'] });
+    const earlier = `skipWaiting(); onfetch = (event) => event.respondWith(fetch(event.request));`;
+    await site.route('/offline-mode-worker.js', { type: 'text/javascript', body: earlier });
+    await tab.eval(async () => {
+      navigator.serviceWorker.oncontrollerchange = () => (window.released = true);
+      await (await navigator.serviceWorker.ready).update();
+    });
+    await tab.until(() => window.released);
+    await tab.goto('/welcome');
+    expect((await site.log()).filter((line) => line === 'GET /welcome')).to.have.length(1);
+  });
+});
+
 describe('a release', () => {
   it('through a balancer that alternates two builds reloads nobody, and ends with one worker and every copy', async () => {
     const { site, visitor, tab } = await journey({ routes: { [WORKER]: workerBuild('old') } });

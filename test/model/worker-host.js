@@ -30,6 +30,7 @@ export function startWorker(browser) {
       skipWaiting: async () => {},
       registration: {
         scope: `${ORIGIN}/`,
+        addEventListener() {},
         navigationPreload: {
           getState: async () => ({ enabled: browser.preloads }),
           enable: async () => void (browser.preloads = true),

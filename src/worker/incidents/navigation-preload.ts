@@ -15,10 +15,11 @@ let wanted: boolean | undefined;
 let isKnownOff = false;
 
 export function followIncident(): void {
-  const on = !site.isDormant() && !isDown();
+  const { navigationPreload: preload, installing, waiting } = worker.registration;
+  // The setting outlasts this worker, and an earlier release that is rolled back to would ask for each page twice.
+  const on = !site.isDormant() && !isDown() && !installing && !waiting;
   if (on === wanted) return;
   [wanted, isKnownOff] = [on, false];
-  const { navigationPreload: preload } = worker.registration;
   switched = switched
     .then(async () => {
       if ((await preload.getState()).enabled !== on) await (on ? preload.enable() : preload.disable());
