@@ -7,14 +7,17 @@ import { isDead, isError, type Reply } from './replies.js';
 import type { Settings } from './settings.js';
 import { SECOND } from './time.js';
 
-/** Picks one of the saved pages, which come as checksums, the safest to ask for first. */
+/** What other pages do when one fails. If only a front page works, that may be static. It is absent if none can tell. */
+export type Others = 'work' | 'fail' | 'may work' | undefined;
+
+/** Picks the root or one of the saved pages, which come as checksums, the safest to ask for first. */
 export type Choice = (pages: string[]) => string | undefined;
 
 export interface BackendHost {
   settings(): Settings;
   now(): number;
   probe(url: string, waiting: Waiting): Promise<Reply>;
-  /** Asks for a saved page as the person would. Gives nothing if there is none to choose. */
+  /** Asks for a saved page as the person would. Gives nothing if none is chosen. */
   tryPage?(choose: Choice, waiting: Waiting): Promise<Reply | undefined>;
 }
 
@@ -47,7 +50,7 @@ function pageToRetry(incident: Incident, pages: string[], fronts: string[]): str
 /** Asks the backend how it is: by the probe, and by trying saved pages where the probe cannot tell. */
 export class BackendChecks {
   readonly #checks = new Race();
-  #trying: Promise<boolean | undefined> | undefined;
+  #trying: Promise<Others> | undefined;
   #pageWorkedAt = -Infinity;
 
   constructor(
@@ -80,9 +83,9 @@ export class BackendChecks {
     } else if (isNewest()) judge.see({ ...sighting, reply }, late);
     const isInDoubt = (): boolean =>
       isError(reply) && judge.incident.phase !== 'incident' && probeFails(judge.incident);
-    const othersWork = isInDoubt() && (await this.tryOthers());
-    if (othersWork === undefined && isInDoubt()) judge.see({ ...sighting, reply, alone: true });
-    return !!othersWork || !isDead(reply);
+    const others = isInDoubt() ? await this.tryOthers() : 'fail';
+    if (!others && isInDoubt()) judge.see({ ...sighting, reply, alone: true });
+    return (!!others && others !== 'fail') || !isDead(reply);
   }
 
   /** The server has answered something else, so the checks that are under way come too late. */
@@ -90,30 +93,37 @@ export class BackendChecks {
     this.#checks.enter()();
   }
 
-  /** A page has failed. Tries others until one works or there is an incident. Gives nothing if there is none. */
-  tryOthers(than?: string): Promise<boolean | undefined> {
+  /** A page has failed. Tries others until one works or there is an incident. */
+  tryOthers(than?: string): Promise<Others> {
     return (this.#trying ??= this.#tryOthers(than).finally(() => (this.#trying = undefined)));
   }
 
-  async #tryOthers(than: string | undefined): Promise<boolean | undefined> {
+  async #tryOthers(than: string | undefined): Promise<Others> {
     const { host, judge } = this;
     const fronts = frontsOf(host.settings());
+    const root = checksum(host.settings().scope);
     const isLately = Math.abs(host.now() - this.#pageWorkedAt) < TRIAL_GAP;
-    if (isLately && judge.incident.phase !== 'incident' && !probeFails(judge.incident)) return true;
+    if (isLately && judge.incident.phase !== 'incident' && !probeFails(judge.incident)) return 'work';
     while (judge.incident.phase !== 'incident') {
       const isNewest = this.#checks.enter();
+      let saved: string[] = [];
       // The person has waited already.
       const tried = await this.#try((judge.patience * 2) / 3, (pages) => {
-        const untried = pages.filter((page) => page !== than && !hasFailed(judge.incident, page));
+        saved = pages;
+        const untried = [...pages, root].filter((page) => page !== than && !hasFailed(judge.incident, page));
         return untried.find((page) => !fronts.includes(page)) ?? untried[0];
       });
-      if (!tried) return undefined;
-      if (!isNewest()) return !isDetected(judge.incident);
+      // A root that has no copy is the last resort, and only its failure says anything.
+      if (!tried || !(saved.includes(tried.page) || isFailure(judge.incident, tried.reply))) return undefined;
+      if (!isNewest()) return isDetected(judge.incident) ? 'fail' : 'may work';
       judge.see(tried);
-      if (!isError(tried.reply)) this.#pageWorkedAt = host.now();
-      if (!isFailure(judge.incident, tried.reply)) return !isError(tried.reply);
+      if (isFailure(judge.incident, tried.reply)) continue;
+      if (isError(tried.reply)) return 'fail';
+      if (fronts.includes(tried.page)) return 'may work';
+      this.#pageWorkedAt = host.now();
+      return 'work';
     }
-    return false;
+    return 'fail';
   }
 
   async #try(patience: number, choose: Choice): Promise<Sighting | undefined> {

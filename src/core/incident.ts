@@ -1,5 +1,5 @@
 import { DEFAULT_JITTER, exitDelay, probeDelay, type Strategy } from './delays.js';
-import { isDead, isError, type Reply } from './replies.js';
+import { isDead, isError, TOO_MANY_REQUESTS, type Reply } from './replies.js';
 import type { Messages, Verdict } from './status/parse-status.js';
 import { MINUTE, SECOND } from './time.js';
 
@@ -131,10 +131,13 @@ export function afterAct(incident: Incident, now: number): Incident {
 export function afterSighting(incident: Incident, sighting: Sighting, moment: Moment): Incident {
   const { by, reply } = sighting;
   if (isDeclared(incident)) return { ...incident, hangs: reply === 'silence' || undefined };
+  if (reply === TOO_MANY_REQUESTS) return isDetected(incident) ? goesOn(incident, reply, moment) : incident;
   if (by === 'probe') return afterProbe(incident, sighting, moment);
   if (isFailure(incident, reply)) return afterFailure(incident, sighting, moment);
   if (reply !== 404) return afterSuccess(incident, sighting, moment);
-  return by === 'trial' && isDetected(incident) ? goesOn(incident, reply, moment) : incident;
+  // It is gone, and no longer a witness.
+  const failing = incident.failing?.filter(({ page }) => page !== sighting.page);
+  return by === 'trial' && isDetected(incident) ? goesOn({ ...incident, failing }, reply, moment) : incident;
 }
 
 function afterProbe(incident: Incident, sighting: Sighting, moment: Moment): Incident {

@@ -131,6 +131,14 @@ export interface Presence {
   online: boolean;
 }
 
+/** A script's request that has ended with no status. The page itself may have aborted it. */
+export interface Unanswered {
+  url: string;
+  startedAt: number;
+  /** Firefox gives 0. */
+  duration: number;
+}
+
 export interface ExpectedForm extends Submission {
   /** Its fields, spelled out. They prove whose a request is that has no referrer. */
   fields: string;
@@ -162,7 +170,7 @@ export interface WorkerCalls {
   /** Prompts a status check. */
   suspect: () => void;
   /** Prompts a probe as well, unless it is about a request with no answer that the page has only aborted. */
-  trouble: (request: { url: string; startedAt: number } | undefined) => void;
+  trouble: (request: Unanswered | undefined) => void;
   /** The person has clicked something in a detected incident. */
   act: () => void;
   /** The person will go past a detected incident, with this page's writes and the next page. */

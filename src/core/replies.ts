@@ -1,6 +1,8 @@
 /** What came of a request: its status, 0 for a network error, or silence for as long as it was given. */
 export type Reply = number | 'silence';
 
+export const TOO_MANY_REQUESTS = 429;
+
 /** The statuses by which a proxy or a CDN says that the backend did not answer. */
 export const isGatewayFailure = (status: number): boolean =>
   (status >= 502 && status <= 504) || (status >= 520 && status <= 530);

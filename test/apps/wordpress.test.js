@@ -19,8 +19,6 @@ describe("Debian's WordPress behind nginx", () => {
     // The page moves the focus a moment after it loads, which would scatter typed keys.
     await tab.paste('#user_login', 'alice');
     await tab.paste('#user_pass', PASSWORD);
-    await tab.until(() => document.activeElement.id === 'user_login');
-    await tab.paste('#user_pass', PASSWORD);
     await tab.follow('#wp-submit');
   });
 

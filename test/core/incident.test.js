@@ -76,6 +76,7 @@ table('an incident ends', {
   "not with a proxy's 404": [`${BY_PROBE}, probe 404`, { phase: 'incident', byPages: true }],
   'not with a backend that is back without its database': [`${BY_PROBE}, probe 500`, 'incident'],
   'not with the probe, if pages showed it': [`${BY_PAGES}, probe 200`, 'incident'],
+  'not with a 429': [`${BY_PROBE}, probe 429`, 'incident'],
   'not with a static page': [`${BY_PAGES}, person home 200 static`, 'incident'],
   'with one of the pages that showed it': [`${BY_PAGES}, trial a 200`, 'normal'],
   'with one of those, even if it looks static': [`${BY_PAGES}, person a 200 static`, 'normal'],

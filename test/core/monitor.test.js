@@ -15,7 +15,13 @@ async function watching(pages = {}) {
     pages,
     tried: [],
   };
-  const settings = { statusUrl: 'status', probeUrl: 'probe', pollInterval: 60_000, timeout: 3000 };
+  const settings = {
+    statusUrl: 'status',
+    probeUrl: 'probe',
+    scope: 'root',
+    pollInterval: 60_000,
+    timeout: 3000,
+  };
   const monitor = new Monitor({
     settings: () => settings,
     now: () => world.now,
@@ -33,8 +39,8 @@ async function watching(pages = {}) {
     },
     async tryPage(choose) {
       const page = choose(Object.keys(world.pages));
-      if (page) world.tried.push(page);
-      return world.pages[page];
+      if (page in world.pages) world.tried.push(page);
+      return world.pages[page] ?? (page && world.root);
     },
     changed() {},
   });
@@ -132,7 +138,7 @@ describe('the monitor', () => {
 
   it('tries one other page when one fails, and rests if that works', async () => {
     const { world, monitor } = await watching({ a: 500, b: 200, c: 200 });
-    expect([await fails(monitor, 'a'), await fails(monitor, 'a')]).to.deep.equal([true, true]);
+    expect([await fails(monitor, 'a'), await fails(monitor, 'a')]).to.deep.equal(['work', 'work']);
     expect([world.tried, monitor.incident.phase]).to.deep.equal([['b'], 'normal']);
   });
 
@@ -157,6 +163,28 @@ describe('the monitor', () => {
     await run(150_000);
     expect(monitor.incident.phase).to.equal('normal');
   });
+
+  it('asks another page once those that failed are really gone', async () => {
+    const { world, monitor, run } = await watching({ a: 500, b: 500, c: 200 });
+    await fails(monitor, 'a');
+    Object.assign(world.pages, { a: 404, b: 404 });
+    await run(4000);
+    expect(monitor.incident.phase).to.equal('normal');
+  });
+
+  for (const [reply, phase] of [
+    [200, 'normal'],
+    [500, 'incident'],
+  ]) {
+    it(`takes a ${reply} from a root that has no copy for ${phase === 'normal' ? 'nothing' : 'a witness'}`, async () => {
+      const { world, monitor } = await watching({ a: 500 });
+      world.root = reply;
+      expect([await fails(monitor, 'a'), monitor.incident.phase]).to.deep.equal([
+        reply === 200 ? undefined : 'fail',
+        phase,
+      ]);
+    });
+  }
 
   it('lets the probe end an outage of pages whose copies have gone', async () => {
     const { world, monitor, run } = await watching({ a: 500, b: 500 });

@@ -68,6 +68,7 @@ describe('<readonly-guard>', () => {
       'href="/session" data-turbo-method="delete"',
       'href="/wp-login.php?action=logout&_wpnonce=1a"',
       'href="/open?nonce=1a"',
+      'href="/voir?annonce=12"',
       'href="https://elsewhere.test/?nonce=1a"',
     ];
     const links = [...writing, ...others].map((link, place) => `<a id="a${place}" ${link}>Link</a>`);

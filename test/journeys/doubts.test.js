@@ -173,8 +173,6 @@ describe('no question is asked, and the copies are served, after', () => {
         await site.fail(502);
         await tab.follow('#save');
         await untilState(tab, /"phase":"incident"/);
-        // A page was tried, to make sure of the outage.
-        await site.forget();
       },
     },
   ];

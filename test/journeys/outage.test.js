@@ -135,14 +135,14 @@ describe('one page in trouble', () => {
     }
     await site.route('/report', { status: 429, body: 'Slow down' });
     await tab.goto('/report');
-    expect([await tab.text('h1'), await site.preloads()]).to.deep.equal(['Page /report', []]);
+    expect([await tab.text('h1'), await site.trials()]).to.deep.equal(['Page /report', []]);
   });
 
   it('the home page is no incident, though the probe asks for it too', async () => {
     const { site, tab } = await journey({ visit: ['/today', '/'] });
     await site.route('/', { status: 502 });
     await tab.goto('/');
-    await until(async () => (await site.preloads()).length, 'another page to be tried');
+    await until(async () => (await site.trials()).length, 'another page to be tried');
     await tab.provider('check');
     expect(await tab.text('incident-banner')).to.include('could not be loaded');
     await tab.goto('/today');

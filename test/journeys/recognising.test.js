@@ -13,6 +13,15 @@ async function expectCopy(tab, url) {
   ]);
 }
 
+/** Lets a held reply go only when the kit would have given up on it. */
+async function releaseLate(site, path) {
+  const { at } = await until(async () =>
+    (await site.requests()).findLast((request) => request.path === path),
+  );
+  await until(() => Date.now() - at > 1500, 'the timeout to be long past');
+  await site.release(path);
+}
+
 describe('it is an incident, with copies and the fallback page, when', () => {
   const maintenance = { status: 302, headers: { location: '/maintenance.html' } };
   for (const [name, how, options] of [
@@ -34,6 +43,11 @@ describe('it is an incident, with copies and the fallback page, when', () => {
       expect(await other.goto('/unseen')).to.equal(503);
       expect(await other.text()).to.match(/The service is down.*Page \/today/);
       expect(await other.eval(() => location.pathname)).to.equal('/unseen');
+      if (how === maintenance) {
+        await expectCopy(other, '/rooms');
+        await other.follow(`${BANNER} >>> [part~=load]`);
+        expect(await other.text('h1'), 'after Load anyway').to.equal('Page /rooms');
+      }
 
       await site.mend();
       await tab.provider('check');
@@ -52,6 +66,29 @@ describe('it is an incident, with copies and the fallback page, when', () => {
     await tab.provider('check');
     expect(await tab.provider('state')).to.include({ phase: 'incident' });
   });
+
+  const FRAMEWORKS = {
+    'a prefetch that Turbo shows': {
+      head: '<script src="/turbo.js"></script>',
+      body: '<a id="go" href="/rooms">Go</a>',
+    },
+    'a boosted link': {
+      head: '<script src="/htmx.js"></script>',
+      body: '<a id="go" href="/rooms" hx-boost="true">Go</a>',
+    },
+  };
+  for (const [name, markup] of Object.entries(FRAMEWORKS)) {
+    it(`${name} is the first to meet a database outage`, async () => {
+      const { site, tab } = await journey({ ...markup, visit: TWO_PAGES });
+      await site.fail(500, { signedIn: true });
+      await site.forget();
+      await tab.eval(() => document.querySelector('#go').dispatchEvent(new MouseEvent('mouseenter')));
+      if (name.includes('Turbo')) await until(async () => (await site.log()).includes('GET /rooms'));
+      await tab.eval(() => document.querySelector('#go').click());
+      await tab.untilText('Page /rooms');
+      await tab.untilText('The service is down', BANNER);
+    });
+  }
 
   it("Cloudflare's 530 turns into a proxy's 404", async () => {
     const { site, tab } = await journey();
@@ -78,6 +115,23 @@ describe('a site that answers slowly', () => {
   });
 });
 
+describe('no copy is lost, and no incident begins, when', () => {
+  it('all but a static root answers 404', async () => {
+    const { site, tab } = await journey({ routes: { '/': { body: 'Welcome' } }, visit: TWO_PAGES });
+    for (const path of TWO_PAGES) await site.route(path, { status: 404 });
+    for (const path of TWO_PAGES) expect(await tab.goto(path)).to.equal(404);
+    await tab.goto('/staff');
+    expect(await savedPaths(tab)).to.deep.equal(['/rooms', '/staff', '/today']);
+  });
+
+  it("a slow page that has no copy holds up the person's others, as a session's lock does", async () => {
+    const { site, tab } = await journey({ visit: TWO_PAGES, attributes: { timeout: 0.75 } });
+    for (const path of [...TWO_PAGES, '/report']) await site.route(path, { hold: true, page: {} });
+    const [status] = await Promise.all([tab.goto('/report'), releaseLate(site, '/report')]);
+    expect([status, await site.trials()]).to.deep.equal([200, []]);
+  });
+});
+
 describe('in a detected incident, the person can insist', () => {
   /** The probe fails for good, and so nothing else would end the incident. */
   async function misjudged(options) {
@@ -88,15 +142,6 @@ describe('in a detected incident, the person can insist', () => {
     await trip.site.route('/', { status: 502 });
     await trip.site.mend();
     return trip;
-  }
-
-  /** Lets a held reply go only when the kit would have given up on it. */
-  async function releaseLate(site, path) {
-    const { at } = await until(async () =>
-      (await site.requests()).findLast((request) => request.path === path),
-    );
-    await until(() => Date.now() - at > 1500, 'the timeout to be long past');
-    await site.release(path);
   }
 
   it('on a page, and then waits as long as the server takes', async () => {
@@ -130,6 +175,21 @@ describe('in a detected incident, the person can insist', () => {
     expect(await tab.text('h1')).to.equal('Page /booked');
     expect((await posts(site)).map(({ fields }) => fields.client)).to.deep.equal(['Ann']);
     expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
+  });
+
+  it('on nothing that was sent before the incident', async () => {
+    const body = `<button id="pay" onclick="fetch('/api/pay', { method: 'POST' })">Pay</button>`;
+    const { site, tab } = await journey({ body });
+    await tab.click('#pay');
+    await until(async () => (await posts(site)).length);
+    await site.fail(502);
+    await tab.fetch('/api/staff');
+    await tab.untilPhase('incident');
+    await tab.fetch('/api/heartbeat', { method: 'POST' });
+    await tab.pressInBanner('send');
+    await tab.untilText('you can try', BANNER);
+    await tab.fetch('/api/heartbeat', { method: 'POST' });
+    expect((await posts(site)).map(({ path }) => path)).to.deep.equal(['/api/pay', '/api/heartbeat']);
   });
 
   it("on a script's write, but not once an operator has declared the incident", async () => {

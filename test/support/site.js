@@ -100,7 +100,14 @@ export class Site {
 
   /** The paths that the worker asked for as preloads. */
   preloads() {
-    return this.#log.filter(({ headers }) => headers['x-request-mode'] === 'offline').map(({ url }) => url);
+    const isPreload = ({ headers }) =>
+      headers['x-request-mode'] === 'offline' && !headers['x-offline-mode-trial'];
+    return this.#log.filter(isPreload).map(({ url }) => url);
+  }
+
+  /** The pages that it tried because another had failed. */
+  trials() {
+    return this.#log.filter(({ headers }) => headers['x-offline-mode-trial']).map(({ url }) => url);
   }
 
   /** How often the worker file was asked for. */

@@ -33,23 +33,26 @@ describe('the request that a page has given up is', () => {
   const realNow = Date.now;
   afterEach(() => (Date.now = realNow));
 
-  for (const [name, begun, startedAt, aborted] of [
-    ['the one for its URL', ['/a 1000', '/b 1001'], 998, [true, false]],
-    ['the one that began with it', ['/a 0', '/a 1000', '/a 2000'], 990, [false, true, false]],
-    ['none, of two that began together', ['/a 1000', '/a 1010'], 995, [false, false]],
-    ['not the retry of one that has failed', ['/a 1000 failed', '/a 1500'], 995, [true, false]],
+  for (const [name, begun, [startedAt, duration], aborted] of [
+    ['the one for its URL', ['/a 1000', '/b 1001'], [998, 300], ['/a 1000']],
+    ['the one that began with it', ['/a 0', '/a 1000', '/a 2000'], [990, 0], ['/a 1000']],
+    ['none, of two that began together', ['/a 1000', '/a 1010'], [995, 300], []],
+    ['not the retry of one that has ended', ['/a 1000 ended', '/a 1500'], [995, 0], []],
+    ['not a read after a write to the same URL', ['/a 1000 left', '/a 1500'], [995, 0], []],
+    ['not a read after a request that the worker never saw', ['/a 1500'], [995, 500], []],
   ])
     it(name, () => {
       const fetches = new Fetches();
       const signals = begun.map((words) => {
-        const [url, at, failed] = words.split(' ');
+        const [url, at, fate] = words.split(' ');
         Date.now = () => Number(at);
-        const { signal, end } = fetches.add(url);
-        if (failed) end(Response.error());
+        if (fate === 'left') return void fetches.note({ url });
+        const { signal, end } = fetches.take({ url });
+        if (fate) end();
         return signal;
       });
-      fetches.giveUp('/a', startedAt);
-      expect(signals.map((signal) => signal.aborted)).to.deep.equal(aborted);
+      fetches.giveUp({ url: '/a', startedAt, duration });
+      expect(begun.filter((_, place) => signals[place]?.aborted)).to.deep.equal(aborted);
     });
 });
 

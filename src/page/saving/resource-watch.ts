@@ -1,4 +1,4 @@
-import type { Asset } from '../../core/protocol.js';
+import type { Asset, Unanswered } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
 
 const ASSET_INITIATORS = /^(link|script|css|img|image|use|input|other|early-hints)$/;
@@ -6,8 +6,7 @@ const REQUEST_INITIATORS = /^(fetch|xmlhttprequest)$/;
 
 export interface ResourceListener {
   assets(): void;
-  /** `startedAt` is given for one that got no answer at all, which the page itself may have aborted. */
-  failure(url: string, startedAt?: number): void;
+  failure(url: string, unanswered?: Unanswered): void;
 }
 
 /** How much of this document's timeline has been reported. It outlives a provider that Turbo replaces. */
@@ -45,7 +44,7 @@ export class ResourceWatch {
 
   #note(entries: PerformanceEntry[]): void {
     for (const entry of entries as PerformanceResourceTiming[]) {
-      const { name, initiatorType, responseStatus, startTime, responseEnd } = entry;
+      const { name, initiatorType, responseStatus, startTime, duration, responseEnd } = entry;
       const url = withoutFragment(name);
       if (responseStatus >= 400) this.#failed.add(url);
       if (responseEnd < this.#since || !url.startsWith('http')) continue;
@@ -58,7 +57,12 @@ export class ResourceWatch {
       }
       const failed = responseStatus >= 500 || responseStatus === 0;
       if (failed && REQUEST_INITIATORS.test(initiatorType) && url.startsWith(`${location.origin}/`))
-        this.#listener.failure(url, responseStatus ? undefined : Date.now() - performance.now() + startTime);
+        this.#listener.failure(
+          url,
+          responseStatus
+            ? undefined
+            : { url, startedAt: Date.now() - performance.now() + startTime, duration },
+        );
     }
   }
 }

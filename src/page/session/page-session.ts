@@ -7,6 +7,7 @@ import {
   type Announcement,
   type PageCalls,
   type Snapshot,
+  type Unanswered,
 } from '../../core/protocol.js';
 import type { Settings } from '../../core/settings.js';
 import { withoutFragment } from '../../core/url-key.js';
@@ -97,7 +98,7 @@ export class PageSession {
       signal,
     );
     this.#waker = new Waker(this.link, signal);
-    this.#saver = new Saver(this.link, (url, startedAt) => this.#failed(url, startedAt), signal);
+    this.#saver = new Saver(this.link, (url, unanswered) => this.#failed(url, unanswered), signal);
     this.writing = new Writing(
       {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
@@ -174,6 +175,7 @@ export class PageSession {
 
   /** Goes past the kit: loads a copy's page, however long that takes, or sends what was refused. */
   async insist(): Promise<void> {
+    const repeat = this.writing.takeRefused();
     await this.link.call('insist', undefined);
     if (this.#page.copy) return this.reload();
     this.#endInsistence();
@@ -183,7 +185,7 @@ export class PageSession {
     }, INSISTENCE);
     this.#receive(this.snapshot);
     // The guards unlock first.
-    setTimeout(() => this.writing.repeatRefused());
+    setTimeout(() => repeat?.());
   }
 
   #endInsistence(): void {
@@ -237,10 +239,10 @@ export class PageSession {
     return page;
   }
 
-  #failed(url: string, startedAt?: number): void {
+  #failed(url: string, unanswered?: Unanswered): void {
     // Where there is no worker, the kit's own checks are among the page's requests.
     if (url !== this.settings.probeUrl && url !== this.settings.statusUrl)
-      void this.link.call('trouble', startedAt ? { url, startedAt } : undefined);
+      void this.link.call('trouble', unanswered);
   }
 
   #isStopped(): boolean {

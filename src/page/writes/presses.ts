@@ -1,33 +1,31 @@
 import { SECOND } from '../../core/time.js';
 
 /** A refusal that comes later than this is not the press's. */
-const AFTER_PRESS = 5 * SECOND;
+const AFTER_PRESS = 1.5 * SECOND;
 
-/** Remembers what the person pressed last before a write was refused, so that it can be pressed again. */
+/** Remembers the press whose write was refused, so that it can be made again. In doubt, nothing is repeated. */
 export class Presses {
-  #latest: { repeat: () => void; at: number } | undefined;
+  #latest: { repeat: () => void } | undefined;
   #refused: (() => void) | undefined;
 
   /** To be made before anything that stops a refused event. */
-  constructor(signal: AbortSignal) {
+  constructor(
+    private readonly readonly: () => boolean,
+    signal: AbortSignal,
+  ) {
     const first = { capture: true, signal };
-    addEventListener(
-      'click',
-      (event) => {
-        if ((event.target as Element).localName !== 'incident-banner')
-          this.note(event.composedPath().find((node) => node instanceof HTMLElement));
-      },
-      first,
-    );
+    const clicked = (event: Event): void => {
+      if ((event.target as Element).localName !== 'incident-banner')
+        this.note(event.composedPath().find((node) => node instanceof HTMLElement));
+    };
     // A script may have sent the form for the control that was pressed, and a click repeats both.
-    addEventListener(
-      'submit',
-      ({ target: form, submitter }) => {
-        if (form instanceof HTMLFormElement && (submitter || !this.#isRecent(SECOND / 10)))
-          this.#set(() => HTMLFormElement.prototype.requestSubmit.call(form, submitter));
-      },
-      first,
-    );
+    const submitted = ({ target: form, submitter }: SubmitEvent): void => {
+      if (form instanceof HTMLFormElement && (submitter || !this.#latest))
+        this.#set(() => HTMLFormElement.prototype.requestSubmit.call(form, submitter));
+    };
+    addEventListener('click', clicked, first);
+    addEventListener('submit', submitted, first);
+    addEventListener('input', () => (this.#latest = undefined), first);
   }
 
   note(control: EventTarget | undefined): void {
@@ -35,20 +33,20 @@ export class Presses {
   }
 
   noteRefusal(): void {
-    if (this.#isRecent(AFTER_PRESS)) this.#refused = this.#latest?.repeat;
+    this.#refused = this.#latest?.repeat;
   }
 
-  repeatRefused(): void {
+  /** Gives the way to repeat it, once. */
+  takeRefused(): (() => void) | undefined {
     const repeat = this.#refused;
     this.#refused = undefined;
-    repeat?.();
+    return repeat;
   }
 
+  /** What was pressed on a writable page may have been sent. */
   #set(repeat: () => void): void {
-    this.#latest = { repeat, at: performance.now() };
-  }
-
-  #isRecent(ms: number): boolean {
-    return performance.now() - (this.#latest?.at ?? -Infinity) < ms;
+    const press = (this.#latest = this.readonly() ? { repeat } : undefined);
+    // Counted from the end of this task, which a question may hold up.
+    setTimeout(() => setTimeout(() => this.#latest === press && (this.#latest = undefined), AFTER_PRESS));
   }
 }

@@ -100,7 +100,7 @@ export class Writing {
       signal,
     );
     this.#warning = new LeaveWarning((tabGoesOn) => this.#wouldLose(tabGoesOn), signal);
-    this.#presses = new Presses(signal);
+    this.#presses = new Presses(() => host.readonly(), signal);
     refuseLinks(
       () => host.readonly() && host.settings(),
       (link) => this.refuse(link),
@@ -196,6 +196,7 @@ export class Writing {
     for (const { draft, returned } of drafts.sheets)
       if (returned && draft.submission && outcomes[draft.submission] === 'arrived')
         drafts.settle(draft.submission, 'arrived', true);
+    if (!this.#host.readonly()) this.takeRefused();
     if (!becameReadonly) return;
     this.submissions.doubtAll();
     drafts.read();
@@ -229,8 +230,8 @@ export class Writing {
     this.#blocked();
   }
 
-  repeatRefused(): void {
-    this.#presses.repeatRefused();
+  takeRefused(): (() => void) | undefined {
+    return this.#presses.takeRefused();
   }
 
   /** It may be a false alarm, so nothing ends yet. A user's text goes where the worker can wipe it. */

@@ -1,44 +1,57 @@
+import type { Unanswered } from '../../core/protocol.js';
 import { SECOND } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
 
 interface Fetch {
   url: string;
   at: number;
-  abort: AbortController;
+  /** Absent for one that the worker has left to the browser. */
+  abort?: AbortController;
+  isOpen?: boolean;
 }
 
 /** A page's clock and the worker's are read a moment apart. */
 const CLOCK_SLACK = 5;
 /** Two requests for one URL that come closer than this cannot be told apart. */
 const TOO_CLOSE = 100;
-/** A failed request is remembered until its page must have spoken of it, or a retry could be taken for it. */
-const AFTERLIFE = 5 * SECOND;
+const MOST_REMEMBERED = 200;
 
-/** A document's requests that have no answer yet. No browser tells a worker that a page has aborted one, so the page does. */
+/**
+ * A document's latest requests by script. No browser tells a worker that a page has aborted one, so the page does.
+ * It knows only the URL and the time, so those that have ended are kept too, or a later one could be taken for them.
+ */
 export class Fetches {
-  readonly #open = new Set<Fetch>();
+  readonly #all = new Map<Pick<Request, 'url'>, Fetch>();
 
-  /** Gives a signal that aborts when the page has given up. */
-  add(url: string): { signal: AbortSignal; end: (response: Response) => void } {
-    const fetch = { url: withoutFragment(url), at: Date.now(), abort: new AbortController() };
-    const forget = (): void => void this.#open.delete(fetch);
-    this.#open.add(fetch);
-    const end = ({ type }: Response): void =>
-      type === 'error' && !fetch.abort.signal.aborted ? void setTimeout(forget, AFTERLIFE) : forget();
-    return { signal: fetch.abort.signal, end };
+  note(request: Pick<Request, 'url'>): Fetch {
+    const fetch = this.#all.get(request) ?? { url: withoutFragment(request.url), at: Date.now() };
+    this.#all.set(request, fetch);
+    const [oldest] = this.#all.keys();
+    if (oldest && this.#all.size > MOST_REMEMBERED) this.#all.delete(oldest);
+    return fetch;
+  }
+
+  /** The worker sends it. Gives a signal that aborts when the page has given up. */
+  take(request: Pick<Request, 'url'>): { signal: AbortSignal; end: () => void } {
+    const fetch = Object.assign(this.note(request), { abort: new AbortController(), isOpen: true });
+    return { signal: fetch.abort.signal, end: () => void (fetch.isOpen = false) };
   }
 
   /** How many wait for the same path. */
   countLike(url: string): number {
-    return [...this.#open].filter((other) => other.url.split('?')[0] === url.split('?')[0]).length;
+    return [...this.#all.values()].filter(
+      (other) => other.isOpen && other.url.split('?')[0] === url.split('?')[0],
+    ).length;
   }
 
-  /** A request that began then has ended with no answer. Returns whether it was one of these. */
-  giveUp(url: string, startedAt: number): boolean {
-    const sameUrl = [...this.#open].filter((fetch) => fetch.url === url);
-    const found = sameUrl.find(({ at }) => at >= startedAt - CLOCK_SLACK);
-    if (found && !sameUrl.some((other) => other !== found && Math.abs(other.at - found.at) < TOO_CLOSE))
-      found.abort.abort();
-    return !!found;
+  /** Aborts the request, if it is beyond doubt which one is meant. Returns whether the worker had sent it. */
+  giveUp({ url, startedAt, duration }: Unanswered): boolean {
+    const sameUrl = [...this.#all.values()].filter((fetch) => fetch.url === url);
+    const latest = startedAt + (duration || SECOND) - CLOCK_SLACK;
+    const found = sameUrl.find(({ at }) => at >= startedAt - CLOCK_SLACK && at < latest);
+    const isSure =
+      found && !sameUrl.some((other) => other !== found && Math.abs(other.at - found.at) < TOO_CLOSE);
+    if (isSure && found.isOpen) found.abort?.abort();
+    return !!found?.abort;
   }
 }

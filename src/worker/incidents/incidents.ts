@@ -1,9 +1,9 @@
-import { frontsOf } from '../../core/backend-checks.js';
+import { frontsOf, type Others } from '../../core/backend-checks.js';
 import { checksum } from '../../core/checksum.js';
 import { isDeclared, isDetected, isFailure } from '../../core/incident.js';
 import { liveMonitor } from '../../core/live-monitor.js';
 import { NO_RECORD, type Monitor, type MonitorRecord } from '../../core/monitor.js';
-import { replyOf, type Reply } from '../../core/replies.js';
+import { isError, replyOf, TOO_MANY_REQUESTS, type Reply } from '../../core/replies.js';
 import { SECOND, within } from '../../core/time.js';
 import * as copies from '../copies/copies.js';
 import { pageId } from '../copies/schema.js';
@@ -22,7 +22,7 @@ let pageOnline = true;
 export const monitor: Monitor = liveMonitor({
   settings: () => site.settings,
   online: () => navigator.onLine && pageOnline,
-  tryPage: (choose, waiting) => tryPage(choose, waiting, monitor.incident.failing ?? []),
+  tryPage,
   changed(record) {
     if (site.isConfigured && !record.disabled) store(record);
     changed('incident');
@@ -85,7 +85,7 @@ export async function noteFailure(url: string, reply: Reply): Promise<boolean> {
   return worked;
 }
 
-export function noteSuccess(request: Request, response: Response, took: number, insisted: boolean): void {
+export function noteSuccess(request: Request, response: Response, took: number, insisted = false): void {
   const key = site.keyOf(request.url);
   const isStatic =
     !insisted && (frontsOf(site.settings).includes(checksum(key)) || mayBeStatic(request, response.headers));
@@ -96,17 +96,31 @@ export function noteSuccess(request: Request, response: Response, took: number, 
   );
 }
 
-const tryOthersThan = (url: string): Promise<boolean | undefined> =>
-  monitor.backend.tryOthers(checksum(site.keyOf(url)));
+const tryOthersThan = (url: string): Promise<Others> => monitor.backend.tryOthers(checksum(site.keyOf(url)));
 
-/** A page has failed. Resolves to whether the rest of the site works, or to nothing if no other page can tell. */
-export async function judge(url: string, reply: Reply): Promise<boolean | undefined> {
+/** Whether the answer to a page may call for its copy. */
+export const isTrouble = (response: Response): boolean =>
+  isError(replyOf(response)) || replyOf(response) === TOO_MANY_REQUESTS;
+
+/** A page has failed, so the probe is asked, and perhaps other pages. One that is really gone loses its copy. */
+export async function lookInto(url: string, reply: Reply): Promise<void> {
+  const { store } = copies;
   // What a 404 means depends on the probe.
   if (reply === 404) await investigate();
   const worked = await noteFailure(url, reply);
   if (reply !== 404) await investigate();
-  if (isDown()) return false;
-  return reply === 404 && !worked ? undefined : tryOthersThan(url);
+  if (isDown() || (reply === 404 && !worked)) return;
+  if ((await tryOthersThan(url)) === 'work' && reply === 404) await store.remove([pageId(site.keyOf(url))]);
+}
+
+/** Resolves when it is known whether a page's answer is part of an outage. */
+export async function judge(event: ExtendableEvent, url: string, response: Response): Promise<void> {
+  const reply = replyOf(response);
+  if (!isError(reply)) return;
+  const known = lookInto(url, reply);
+  event.waitUntil(known);
+  // A proxy that has lost its backend says so quickly, and a real 404 must not be held up.
+  await (reply === 404 ? within(SECOND + monitor.probeWait, known) : known);
 }
 
 /** The result of `work`, or `undefined` as soon as there is an incident. */
@@ -127,7 +141,7 @@ export function untilIncident<T>(work: Promise<T>): Promise<T | undefined> {
 
 /**
  * Waits for a response, and looks into silence meanwhile. Gives `undefined` once there is an incident, or
- * when patience ends with no sign that the server works. For the person's own `page`, the probe is not sign enough.
+ * when patience ends with no sign that the server works. For a `page` that has a copy, the probe is not sign enough.
  */
 export async function watch(
   attempt: Promise<Response>,
@@ -148,9 +162,8 @@ export async function watch(
   const left = patience - step - pause + monitor.probeWait;
   void monitor.trouble().then((answered) => (probed.answered = answered));
   settled = await within(left, outcome);
-  if (!settled && page) await noteFailure(page, 'silence');
+  const hasCopy = !settled && !!page && (await noteFailure(page, 'silence'));
   if (settled || !probed.answered) return settled?.response;
-  const works = !page || (await Promise.race([outcome, tryOthersThan(page)]));
-  // With no other page to try, a probe that gets a page of its own is the best sign there is.
-  return (works ?? monitor.incident.usualProbe === 200) ? (await outcome).response : undefined;
+  const others = hasCopy ? await Promise.race([outcome, tryOthersThan(page)]) : 'work';
+  return others && others !== 'fail' ? (await outcome).response : undefined;
 }

@@ -13,11 +13,12 @@ import { isDown } from './incidents.js';
 export let switched: Promise<unknown> = Promise.resolve();
 let wanted: boolean | undefined;
 let isKnownOff = false;
+let isSuspended = false;
 
 export function followIncident(): void {
   const { navigationPreload: preload, installing, waiting } = worker.registration;
   // The setting outlasts this worker, and an earlier release that is rolled back to would ask for each page twice.
-  const on = !site.isDormant() && !isDown() && !installing && !waiting;
+  const on = !site.isDormant() && !isDown() && !isSuspended && !installing && !waiting;
   if (on === wanted) return;
   [wanted, isKnownOff] = [on, false];
   switched = switched
@@ -27,6 +28,12 @@ export function followIncident(): void {
     })
     // It is refused while this worker is not yet active.
     .catch(() => (wanted = undefined));
+}
+
+export function suspendPreload(suspended: boolean): Promise<unknown> {
+  isSuspended = suspended;
+  followIncident();
+  return switched;
 }
 
 /** Whether the browser may have sent a request already. Leaving that one alone would send it twice. */

@@ -1,6 +1,5 @@
 import type { Choice } from '../../core/backend-checks.js';
 import { checksum } from '../../core/checksum.js';
-import type { Failure } from '../../core/incident.js';
 import { knock, type Waiting } from '../../core/knock.js';
 import type { Reply } from '../../core/replies.js';
 import * as copies from '../copies/copies.js';
@@ -10,23 +9,16 @@ import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
 
 /** As a script's request, it does not change where a sign-in returns to. */
-const HEADERS = { ...BACKGROUND_HEADERS, 'x-requested-with': 'XMLHttpRequest' };
+const HEADERS = { ...BACKGROUND_HEADERS, 'x-requested-with': 'XMLHttpRequest', 'x-offline-mode-trial': '1' };
 
-/** Asks for a saved page with the person's cookies, which the probe cannot do. */
-export async function tryPage(
-  choose: Choice,
-  waiting: Waiting,
-  failing: Failure[],
-): Promise<Reply | undefined> {
-  const pages = witnessesAmong(await copies.store.pages(), site.settings).filter(
-    // Another tenant's page might switch the session, and a query is asked for only if the person has just done so.
-    ({ tenant, url }) =>
-      plans.isCurrent(tenant) && (!url.includes('?') || failing.some(({ page }) => page === checksum(url))),
+/** Asks for a saved page, or else for the root, with the person's cookies, which the probe cannot do. */
+export async function tryPage(choose: Choice, waiting: Waiting): Promise<Reply | undefined> {
+  // Another tenant's page might switch the session to that tenant.
+  const pages = witnessesAmong(await copies.store.pages(), site.settings).filter(({ tenant }) =>
+    plans.isCurrent(tenant),
   );
-  // The root is the last resort, though it is not known to have worked.
-  const { scope } = site.settings;
-  const offered = [...pages, { url: scope, href: scope }];
-  const chosen = choose([...new Set(offered.map(({ url }) => checksum(url)))]);
-  const page = offered.find(({ url }) => checksum(url) === chosen);
-  return page && knock(page.href, { headers: HEADERS }, waiting);
+  const chosen = choose(pages.map(({ url }) => checksum(url)));
+  if (!chosen) return undefined;
+  const url = pages.find((page) => checksum(page.url) === chosen)?.href ?? site.settings.scope;
+  return knock(url, { headers: HEADERS }, waiting);
 }

@@ -38,7 +38,7 @@ const calls: Handlers<WorkerCalls, Client> = {
     await monitor.wake();
   },
   async trouble(request, { id }) {
-    if (!request || !documents.get(id)?.fetches.giveUp(request.url, request.startedAt)) await investigate();
+    if (!request || !documents.get(id)?.fetches.giveUp(request)) await investigate();
   },
   async connectivity({ online }) {
     hearOfNetwork(online);

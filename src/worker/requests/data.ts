@@ -4,7 +4,7 @@ import * as copies from '../copies/copies.js';
 import { saveData } from '../copies/save-data.js';
 import { acceptOf, isExpectedType, takesWholePage } from '../copies/variants.js';
 import type { OpenDocument } from '../documents/open-document.js';
-import { frameworkOf, visitOf } from '../frameworks/index.js';
+import { frameworkOf, isPrefetch, visitOf } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
 import { publish } from '../messages/snapshots.js';
 import { capture, readAlong } from '../platform/capture.js';
@@ -25,13 +25,14 @@ const isAmiss = (response: Response): boolean => hasFailed(response) || incident
 export async function answerData(event: FetchEvent, document: OpenDocument): Promise<Response> {
   const { request } = event;
   const keep = keeperFor(request, document);
-  const down = await incidents.stillDown();
+  const page = followsLink(request) && request.url;
+  const down = await incidents.stillDown(!!page && !isPrefetch(request.headers));
   const first = down && (await find(request, document));
   if (first) return giveCopy(event, document, first);
-  const hopeless = down && followsLink(request) && incidents.isKnownToHang() && frameworkOf(request.headers);
+  const hopeless = down && page && incidents.isKnownToHang() && frameworkOf(request.headers);
   if (hopeless) return hopeless.loadInFull(request.url);
 
-  const { signal, end } = document.fetches.add(request.url);
+  const { signal, end } = document.fetches.take(request);
   const unwanted = request.keepalive ? [signal] : [signal, document.closed.signal];
   const exchange = new Exchange(event, down, unwanted);
   void exchange.response.then(end);
@@ -41,32 +42,39 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
       // The markup may replace the provider, which then speaks for this request.
       document.note({ is: 'fetched markup', at: exchange.askedAt, seen: seenIn(response, request.url) });
       if (response.redirected) noteDetour();
-      if (followsLink(request) && isWhole(response))
+      if (page && isWhole(response)) {
         document.hold(site.keyOf(response.url), readAlong(response, site.settings, gaveUp.signal).whole);
+        incidents.noteSuccess(request, response, exchange.elapsed);
+      }
     }
     event.waitUntil(within(5 * SECOND, keep(response, gaveUp.signal)));
     event.waitUntil(exchange.accept(response));
     return isWhole(response) ? watchReader(response, gaveUp) : response;
   };
 
-  let response = await incidents.watch(exchange.response);
+  let response = await incidents.watch(exchange.response, page);
   const { isCopy } = document;
-  if (!response && !isCopy) response = await incidents.untilIncident(exchange.response);
-  if (response && (!isAmiss(response) || [request.signal, ...unwanted].some(({ aborted }) => aborted)))
+  if (!response && !isCopy && !page) response = await incidents.untilIncident(exchange.response);
+  const isUnwanted = [request.signal, ...unwanted].some(({ aborted }) => aborted);
+  if (response && (isUnwanted || !(page ? incidents.isTrouble : isAmiss)(response)))
     return giveLive(response);
 
-  const outage = incidents.investigate();
+  const outage =
+    page && response
+      ? incidents.judge(event, page, response).then(incidents.isDown)
+      : incidents.investigate();
   event.waitUntil(outage);
+  if (response?.status === 404 && !((await outage) && isAmiss(response))) return giveLive(response);
   if (!document.shown && (await outage)) await within(SECOND, document.announced);
   const copy = await find(request, document);
   // A page says that it is a copy, so it may stand in for one that fails alone. Data would pass for live.
-  const asPage = followsLink(request) && copy?.record.kind === 'page';
+  const asPage = page && copy?.record.kind === 'page';
   if (copy && (isCopy || asPage || (await outage))) {
     if (asPage && !incidents.isDown()) document.note({ is: 'fetched copy' });
     exchange.abandon();
     return giveCopy(event, document, copy);
   }
-  const framework = followsLink(request) && (await outage) && frameworkOf(request.headers);
+  const framework = page && (await outage) && frameworkOf(request.headers);
   if (!framework) return giveLive(response ?? (await exchange.response));
 
   // It would show nothing for an error. A full load has the template and the fallback page behind it.

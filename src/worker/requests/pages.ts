@@ -1,8 +1,6 @@
-import { isError, replyOf } from '../../core/replies.js';
 import { SECOND, within } from '../../core/time.js';
 import { recall } from '../copies/asset-notes.js';
 import * as copies from '../copies/copies.js';
-import { pageId } from '../copies/schema.js';
 import { OWN_MARKUP, type OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
@@ -25,18 +23,17 @@ interface Visit {
   event: FetchEvent;
   document: OpenDocument;
   exchange: Exchange;
-  /** It is neither a prefetch nor a frame, so what comes of it is evidence. */
-  byPerson: boolean;
+  /** What comes of it is evidence, as that of a frame is not. A framework may show a prefetch with no further request. */
+  isWitness: boolean;
   insisted: boolean;
 }
-
-const TOO_MANY_REQUESTS = 429;
 
 /** Answers a navigation, or a framework's visit that replaces the whole page. */
 export async function answerPage(event: FetchEvent, document: OpenDocument): Promise<Response> {
   const { url, mode, headers, destination } = event.request;
   if (url === site.signedOutUrl()) return signedOutNotice(document);
-  const byPerson = !isPrefetch(headers) && !destination.endsWith('frame');
+  const isWitness = !destination.endsWith('frame');
+  const byPerson = isWitness && !isPrefetch(headers);
   const insisted = byPerson && (takeInsistence() || (mode === 'navigate' && !!document.state.insisted));
   if (insisted && mode === 'navigate') document.note({ is: 'insisted' });
   const down = !insisted && (await incidents.stillDown(byPerson));
@@ -47,11 +44,12 @@ export async function answerPage(event: FetchEvent, document: OpenDocument): Pro
   if (down && incidents.isKnownToHang()) return lastResort(event, document);
 
   const exchange = new Exchange(event, down);
-  const visit = { event, document, exchange, byPerson, insisted };
+  const visit = { event, document, exchange, isWitness, insisted };
   if (!down) event.waitUntil(recall(copies.store));
-  const response = await (insisted ? exchange.response : incidents.watch(exchange.response, byPerson && url));
-  const reply = response ? replyOf(response) : 'silence';
-  if (response && !isError(reply) && reply !== TOO_MANY_REQUESTS) return giveLive(visit, response);
+  const response = await (insisted
+    ? exchange.response
+    : incidents.watch(exchange.response, isWitness && url));
+  if (response && !incidents.isTrouble(response)) return giveLive(visit, response);
   const given = await answerInTrouble(visit, response);
   // Or the next view would reach the server too.
   await within(PATIENCE, switched);
@@ -82,28 +80,20 @@ async function answerInTrouble(visit: Visit, response: Response | undefined): Pr
   return copy || ((await homeFor(event)) ?? lastResort(event, document));
 }
 
-/** Resolves when it is known whether an error is part of an outage. A page that is really gone loses its copy. */
 async function judge(
-  { event, byPerson }: Visit,
+  { event, isWitness }: Visit,
   response: Response,
   from: string | undefined,
 ): Promise<void> {
-  const { url } = event.request;
-  const reply = replyOf(response);
-  if (!isError(reply)) return;
-  const { store } = copies;
-  const judged = (async () => {
-    if (!byPerson) return void (reply !== 404 && (await incidents.investigate()));
-    const works = await incidents.judge(from ?? url, reply);
-    if (reply === 404 && works !== false) await store.remove([pageId(site.keyOf(url))]);
-  })();
-  event.waitUntil(judged);
-  // A proxy that has lost its backend says so quickly, and a real 404 must not be held up.
-  await (reply === 404 ? within(SECOND + incidents.monitor.probeWait, judged) : judged);
+  if (isWitness) return incidents.judge(event, from ?? event.request.url, response);
+  if (!hasFailed(response)) return;
+  const outage = incidents.investigate();
+  event.waitUntil(outage);
+  await outage;
 }
 
 async function giveLive(visit: Visit, response: Response): Promise<Response> {
-  const { event, document, exchange, byPerson, insisted } = visit;
+  const { event, document, exchange, isWitness, insisted } = visit;
   const { request } = event;
   const navigation = request.mode === 'navigate';
   const seen = seenIn(response, request.url);
@@ -124,8 +114,9 @@ async function giveLive(visit: Visit, response: Response): Promise<Response> {
     document.hold(navigation ? OWN_MARKUP : site.keyOf(response.url), reading.whole);
     // What is held lives in this worker's memory, so a new release has to wait until it is saved.
     event.waitUntil(within(3 * SECOND, document.saving));
-    if (byPerson) incidents.noteSuccess(request, response, exchange.elapsed, insisted);
-    if (byPerson && navigation && !insisted) event.waitUntil(watchForStall(request.url, document, reading));
+    if (isWitness) incidents.noteSuccess(request, response, exchange.elapsed, insisted);
+    if (isWitness && event.resultingClientId && !insisted)
+      event.waitUntil(watchForStall(request.url, document, reading));
   }
   const learnt = exchange.accept(response);
   event.waitUntil(learnt);

@@ -1,4 +1,4 @@
-import { isFirefox, isWebKit } from '../../core/engine.js';
+import { isWebKit } from '../../core/engine.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
@@ -61,6 +61,7 @@ function respond(event: FetchEvent, known: Known): Answer {
   const again = (more: Partial<Known>): Promise<Response> =>
     respond(event, { ...known, ...more }) ?? decline(request);
 
+  if (!request.destination) source?.fetches.note(request);
   const way = wayOf(event, source, known);
   switch (way) {
     case 'wait':
@@ -96,8 +97,7 @@ function leave(event: FetchEvent, { handedBack, waited, harmless }: Known): Answ
     const document = !site.isDormant() && open(event, askedAt);
     if (document && !signOuts.isUnderWay()) endings.follow(event, document);
   };
-  // Only Firefox uses the request that it has sent already for a page that the worker leaves alone.
-  const mustAnswer = waited ?? harmless ?? (mayBeSent(event.request) && !handedBack && !isFirefox());
+  const mustAnswer = waited ?? harmless ?? (mayBeSent(event.request) && !handedBack);
   if (!mustAnswer) return void follow();
   return preloaded(event).then((response) => {
     // One that is handed back comes again, and is followed then.

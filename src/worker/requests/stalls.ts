@@ -23,11 +23,11 @@ export async function watchForStall(url: string, document: OpenDocument, reading
     const shown = shownSoFar(await new Blob(reading.parts).text());
     // Someone may be typing there.
     if (shown === 'fields' || !(await copies.findPage(url, owner.state.user))) return;
-    await (judged ??= incidents.judge(url, 'silence'));
+    await (judged ??= incidents.lookInto(url, 'silence'));
     if (silence() < (incidents.isDown() ? 1 : shown === 'nothing' ? LONGEST_THOUGHT : Infinity)) continue;
     const client = (await worker.clients.get(document.id)) as WindowClient | undefined;
     if (!client || document.shown) return;
-    preferCopy(url);
+    await preferCopy(url);
     return void client.navigate(withoutFragment(url)).catch(() => undefined);
   }
 }

@@ -7,6 +7,7 @@ import type { OpenDocument } from '../documents/open-document.js';
 import { fallbackPage } from '../fallback/fallback.js';
 import { frameworkOf, isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
+import { suspendPreload } from '../incidents/navigation-preload.js';
 import * as owner from '../owner/owner.js';
 import { findTemplate } from '../preload/templates.js';
 import * as endings from '../session/endings.js';
@@ -18,16 +19,18 @@ import { trailTo } from '../submissions/trails.js';
 
 let preferred: string | undefined;
 
-/** The next request for this URL gets its copy, whatever the server does. */
-export function preferCopy(url: string): void {
-  preferred = site.keyOf(url);
-  setTimeout(() => (preferred = undefined), 5 * SECOND);
+/** The next request for this URL gets its copy, and does not reach the server. */
+export function preferCopy(url: string): Promise<unknown> {
+  const key = (preferred = site.keyOf(url));
+  setTimeout(() => takePreference(key), 5 * SECOND);
+  return suspendPreload(true);
 }
 
 export function takePreference(url: string): boolean {
-  const isIt = !!preferred && preferred === site.keyOf(url);
-  if (isIt) preferred = undefined;
-  return isIt;
+  if (!preferred || preferred !== site.keyOf(url)) return false;
+  preferred = undefined;
+  void suspendPreload(false);
+  return true;
 }
 
 const userOf = ({ request }: FetchEvent, { shown }: OpenDocument): string | undefined =>
@@ -57,6 +60,8 @@ export async function wayBack(from: string | undefined): Promise<Response | unde
   if (!from || !incidents.isDown()) return undefined;
   const copy = await copies.findPage(from, owner.state.user);
   discard(copy?.response);
+  // The person may have insisted, and would be sent round again.
+  if (copy) await preferCopy(from);
   return copy && Response.redirect(from);
 }
 
