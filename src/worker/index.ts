@@ -1,5 +1,5 @@
 import type { Announcement } from '../core/protocol.js';
-import { followIncident, send } from './incidents/navigation-preload.js';
+import { followIncident, resumePreload, send } from './incidents/navigation-preload.js';
 import { receive } from './messages/calls.js';
 import { changed } from './platform/changes.js';
 import { worker } from './platform/scope.js';
@@ -37,6 +37,15 @@ async function reviveFor(message: unknown): Promise<void> {
   if (site.retirement === retirement) begin();
 }
 
+function safeguarded(event: FetchEvent, response: Promise<Response>): Promise<Response> {
+  const { request } = event;
+  return outlastingStorage(request, response).then(
+    (given) => (lacksPrompt(request, given) ? handBack(request) : given),
+    // Whatever goes wrong in the kit, the network still answers a read.
+    () => send(event),
+  );
+}
+
 worker.addEventListener('install', (event: RoutingInstallEvent) => {
   void worker.skipWaiting();
   // Without a route, Chromium sends each navigation to the server while the worker starts, in an incident too.
@@ -56,15 +65,9 @@ worker.addEventListener('fetch', (event) => {
   beginOnce();
   const { request } = event;
   const response = answer(event);
+  if (request.mode === 'navigate') resumePreload();
   if (!response) return;
-  if (request.method !== 'GET') return event.respondWith(response);
-  event.respondWith(
-    outlastingStorage(request, response).then(
-      (given) => (lacksPrompt(request, given) ? handBack(request) : given),
-      // Whatever goes wrong in the kit, the network still answers a read.
-      () => send(event),
-    ),
-  );
+  event.respondWith(request.method === 'GET' ? safeguarded(event, response) : response);
 });
 
 worker.addEventListener('message', (event) => {

@@ -59,6 +59,8 @@ describe('with the server healthy', () => {
         ...inFirefox,
         ...(inFirefox.length ? ['sec-fetch-mode'] : []),
       ];
+    if (/AppleWebKit\/6/.test(headers['user-agent']))
+      return line.startsWith('PUT') || line.includes('/api') ? [] : ['sec-fetch-dest'];
     if (headers['sec-fetch-dest'] === 'document') return ['service-worker-navigation-preload', ...inFirefox];
     if (line.startsWith('GET /api')) return ['sec-ch-ua', 'sec-ch-ua-mobile', 'sec-ch-ua-platform'];
     return line.startsWith('GET') ? ['sec-fetch-dest', ...inFirefox] : [];

@@ -39,7 +39,10 @@ async function release(site, tabs, build) {
 describe('a rollback to a release without navigation preload', () => {
   it('asks for each page once', async () => {
     const { site, tab } = await journey({ visit: ['/today', '/today'] });
-    const earlier = `skipWaiting(); onfetch = (event) => event.respondWith(fetch(event.request));`;
+    const earlier = `skipWaiting();
+      const untilOff = async () => (await registration.navigationPreload.getState()).enabled && untilOff();
+      oninstall = (event) => event.waitUntil(untilOff());
+      onfetch = (event) => event.respondWith(fetch(event.request));`;
     await site.route('/offline-mode-worker.js', { type: 'text/javascript', body: earlier });
     await tab.eval(async () => {
       navigator.serviceWorker.oncontrollerchange = () => (window.released = true);

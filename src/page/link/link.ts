@@ -164,10 +164,10 @@ export class Link {
     if (!registration || scriptOf(registration) !== workerUrl) registration = await register(settings);
     else if (!registration.active) await untilActive(registration);
     if (this.#off) return;
-    this.#worker = () => registration.active;
+    const worker = (this.#worker = () => registration.active);
     // WebKit drops the farewell of a safety worker that this page has only just registered.
     const look = (): void => {
-      if (!registration.active && !this.#off) this.#switchOff(false);
+      if (!registration.active && this.#worker === worker) this.#switchOff(false);
     };
     if (this.#news.registered)
       registration.active?.addEventListener('statechange', look, { signal: this.#signal });

@@ -1,8 +1,10 @@
 import { isFirefox } from '../../core/engine.js';
 import { discard } from '../../core/read-body.js';
+import { SECOND, within } from '../../core/time.js';
 import { attempt } from '../platform/capture.js';
-import { worker } from '../platform/scope.js';
+import { PATIENCE, worker } from '../platform/scope.js';
 import { needsPrompt } from '../quirks/password-prompt-is-hidden.js';
+import { hasSoundPreload } from '../quirks/webkit-preloads-twice.js';
 import * as site from '../site/site.js';
 import { isDown } from './incidents.js';
 
@@ -13,39 +15,54 @@ import { isDown } from './incidents.js';
 export let switched: Promise<unknown> = Promise.resolve();
 let wanted: boolean | undefined;
 let isKnownOff = false;
-let isSuspended = false;
+/** Runs while the next navigation must not be preloaded. */
+let suspension: number | undefined;
 
 export function followIncident(): void {
   const { navigationPreload: preload, installing, waiting } = worker.registration;
   // The setting outlasts this worker, and an earlier release that is rolled back to would ask for each page twice.
-  const on = !site.isDormant() && !isDown() && !isSuspended && !installing && !waiting;
+  const on = hasSoundPreload() && !site.isDormant() && !isDown() && !suspension && !installing && !waiting;
   if (on === wanted) return;
+  // A worker that has just woken mostly finds it right, and saves a write.
+  const isFirst = wanted === undefined;
   [wanted, isKnownOff] = [on, false];
   switched = switched
     .then(async () => {
-      if ((await preload.getState()).enabled !== on) await (on ? preload.enable() : preload.disable());
+      if (!isFirst || (await preload.getState()).enabled !== on)
+        await (on ? preload.enable() : preload.disable());
       isKnownOff = !on && !wanted;
     })
     // It is refused while this worker is not yet active.
     .catch(() => (wanted = undefined));
 }
 
-export function suspendPreload(suspended: boolean): Promise<unknown> {
-  isSuspended = suspended;
+/** Turns it off for the navigation that is about to come. */
+export function skipNextPreload(): Promise<unknown> {
+  clearTimeout(suspension);
+  suspension = setTimeout(resumePreload, 2 * SECOND);
   followIncident();
-  return switched;
+  return within(PATIENCE, switched);
+}
+
+export function resumePreload(): void {
+  if (!suspension) return;
+  clearTimeout(suspension);
+  suspension = undefined;
+  followIncident();
 }
 
 /** Whether the browser may have sent a request already. Leaving that one alone would send it twice. */
 export const mayBeSent = ({ mode, method }: Request): boolean =>
-  mode === 'navigate' && method === 'GET' && !isKnownOff;
+  mode === 'navigate' && method === 'GET' && hasSoundPreload() && !isKnownOff;
 
 /** The answer to the browser's own request, if it has made one that can be used. It never rejects. */
 export async function preloaded(event: FetchEvent): Promise<Response | undefined> {
   const response = await (event.preloadResponse as Promise<Response | undefined>).catch(() =>
     Response.error(),
   );
-  return response && needsPrompt(response) && !isFirefox() ? void discard(response) : response;
+  if (!response || !needsPrompt(response) || isFirefox()) return response;
+  discard(response);
+  return undefined;
 }
 
 /** The server's answer, by one request. */

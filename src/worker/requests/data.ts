@@ -55,7 +55,7 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
   let response = await incidents.watch(exchange.response, page);
   const { isCopy } = document;
   if (!response && !isCopy && !page) response = await incidents.untilIncident(exchange.response);
-  const isUnwanted = [request.signal, ...unwanted].some(({ aborted }) => aborted);
+  const isUnwanted = (exchange.signal ?? request.signal).aborted;
   if (response && (isUnwanted || !(page ? incidents.isTrouble : isAmiss)(response)))
     return giveLive(response);
 

@@ -26,6 +26,8 @@ export class Exchange {
   readonly #request: Request;
   readonly #startedAt = performance.now();
   readonly #abort: AbortController | undefined;
+  /** Held, or WebKit would collect it while its request is under way. */
+  readonly signal: AbortSignal | undefined;
 
   /**
    * Any option, even a signal, would change a navigation's SameSite cookies, so a navigation that the
@@ -37,7 +39,8 @@ export class Exchange {
     const overtakes = stuck.has(url) && (!referrer || isOwn(referrer));
     const isSafe = isOwn(referrer) || (mode !== 'navigate' && !referrer);
     const abort = overtakes || ((down || unwanted.length > 0) && isSafe) ? new AbortController() : undefined;
-    const signal = abort && AbortSignal.any([abort.signal, event.request.signal, ...unwanted]);
+    const signal = (this.signal =
+      abort && AbortSignal.any([abort.signal, event.request.signal, ...unwanted]));
     this.response = send(
       event,
       signal && { referrer, referrerPolicy, signal, ...(overtakes && { cache: 'no-store' }) },

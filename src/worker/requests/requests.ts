@@ -98,7 +98,10 @@ function leave(event: FetchEvent, { handedBack, waited, harmless }: Known): Answ
     if (document && !signOuts.isUnderWay()) endings.follow(event, document);
   };
   const mustAnswer = waited ?? harmless ?? (mayBeSent(event.request) && !handedBack);
-  if (!mustAnswer) return void follow();
+  if (!mustAnswer) {
+    follow();
+    return undefined;
+  }
   return preloaded(event).then((response) => {
     // One that is handed back comes again, and is followed then.
     if (response) follow();

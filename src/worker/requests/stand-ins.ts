@@ -7,7 +7,7 @@ import type { OpenDocument } from '../documents/open-document.js';
 import { fallbackPage } from '../fallback/fallback.js';
 import { frameworkOf, isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
-import { suspendPreload } from '../incidents/navigation-preload.js';
+import { skipNextPreload } from '../incidents/navigation-preload.js';
 import * as owner from '../owner/owner.js';
 import { findTemplate } from '../preload/templates.js';
 import * as endings from '../session/endings.js';
@@ -23,13 +23,12 @@ let preferred: string | undefined;
 export function preferCopy(url: string): Promise<unknown> {
   const key = (preferred = site.keyOf(url));
   setTimeout(() => takePreference(key), 5 * SECOND);
-  return suspendPreload(true);
+  return skipNextPreload();
 }
 
 export function takePreference(url: string): boolean {
   if (!preferred || preferred !== site.keyOf(url)) return false;
   preferred = undefined;
-  void suspendPreload(false);
   return true;
 }
 
