@@ -8,7 +8,7 @@ export default {
   files: [
     // The longest start first, so that none is left to run alone at the end.
     'test/model/*.test.js',
-    'test/journeys/{streams,submissions,signing-out}.test.js',
+    'test/journeys/{streams,demo,submissions,signing-out}.test.js',
     'test/journeys/**/*.test.js',
     'test/{core,worker,page,elements,socket,model}/**/*.test.js',
   ],
@@ -16,7 +16,7 @@ export default {
   nodeResolve: { exportConditions: ['production'] },
   // Each file has browsers of its own. Journeys need the processor, so more at once would only stretch their timing.
   concurrency: Number(
-    process.env.CONCURRENCY ?? Math.min(availableParallelism() + (engine.launchLight ? 1 : 0), 6),
+    process.env.CONCURRENCY ?? Math.min(availableParallelism() + (engine.launchLight ? 2 : 0), 6),
   ),
   browsers: [launcher()],
   browserStartTimeout: 5 * 60_000,

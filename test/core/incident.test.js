@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { afterSighting, afterStatus, mayInsist, NORMAL } from '../../src/core/incident.ts';
 import { replyOf } from '../../src/core/replies.ts';
 import { fc, forAll } from '../support/property.js';

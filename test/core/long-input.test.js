@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { matchesUrl } from '../../src/core/patterns.ts';
 import { assetsInCss, assetsInModule } from '../../src/core/references.ts';
 import { readSettings } from '../../src/page/session/read-settings.ts';

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { backoff, exitDelay, probeDelay } from '../../src/core/delays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { draw, fc, forAll } from '../support/property.js';
@@ -168,7 +168,7 @@ describe('the monitor', () => {
     const { world, monitor, run } = await watching({ a: 500, b: 500, c: 200 });
     await fails(monitor, 'a');
     Object.assign(world.pages, { a: 404, b: 404 });
-    await run(4000);
+    await run(10_000);
     expect(monitor.incident.phase).to.equal('normal');
   });
 

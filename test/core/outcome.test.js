@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { credentialIn, outcomeOf, outcomeOnReturn, spell } from '../../src/core/outcome.ts';
 import { fc, forAll } from '../support/property.js';
 

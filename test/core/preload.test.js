@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { afterRun, kept } from '../../src/core/preload-schedule.ts';
 import { assetsInCss, assetsInModule } from '../../src/core/references.ts';
 import { fillTemplate } from '../../src/worker/preload/fill-template.ts';

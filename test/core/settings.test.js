@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { readSettings } from '../../src/page/session/read-settings.ts';
 import { fc, forAll } from '../support/property.js';
 

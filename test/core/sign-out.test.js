@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { actionsInJson, fieldsSignOut, isSignOut } from '../../src/core/sign-out.ts';
 
 const SETTINGS = { logout: ['/bye', '/live/bye'], bypass: ['/live/*'] };

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { StateStore } from '../../src/core/state-store.ts';
 import { wipeStorage } from '../../src/core/wipe-storage.ts';
 

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { messageFor } from '../../src/core/language.ts';
 import { parseStatus } from '../../src/core/status/parse-status.ts';
 import { fc, forAll } from '../support/property.js';

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { fits, matchesUrl } from '../../src/core/patterns.ts';
 import { urlKey } from '../../src/core/url-key.ts';
 import { fc, forAll } from '../support/property.js';

@@ -2,7 +2,7 @@ import { engine, expect, journey, savedPaths, workerWith } from '../support/jour
 import { untilWiped } from './alice.js';
 
 /** Every release, as `test/fixtures/record.js` recorded it. A fixture is never edited. */
-const RELEASES = ['0.1.0', '0.1.1', '0.1.1-full', '0.1.2', '0.1.3'];
+const RELEASES = ['0.1.0', '0.1.1', '0.1.1-full', '0.1.2', '0.1.3', '0.1.4'];
 
 /** Optional fields that a page of the same age does without. */
 const DROPPED = ['failedWriteAt'];

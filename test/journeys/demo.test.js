@@ -9,35 +9,44 @@ async function openDemo(account = 'reception') {
 }
 
 describe('the demo', () => {
-  for (const [failure, shown, strategy] of [
-    ['502', 'answering 502', 'jitter'],
-    ['hang', 'hanging', 'jitter'],
-    ['refuse', 'refusing', 'jitter'],
-    ['database', 'without its database', 'jitter'],
-    ['declare', 'restoring the database', 'exponential'],
-  ]) {
-    it(`goes through the panel's four steps: ${failure}`, async () => {
-      const { panel, salon } = await openDemo();
+  it("goes through the panel's four steps, for each way to break it", async () => {
+    const { panel, salon } = await openDemo();
+    for (const [failure, shown, strategy] of [
+      ['502', 'answering 502', 'jitter'],
+      ['hang', 'hanging', 'jitter'],
+      ['refuse', 'refusing', 'jitter'],
+      ['database', 'without its database', 'jitter'],
+      ['declare', 'restoring the database', 'exponential'],
+    ]) {
       const timetable = await salon.text('table');
       await panel.click(`[value="${failure}"]`);
       await panel.untilText(shown);
       if (failure === 'declare') await salon.untilPhase('incident');
       await salon.reload();
       await salon.untilText('The service is down');
-      expect(await salon.text('table')).to.equal(timetable);
-      await salon.type('[name=client]', 'N. Walker');
+      expect(await salon.text('table'), failure).to.equal(timetable);
+      await salon.paste('[name=client]', `Walker ${failure}`);
       await salon.click('#booking button');
       await salon.untilText('That change was not sent');
 
       await panel.click(`[value=${strategy}]`);
       await salon.pressReload();
       await salon.follow('#booking button');
-      expect(await salon.text())
+      expect(await salon.text(), failure)
         .to.include('Booked!')
-        .and.include('N. Walker');
-      expect(await panel.eval(() => navigator.serviceWorker.controller)).to.equal(null);
-    });
-  }
+        .and.include(`Walker ${failure}`);
+    }
+    expect(await panel.eval(() => navigator.serviceWorker.controller)).to.equal(null);
+  }).timeout(120_000);
+
+  it('learns to wait when it is slow', async () => {
+    const { panel, salon } = await openDemo();
+    await panel.click('[value=slow]');
+    await panel.untilText('slow, but working');
+    await salon.reload();
+    await salon.pressReload();
+    expect(await salon.provider('state')).to.include({ phase: 'normal', readonly: false });
+  });
 
   for (const [account, words] of [
     ['reception', /The service is down.*Old Town, .*Lena Front chair.*New booking/],

@@ -239,7 +239,7 @@ describe('with the server healthy', () => {
 
   it('long polls end with their pages', async () => {
     const head = "<script>fetch('/api/wait?' + location.pathname).catch(() => {})</script>";
-    const { site, tab } = await journey({ head, routes: { '/api/wait': { hold: true } } });
+    const { site, tab } = await journey({ assets: false, head, routes: { '/api/wait': { hold: true } } });
     for (let n = 0; n < 8; n++) {
       expect(await tab.goto(`/page/${n}`)).to.equal(200);
       await until(async () => (await site.log()).includes(`GET /api/wait?/page/${n}`));
@@ -322,20 +322,20 @@ describe('what is never saved, and passes untouched in an incident', () => {
     'a download': ['/api/export', { type: 'text/csv', headers: { 'content-disposition': 'attachment' } }],
     'a bypassed URL': ['/live/feed', { type: 'application/json' }],
   };
-  for (const [kind, [path, reply, options]] of Object.entries(kinds)) {
-    it(kind, async () => {
-      const { site, tab } = await journey({
-        attributes: { bypass: '/live/*' },
-        routes: { [path]: { ...reply, body: 'Marker' } },
-      });
+  it(Object.keys(kinds).join(', '), async () => {
+    const { site, tab } = await journey({ assets: false, attributes: { bypass: '/live/*' } });
+    for (const [path, reply, options] of Object.values(kinds)) {
+      await site.route(path, { ...reply, body: 'Marker' });
       await tab.fetch(path, options);
-      await tab.goto('/rooms');
-      await declare(site, tab);
+    }
+    await tab.goto('/rooms');
+    await declare(site, tab);
+    for (const [kind, [path, reply, options]] of Object.entries(kinds)) {
       await site.route(path, { ...reply, body: 'during' });
-      expect((await tab.fetch(path, options)).text).to.equal('during');
-      expect(await tab.stored()).not.to.include('Marker');
-    });
-  }
+      expect((await tab.fetch(path, options)).text, kind).to.equal('during');
+    }
+    expect(await tab.stored()).not.to.include('Marker');
+  });
 
   it('a page without the provider, a bypassed page, and the answer to a form', async () => {
     const { site, tab } = await journey({

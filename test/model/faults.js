@@ -40,6 +40,7 @@ export const FAULTS = {
   'a draft returns to anyone': [
     { rules: { fateOf: (draft, arrival) => fateOf(draft, { ...arrival, user: draft.user }) } },
     "another user's text",
+    [['typeAndSave', 0, 502], ['allIsWell'], ['signIn', 0, 'bob'], ['view', 0, 'a']],
   ],
   'the next live page ends a draft': [
     {

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { remote } from '../support/journey.js';
 import { fc } from '../support/property.js';
 import { Browser } from './browser.js';

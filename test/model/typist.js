@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 
 const WEEK = 7 * 24 * 3600_000;
 

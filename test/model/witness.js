@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { readSecret } from './server.js';
 
 const DAY = 24 * 3600_000;

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { afterSending, afterTrouble, afterVerdict, isEmpty } from '../../src/page/drafts/draft.ts';
 import { DRAFT_LIFE, fateOf, updated } from '../../src/page/drafts/fate.ts';
 import { isEcho, merge } from '../../src/page/drafts/merge.ts';

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { isSecret } from '../../src/page/controls/secrets.ts';
 
 const secret = (name, facts) =>

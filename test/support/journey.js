@@ -1,7 +1,7 @@
 import { executeServerCommand } from '@web/test-runner-commands';
 import { until } from './until.js';
 
-export { expect } from '@open-wc/testing';
+export { expect } from '@esm-bundle/chai';
 export { until };
 
 const withFunctions = (_, value) => (typeof value === 'function' ? { $function: String(value) } : value);

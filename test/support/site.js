@@ -18,6 +18,19 @@ const FILES = {
 
 const packageFile = (path) => (path.startsWith('/node_modules/') ? path.slice(1) : undefined);
 
+const LASTING = { 'cache-control': 'max-age=3600', etag: '"1"' };
+const codes = new Map();
+
+function codeOf(file) {
+  const recorder = Buffer.from(file === 'dist/offline-mode.js' ? `(${record})();` : '');
+  if (!codes.has(file))
+    codes.set(
+      file,
+      readFile(new URL(file, ROOT)).then((code) => Buffer.concat([recorder, code])),
+    );
+  return codes.get(file);
+}
+
 /** The application behind a proxy that can fail, and a second origin for the status document and a CDN. */
 export class Site {
   #origin = new BreakableServer((...request) => this.#serve(...request));
@@ -170,10 +183,13 @@ export class Site {
     if (reply?.reset) return incoming.socket.resetAndDestroy();
     const file = reply?.file ?? (!reply && (FILES[request.path] ?? packageFile(request.path)));
     if (file) {
-      const recorder = file === 'dist/offline-mode.js' ? `(${record})();` : '';
-      const body = recorder + (await readFile(new URL(file, ROOT), 'utf8')) + (reply?.append ?? '');
+      const code = await codeOf(file);
+      const body =
+        reply?.prepend || reply?.append ? (reply.prepend ?? '') + code + (reply.append ?? '') : code;
       const type = file.endsWith('.css') ? 'text/css' : 'text/javascript; charset=utf-8';
-      reply = { type, asset: !isWorker, ...reply, body: (reply?.prepend ?? '') + body };
+      // Where a journey is not about assets, the browser may keep the libraries, which makes each view cheaper.
+      const lasts = !reply && !isWorker && this.#options.assets === false;
+      reply = { type, asset: !isWorker, ...(lasts && { headers: LASTING }), ...reply, body };
     }
     await this.#send(request, response, reply ?? application(request));
   }
@@ -217,7 +233,9 @@ export class Site {
     };
     const body = page
       ? layout({ ...options, title: `Page ${request.url}`, user: request.user, ...page, attributes })
-      : (reply.body ?? '').repeat(reply.repeat ?? 1);
+      : reply.repeat
+        ? reply.body.repeat(reply.repeat)
+        : (reply.body ?? '');
     const held = () =>
       new Promise((resume) =>
         this.#held.set(request.path, [...(this.#held.get(request.path) ?? []), resume]),

@@ -6,6 +6,9 @@ import { readStorage } from './read-storage.js';
 import { until } from './until.js';
 import { visibleText } from './visible-text.js';
 
+const whenReady = () => document.querySelector('offline-mode-provider')?.ready;
+const ownStatus = () => performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0;
+
 /** One top-level page, driven as a person would drive it. */
 export class Tab {
   #questions = [];
@@ -47,20 +50,21 @@ export class Tab {
 
   /** Opens a URL, waits for the provider if there is one, and gives the status. */
   async goto(url, { ready = true, waitUntil = 'load' } = {}) {
-    const go = async () =>
-      (await this.page.goto(new URL(url, this.origin).href, { waitUntil })) ??
-      engine.ownResponse?.(this.page);
+    const go = () => this.page.goto(new URL(url, this.origin).href, { waitUntil });
     const response = await go().catch((error) => {
       // For Firefox's driver, a navigation that ended in a 204 is still under way.
       if (error.message.includes('interrupted an unfinished')) return go();
       if (!/net::|NS_ERROR/.test(error.message)) throw error;
     });
+    // Where the driver does not watch the network, it gives `null`, but the document knows its status.
+    if (response === null && !ready) return (await engine.peek?.(this.page, `(${ownStatus})()`)) ?? 0;
+    if (response === null) return this.#onceParsed(`async () => (await (${whenReady})(), (${ownStatus})())`);
     if (ready && response) await this.ready();
     return response?.status() ?? 0;
   }
 
   ready() {
-    return this.#onceParsed(() => document.querySelector('offline-mode-provider')?.ready);
+    return this.#onceParsed(whenReady);
   }
 
   /** A page shows its text before the kit's deferred script has run, and until then the provider is a bare element. */
@@ -121,7 +125,7 @@ export class Tab {
   }
 
   type(selector, text) {
-    return this.page.type(selector, text);
+    return engine.type?.(this.page, selector, text) ?? this.page.type(selector, text);
   }
 
   untilValue(selector, value) {
@@ -176,7 +180,7 @@ export class Tab {
   }
 
   click(selector) {
-    return this.page.click(selector);
+    return engine.click?.(this.page, selector) ?? this.page.click(selector);
   }
 
   /** For what a browser allows only to a person, such as opening a window. */
@@ -293,9 +297,12 @@ export class Tab {
       const parts = [JSON.stringify([{ ...sessionStorage }, { ...localStorage }])];
       for (const cacheName of await caches.keys()) {
         for (const request of await requests(cacheName)) {
-          // The kit's own script is large, and holds nothing of anyone's.
-          const isKit = request.url.endsWith('/offline-mode.js');
-          parts.push(request.url, isKit ? '' : await (await caches.match(request, { cacheName }))?.text());
+          // The libraries are large, and hold nothing of anyone's.
+          const isLibrary = /\/(offline-mode|turbo|htmx)\.js$/.test(request.url);
+          parts.push(
+            request.url,
+            isLibrary ? '' : await (await caches.match(request, { cacheName }))?.text(),
+          );
         }
       }
       for (const { name } of await indexedDB.databases()) {

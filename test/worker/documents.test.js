@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { stateOf } from '../../src/page/session/state.ts';
 import { documentAfter, isCurrent, navigating } from '../../src/worker/documents/document-state.ts';
 import { evictionOf } from '../../src/worker/messages/snapshots.ts';

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import * as evidence from '../../src/worker/owner/evidence.ts';
 import { isShared } from '../../src/worker/platform/responses.ts';
 import { witnessesAmong } from '../../src/worker/copies/witnesses.ts';

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { checksum } from '../../src/core/checksum.ts';
 import { NO_OWNER, ownership, restored } from '../../src/worker/owner/ownership.ts';
 import { fc } from '../support/property.js';

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { Fetches } from '../../src/worker/documents/fetches.ts';
 import { wordingOf } from '../../src/worker/fallback/wording.ts';
 import { shownSoFar } from '../../src/worker/platform/markup.ts';

@@ -1,4 +1,4 @@
-import { expect } from '@open-wc/testing';
+import { expect } from '@esm-bundle/chai';
 import { route } from '../../src/worker/requests/route.ts';
 
 const settings = {

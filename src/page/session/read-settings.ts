@@ -54,9 +54,9 @@ export function readSettings(
     parse: (text: string) => T,
     separator: string | RegExp = SPACES,
   ): T[] =>
-    textOf(attribute)
-      .split(separator)
-      .flatMap((item) => attempt(attribute, item.trim(), parse) ?? []);
+    [...new Set(textOf(attribute).split(separator))].flatMap(
+      (item) => attempt(attribute, item.trim(), parse) ?? [],
+    );
 
   function anyUrl(text: string): string {
     const url = resolveUrl(text, baseUrl);

@@ -85,6 +85,18 @@ export async function peek(page, expression) {
   return (await devtools(page, 'Runtime.evaluate', { expression })).result.value;
 }
 
+/** `>>>` in a selector leads into a shadow root. */
+function withElement(page, selector, action) {
+  const find = (path) => {
+    const element = path
+      .split('>>>')
+      .reduce((host, part) => (host === document ? host : host?.shadowRoot)?.querySelector(part), document);
+    if (!element) throw new Error(`There is no ${path}.`);
+    return element;
+  };
+  return page.evaluate(`(${action})((${find})(${JSON.stringify(selector)}))`);
+}
+
 export const chromium = {
   name: 'Chromium',
   insecureHost: 'insecure.test',
@@ -94,11 +106,23 @@ export const chromium = {
   /** The shell gives every page a window of its own. */
   lacksTabs: (browser) => browser.process().spawnfile === shell?.executablePath,
 
-  /** Where the network is not watched, a navigation gives no response, but the document knows its status. */
-  async ownResponse(page) {
-    if (page.browser().isNetworkEnabled()) return undefined;
-    const status = await peek(page, "performance.getEntriesByType('navigation')[0]?.responseStatus");
-    return status ? { status: () => status } : undefined;
+  peek,
+
+  /** Puppeteer's own ways first load a library of theirs into each page. */
+  async click(page, selector) {
+    const middle = async (element) => {
+      element.scrollIntoViewIfNeeded();
+      // Input that comes before a page's first frame is dropped, and a frame may move things.
+      for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
+      const { x, y, width, height } = [...element.getClientRects()].find((box) => box.width) ?? {};
+      if (!width) throw new Error('It is not on show.');
+      return [Math.max(x, 0) + Math.min(width, innerWidth) / 2, y + height / 2];
+    };
+    await page.mouse.click(...(await withElement(page, selector, middle)));
+  },
+  async type(page, selector, text) {
+    await withElement(page, selector, (element) => element.focus());
+    await page.keyboard.type(text);
   },
   async stopWorkers(page) {
     const session = await page.createCDPSession();
