@@ -41,10 +41,12 @@ export const frontsOf = ({ probeUrl, scope }: Settings): string[] => [probeUrl, 
 
 /** Whose turn it is in an incident that only a page can end. A long one may be a wrong guess, so others get turns too. */
 function pageToRetry(incident: Incident, pages: string[], fronts: string[]): string | undefined {
-  const { failedProbes: turn = 0 } = incident;
-  const failed = pages.filter((page) => hasFailed(incident, page));
-  const other = pages.find((page) => !hasFailed(incident, page) && !fronts.includes(page));
-  return (turn > QUICK_CHECKS && turn % 5 === 0 && other) || (failed[turn % failed.length] ?? other);
+  const { failedProbes: turn = 0, failing = [] } = incident;
+  const witnesses = failing.filter(({ reply }) => isFailure(incident, reply));
+  const failed = pages.filter((page) => witnesses.some((each) => each.page === page));
+  const others = pages.filter((page) => !hasFailed(incident, page) && !fronts.includes(page));
+  const waiting = failed.length ? failed : others;
+  return (turn > QUICK_CHECKS && turn % 5 === 0 && others[0]) || waiting[turn % waiting.length];
 }
 
 /** Asks the backend how it is: by the probe, and by trying saved pages where the probe cannot tell. */

@@ -135,9 +135,8 @@ export function afterSighting(incident: Incident, sighting: Sighting, moment: Mo
   if (by === 'probe') return afterProbe(incident, sighting, moment);
   if (isFailure(incident, reply)) return afterFailure(incident, sighting, moment);
   if (reply !== 404) return afterSuccess(incident, sighting, moment);
-  // It is gone, and no longer a witness.
-  const failing = incident.failing?.filter(({ page }) => page !== sighting.page);
-  return by === 'trial' && isDetected(incident) ? goesOn({ ...incident, failing }, reply, moment) : incident;
+  // A page that is gone is no witness. It is noted all the same, so that another gets its turn.
+  return by === 'trial' && isDetected(incident) ? afterFailure(incident, sighting, moment) : incident;
 }
 
 function afterProbe(incident: Incident, sighting: Sighting, moment: Moment): Incident {

@@ -7,11 +7,12 @@ import { built } from './site.js';
 const JOBS = {
   libraries: /node_modules/,
   'status formats': /core\/(status|checks)/,
-  incidents: /core\/(monitor|live-monitor|incident|delays)|incident-manager|worker\/incidents|no-worker/,
+  incidents:
+    /core\/(monitor|live-monitor|incident|delays|backend-checks|knock|replies|race)|incident-manager|worker\/incidents|no-worker/,
   'drafts and submissions':
     /page\/(drafts|controls|editors|writes)|watch-forms|submissions|outcome|requests\/write/,
   elements: /src\/elements/,
-  preload: /preload|template/,
+  preload: /(?<!navigation-)preload|template/,
   'fallback page': /fallback/,
   owners: /worker\/(owner|session)|sign-out|announce/,
   copies: /worker\/copies|platform\/(responses|capture)|messages\/views|page\/saving|references/,
