@@ -12,6 +12,8 @@ const DECODE = `(text) => JSON.parse(text.replaceAll('http://site.test', locatio
   value?.$blobOfSpaces ? new Blob([' '.repeat(value.$blobOfSpaces)]) :
   value?.$bytes === undefined ? (value?.$infinity ? Infinity : value) : new TextEncoder().encode(value.$bytes).buffer)`;
 
+const textOf = async (name) => (await fetch(new URL(`../fixtures/${name}.json`, import.meta.url))).text();
+
 const pageWith = (prepend) => ({
   '/offline-mode/offline-mode.js': { file: 'dist/offline-mode.js', prepend: `{${prepend}}` },
 });
@@ -74,7 +76,7 @@ for (const release of RELEASES) {
   describe(`release ${release}`, () => {
     let text, fixture;
     before(async () => {
-      text = await (await fetch(new URL(`../fixtures/${release}.json`, import.meta.url))).text();
+      text = await textOf(release);
       fixture = JSON.parse(text);
     });
 
@@ -135,30 +137,40 @@ for (const release of RELEASES) {
         );
       }
     });
-
-    it("has a worker that today's page understands", async () => {
-      const { body } = fixture.toPage.findLast(
-        ({ type, body }) => type === 'snapshot' && body.incident.phase === 'incident',
-      );
-      const old = `addEventListener('message', ({ data: { kit, id }, source }) => {
-        source.postMessage({ kit, type: 'fromTheFuture' });
-        source.postMessage({ kit, type: 'snapshot', body: ${JSON.stringify({ ...body, wakeAt: 9e15, hiddenWakeAt: 9e15, future: true })} });
-        source.postMessage({ kit, type: 'reply', id });
-      });`;
-      const { tab } = await journey({
-        routes: { '/offline-mode-worker.js': { type: 'text/javascript', body: old } },
-      });
-      expect(await tab.provider('state')).to.include({
-        phase: 'incident',
-        message: 'Back soon',
-        worker: 'active',
-      });
-    });
   });
 }
 
+it("every release has a worker that today's page understands", async () => {
+  const snapshots = {};
+  for (const release of RELEASES) {
+    const { body } = JSON.parse(await textOf(release)).toPage.findLast(
+      ({ type, body }) => type === 'snapshot' && body.incident.phase === 'incident',
+    );
+    snapshots[release] = { ...body, wakeAt: 9e15, hiddenWakeAt: 9e15, future: true };
+  }
+  // It plays the release that the page's query names.
+  const old = `const snapshots = ${JSON.stringify(snapshots)};
+    addEventListener('message', ({ data: { kit, id }, source }) => {
+      source.postMessage({ kit, type: 'fromTheFuture' });
+      source.postMessage({ kit, type: 'snapshot', body: snapshots[new URL(source.url).search.slice(1)] });
+      source.postMessage({ kit, type: 'reply', id });
+    });`;
+  const { tab } = await journey({
+    visit: [],
+    routes: { '/offline-mode-worker.js': { type: 'text/javascript', body: old } },
+  });
+  for (const release of RELEASES) {
+    await tab.goto(`/today?${release}`);
+    expect(await tab.provider('state'), release).to.include({
+      phase: 'incident',
+      message: 'Back soon',
+      worker: 'active',
+    });
+  }
+});
+
 it('the drafts of 0.1.1 open: every kind of field, and the text of a form that had been sent', async () => {
-  const text = await (await fetch(new URL('../fixtures/0.1.1-drafts.json', import.meta.url))).text();
+  const text = await textOf('0.1.1-drafts');
   const { body, recordedAt } = JSON.parse(text);
   const then = `const now = Date.now; Date.now = () => now() - ${Date.now() - recordedAt};`;
   const { tab } = await journey({ body, visit: ['/welcome'], routes: pageWith(then) });

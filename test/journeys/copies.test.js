@@ -16,18 +16,26 @@ const image = (width) => ({
 });
 
 describe('a copy', () => {
-  it('keeps its headers and its encoding', async () => {
+  it('keeps its headers and its encoding, and is well formed if it is XHTML', async () => {
     const body = `<meta charset="windows-1252"><script src="/offline-mode/offline-mode.js" defer></script>
       <OFFLINE-MODE-PROVIDER\nuser=alice></OFFLINE-MODE-PROVIDER><h1>Café</h1><script>window.inline = true</script>`;
     const headers = { 'content-security-policy': "script-src 'self'", vary: '*' };
+    const xhtml = `<html xmlns="http://www.w3.org/1999/xhtml"><body><script src="/offline-mode/offline-mode.js"></script>
+      <offline-mode-provider user="alice"/><h1>Strict</h1></body></html>`;
     const { site, tab } = await journey({
-      routes: { '/today': { type: 'text/html', encoding: 'latin1', headers, body } },
+      visit: ['/today', '/strict'],
+      routes: {
+        '/today': { type: 'text/html', encoding: 'latin1', headers, body },
+        '/strict': { type: 'application/xhtml+xml', body: xhtml },
+      },
     });
     await site.fail(502);
     await tab.goto('/today');
     expect(await tab.text('h1')).to.equal('Café');
     expect(await tab.eval(() => 'inline' in window)).to.equal(false);
     expect(await tab.provider('state')).to.have.property('savedAt');
+    await tab.goto('/strict');
+    expect(await tab.text(), 'XHTML').to.equal('Strict');
   });
 
   it('keeps the assets that a release has deleted', async () => {
@@ -48,48 +56,38 @@ describe('a copy', () => {
     expect(await tab.stored()).not.to.include('window.version = 1');
   });
 
-  it('gets the newest version of a no-store or no-cache asset that was replaced', async () => {
+  it("gets the newest version of a no-store or no-cache asset, and keeps a CDN's, of which an opaque one is never replaced", async () => {
     const caching = ['no-store', 'no-cache'];
     const { site, tab } = await journey({
       visit: [],
-      head: caching.map((cache) => `<script src="/${cache}.js"></script>`).join(''),
+      routes: { '/cors.js': script(1, { 'access-control-allow-origin': '*' }) },
+    });
+    const cdn = await site.elsewhere();
+    const own = caching.map((cache) => `<script src="/${cache}.js"></script>`).join('');
+    await site.configure({
+      head: `${own}<script type="module" src="${cdn}/cors.js"></script>`,
+      body: `<img id="cdn" src="${cdn}/opaque.svg">`,
     });
     const version = (number) => (cache) => ({
       type: 'text/javascript',
       body: `window['${cache}'] = ${number}`,
     });
-    for (const [url, reply] of [
-      ['/today', version(1)],
-      ['/rooms', version(2)],
-      ['/later', () => ({ body: '<h1>Sign in</h1>' })],
+    for (const [url, reply, opaque] of [
+      ['/today', version(1), image(7)],
+      ['/rooms', version(2), image(8)],
+      ['/later', () => ({ body: '<h1>Sign in</h1>' }), image(8)],
     ]) {
       for (const cache of caching)
         await site.route(`/${cache}.js`, { ...reply(cache), headers: { 'cache-control': cache } });
+      await site.route('/opaque.svg', opaque);
       await tab.goto(url);
     }
-    await site.fail(502);
-    await tab.goto('/today');
-    for (const cache of caching) expect(await tab.eval((name) => window[name], cache), cache).to.equal(2);
-  });
-
-  it("keeps a CDN's assets, with and without CORS, and an opaque one is never replaced", async () => {
-    const { site, tab } = await journey({ visit: [] });
-    const cdn = await site.elsewhere();
-    await site.route('/cors.js', script(1, { 'access-control-allow-origin': '*' }));
-    await site.route('/opaque.svg', image(7));
-    await site.configure({
-      head: `<script type="module" src="${cdn}/cors.js"></script>`,
-      body: `<img id="cdn" src="${cdn}/opaque.svg">`,
-    });
-    await tab.goto('/today');
-    await site.route('/opaque.svg', image(8));
-    await tab.goto('/rooms');
     await site.route('/cors.js', { status: 404 });
     await site.fail(502);
     await tab.goto('/today');
-    expect(await tab.eval(() => [window.version, document.querySelector('#cdn').naturalWidth])).to.deep.equal(
-      [1, 7],
-    );
+    for (const cache of caching) expect(await tab.eval((name) => window[name], cache), cache).to.equal(2);
+    expect(await tab.eval(() => window.version), 'the CDN, with CORS').to.equal(1);
+    expect(await tab.eval(() => document.querySelector('#cdn').naturalWidth), 'the CDN, opaque').to.equal(7);
   });
 
   it("still gets a CDN's stylesheet that the worker's own CSP keeps it from saving", async () => {
@@ -109,18 +107,6 @@ describe('a copy', () => {
     await site.fail(502);
     await tab.goto('/today');
     expect(await tab.eval(() => getComputedStyle(document.querySelector('h1')).order)).to.equal('6');
-  });
-
-  it('of an XHTML page is well formed', async () => {
-    const body = `<html xmlns="http://www.w3.org/1999/xhtml"><body><script src="/offline-mode/offline-mode.js"></script>
-      <offline-mode-provider user="alice"/><h1>Strict</h1></body></html>`;
-    const { site, tab } = await journey({
-      visit: ['/rooms', '/today'],
-      routes: { '/today': { type: 'application/xhtml+xml', body } },
-    });
-    await site.fail(502);
-    await tab.goto('/today');
-    expect(await tab.text()).to.equal('Strict');
   });
 
   for (const quota of [undefined, 5e6]) {
@@ -176,13 +162,19 @@ describe('a copy', () => {
     expect(await tab.image('/late.svg')).to.equal(6);
   });
 
-  it('is found whatever the order of the query, and its ignored parameters', async () => {
+  it('is found whatever the order of the query and its ignored parameters, and one rule hides its frozen flash message', async () => {
     const { site, tab } = await journey({
       visit: ['/today', '/rows?b=2&a=x+y&_filters=1'],
       attributes: { 'ignore-params': '_filters utm_*' },
+      head: '<style>:has(offline-mode-provider:state(saved)) .flash { display: none }</style>',
+      body: '<p class="flash">Booked!</p>',
     });
+    expect(await tab.text(), 'the live page').to.include('Booked!');
     await site.fail(502);
     expect(await tab.goto('/rows?a=x%20y&utm_source=mail&b=2#top')).to.equal(200);
+    expect(await tab.text(), 'the copy')
+      .to.include('Page /rows')
+      .and.not.include('Booked!');
     expect(await tab.goto('/rows?a=x+y&b=3')).to.equal(503);
   });
 
@@ -194,15 +186,6 @@ describe('a copy', () => {
     await tab.goto('/today');
     await tab.goto('/rooms');
     expect(await tab.provider('state')).to.have.property('savedAt');
-  });
-
-  it('lets the site hide a frozen flash message with one rule', async () => {
-    const head = '<style>:has(offline-mode-provider:state(saved)) .flash { display: none }</style>';
-    const { site, tab } = await journey({ head, body: '<p class="flash">Booked!</p>' });
-    expect(await tab.text()).to.include('Booked!');
-    await site.fail(502);
-    await tab.goto('/today');
-    expect(await tab.text()).not.to.include('Booked!');
   });
 });
 
@@ -306,21 +289,7 @@ describe('data', () => {
     expect(await tab.fetch('/api/staff?t=1')).to.include({ status: 200 });
   });
 
-  it('is given at a walking pace to a long poll, which would otherwise spin on it', async () => {
-    const { site, tab } = await withData([['/api/staff']]);
-    await declare(site, tab);
-    const answers = await tab.eval(async () => {
-      // Counts the answers until a timer has had its turn between a request and its answer.
-      for (let count = 1; count < 500; count++) {
-        const slow = AbortSignal.timeout(900);
-        await (await fetch('/api/staff')).text();
-        if (slow.aborted) return count;
-      }
-    });
-    expect(answers).to.be.below(60);
-  });
-
-  it('is not replaced by a sign-in page or an error', async () => {
+  it('is not replaced by a sign-in page or an error, and is given at a walking pace to a long poll, which would spin on it', async () => {
     const { site, tab } = await withData([['/api/staff']]);
     for (const reply of [
       { body: '<h1>Sign in</h1>' },
@@ -333,6 +302,16 @@ describe('data', () => {
     await tab.goto('/rooms');
     await declare(site, tab);
     expect((await tab.fetch('/api/staff')).text).to.include('alice');
+
+    const answers = await tab.eval(async () => {
+      // Counts the answers until a timer has had its turn between a request and its answer.
+      for (let count = 1; count < 500; count++) {
+        const slow = AbortSignal.timeout(900);
+        await (await fetch('/api/staff')).text();
+        if (slow.aborted) return count;
+      }
+    });
+    expect(answers, 'answers to a long poll').to.be.below(60);
   });
 });
 

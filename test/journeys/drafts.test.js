@@ -78,7 +78,7 @@ describe('a draft', () => {
     expect(await tab.text('incident-banner')).to.equal('');
   });
 
-  it('waits through a sign-in page', async () => {
+  it('waits through a sign-in page, and belongs to its URL, where the banner says that it was put back', async () => {
     const { site, visitor, tab } = await typedIntoCopy();
     await visitor.setUser('');
     await recover(site, tab);
@@ -87,6 +87,12 @@ describe('a draft', () => {
     await tab.follow('button');
     expect(await tab.text('h1')).to.equal('Page /today');
     expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['nn', 1]);
+
+    await tab.goto('/rooms');
+    expect(await tab.value('[name=client]'), 'another URL').to.equal('');
+    await tab.goto('/today');
+    expect(await tab.value('[name=client]'), 'its own URL').to.equal('nn');
+    expect(await tab.text(BANNER)).to.include('put back');
   });
 
   it('waits through a sign-in form that is rendered at its own URL', async () => {
@@ -137,16 +143,6 @@ describe('a draft', () => {
     await tab.click('#save');
     await tab.goto('/welcome');
     expect(await tab.draftCount()).to.equal(0);
-  });
-
-  it('belongs to its URL, where the banner says that it was put back', async () => {
-    const { site, tab } = await typedIntoCopy();
-    await recover(site, tab);
-    await tab.goto('/rooms');
-    expect(await tab.value('[name=client]')).to.equal('');
-    await tab.goto('/today');
-    expect(await tab.value('[name=client]')).to.equal('nn');
-    expect(await tab.text('incident-banner')).to.include('put back');
   });
 
   it('is wiped by signing out, in any tab', async () => {

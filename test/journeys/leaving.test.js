@@ -80,7 +80,7 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
 
     it('stays with its own page when Back is pressed in the middle of a word, and does not include what a script filled in', async () => {
       const body = `${BODY}<script>document.querySelector('[name=note]').value = 'Monday'</script>`;
-      const { site, tab } = await journey({ head, body, visit: ['/rooms', '/today'] });
+      const { site, tab } = await journey({ head, body });
       await visit(tab, 'rooms');
       await declare(site, tab);
       await tab.type('[name=client]', 'An');

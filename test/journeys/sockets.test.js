@@ -28,7 +28,7 @@ async function withSocket({
 }
 
 describe('a socket on a page with the provider', () => {
-  it("is quiet through an incident that it is the first to feel, on a copy too, and returns at this browser's exit", async () => {
+  it("is quiet through an incident that it is the first to feel, on a copy too, returns at this browser's exit, and stays open through one that does not drop it", async () => {
     const { site, tab, server, attempts } = await withSocket({ routes: workerWith(HALF_DRAWS) });
     await site.setStatus({ available: false });
     await server.cut();
@@ -38,13 +38,13 @@ describe('a socket on a page with the provider', () => {
     const { until: exit } = await tab.provider('state');
     await until(async () => (await attempts()) === 2);
     expect((await server.attempts())[1].at).to.be.at.least(exit);
-  });
 
-  it('stays open through an incident that does not drop it', async () => {
-    const { site, tab, attempts } = await withSocket();
+    await tab.until(() => window.socket.readyState === 1);
     await declare(site, tab);
     await recover(site, tab);
-    expect([await tab.eval(() => window.socket.readyState), await attempts()]).to.deep.equal([1, 1]);
+    expect([await tab.eval(() => window.socket.readyState), await attempts()], 'not dropped').to.deep.equal([
+      1, 2,
+    ]);
   });
 
   it('leads to an undeclared outage being noticed, and then leaves the knocking to the probe', async () => {

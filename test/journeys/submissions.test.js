@@ -322,7 +322,7 @@ describe('a form that has arrived', () => {
     expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
   });
 
-  it('with a page of thanks leaves nothing', async () => {
+  it('leaves nothing after a page of thanks, a way back from another site, or a validation error that shows its text', async () => {
     const answers = {
       'with no provider': { body: 'Thank you' },
       'behind a redirect': redirect('/thanks'),
@@ -340,27 +340,25 @@ describe('a form that has arrived', () => {
       await tab.goto('/today');
       expect([await tab.text(BANNER), await tab.draftCount()], which).to.deep.equal(['', 0]);
     }
-  });
 
-  it('with a validation error that shows its text leaves nothing', async () => {
-    const echo = form().replace('name="client"', 'name="client" value="Ann"');
-    const { tab } = await typed({ routes: { '/book': { status: 422, page: { body: echo } } } });
-    await tab.follow('#save');
-    await untilDrafts(tab, 0);
-    expect(await tab.text(BANNER)).to.equal('');
-  });
-
-  it('by way of another site leaves nothing once that has led back', async () => {
-    const { site, tab } = await typed();
     await site.route('/book', redirect(`${await site.elsewhere()}/pay`));
     await site.route('/pay', { body: `<a href="${await site.origin()}/booked">Done</a>` });
+    await tab.type('[name=client]', 'Ann');
     await tab.follow('#save');
     await tab.follow('a');
-    expect([await tab.text(BANNER), await tab.draftCount()]).to.deep.equal(['', 0]);
+    expect([await tab.text(BANNER), await tab.draftCount()], 'by way of another site').to.deep.equal(['', 0]);
+
+    const echo = form().replace('name="client"', 'name="client" value="Ann"');
+    await site.route('/book', { status: 422, page: { body: echo } });
+    await tab.type('[name=client]', 'Ann');
+    await tab.follow('#save');
+    await untilDrafts(tab, 0);
+    expect(await tab.text(BANNER), 'a validation error').to.equal('');
   });
 
-  it('by form.submit(), after it was refused, leaves a blank form', async () => {
-    const body = form('', SAVE_BY_SCRIPT);
+  it("ends its own text, even by form.submit() after it was refused, and not that of the page's other form", async () => {
+    const body = `${form('', `${SAVE_BY_SCRIPT}<button id="send">Send</button>`)}
+      <form method="post" action="/comment"><input name="comment"></form>`;
     const { site, tab } = await typed({ body });
     await declare(site, tab);
     await tab.click('#save');
@@ -370,21 +368,21 @@ describe('a form that has arrived', () => {
     await tab.untilText('Page /booked');
     await untilDrafts(tab, 0);
     await tab.goto('/today');
-    expect([await tab.value('[name=client]'), await tab.text(BANNER)]).to.deep.equal(['', '']);
-  });
+    expect([await tab.value('[name=client]'), await tab.text(BANNER)], 'by form.submit()').to.deep.equal([
+      '',
+      '',
+    ]);
 
-  it("ends its own text, and not that of the page's other form", async () => {
-    const body = `${form()}<form method="post" action="/comment"><input name="comment"></form>`;
-    const { site, tab } = await typed({ body });
+    await tab.type('[name=client]', 'Jo');
     await declare(site, tab);
     await tab.type('[name=comment]', 'Later');
     await recover(site, tab);
-    await tab.follow('#save');
+    await tab.follow('#send');
     await tab.goto('/today');
-    expect([await tab.value('[name=client]'), await tab.value('[name=comment]')]).to.deep.equal([
-      '',
-      'Later',
-    ]);
+    expect(
+      [await tab.value('[name=client]'), await tab.value('[name=comment]')],
+      'beside another form',
+    ).to.deep.equal(['', 'Later']);
   });
 
   it('does not mix into the next booking, which meets the outage, by Back', async () => {
@@ -454,31 +452,25 @@ describe('a form that leads to a sign-in page', () => {
 });
 
 describe('passing a form on', () => {
-  it('delivers a file whole, with the cookies and the origin that the browser would send', async () => {
+  it('delivers a file whole, with its cookies and origin, and leaves a large one to the browser but still offers its text', async () => {
     const body = form(
       'enctype="multipart/form-data"',
       '<input type="file" name="scan"><button id="save">Save</button>',
     );
-    const { site, tab } = await typed({ body, routes: { '/book': redirect('/booked') } });
+    const { site, tab } = await typed({ body, routes: { '/book': redirect('/today') } });
     await tab.attach('[name=scan]', 'scan.txt', 1e6);
     await tab.follow('#save');
     const [{ size, user, headers }, ...more] = await posts(site);
     expect(size).to.be.within(1e6, 1e6 + 2000);
     expect([user, headers.origin, more]).to.deep.equal(['alice', await site.origin(), []]);
-  });
 
-  it('leaves a large upload to the browser, and still offers its text', async () => {
-    const body = form(
-      'enctype="multipart/form-data"',
-      '<input type="file" name="scan"><button id="save">Save</button>',
-    );
-    const { site, tab } = await typed({ body });
+    await tab.type('[name=client]', 'Jo');
     await tab.attach('[name=scan]', 'film.txt', 6e6);
     await site.fail(502);
     await tab.follow('#save');
-    expect(await tab.text()).to.include('Proxy error');
+    expect(await tab.text(), 'a large upload').to.include('Proxy error');
     await tab.goto('/today');
-    expect(await tab.untilText('Ann', BANNER))
+    expect(await tab.untilText('Jo', BANNER), 'a large upload')
       .to.include(MAYBE)
       .and.include('film.txt');
   });

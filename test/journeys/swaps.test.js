@@ -111,8 +111,8 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
       expect(await tab.text('h1')).to.equal('Page /rooms');
     });
 
-    it('pages and fragments come back through an outage, under the banner, and are live after it', async () => {
-      const { site, tab } = await browsed(['rooms', 'staff']);
+    it('pages and fragments come back through an outage, under the banner, and are live after it, when the page that a form leads to replaces its older copy', async () => {
+      const { site, tab } = await browsed(['rooms', 'staff'], { visit: ['/booked', '/today'] });
       await loadPart(tab);
       await site.fail(502);
       await swap(tab, '#rooms', 'Page /rooms');
@@ -131,17 +131,12 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
       expect(await tab.text('incident-banner')).to.equal('');
       await swap(tab, '#today', 'Page /today');
       expect(await tab.value('[name=client]')).to.equal('Ann');
-      await swap(tab, '#save', 'Page /booked');
-      expect((await site.log()).filter((line) => line.startsWith('POST'))).to.deep.equal(['POST /book']);
-    });
-
-    it('the page that a form leads to replaces its older copy', async () => {
-      const { site, tab } = await journey({ ...markup, routes, visit: ['/booked', '/today'] });
       await site.route('/booked', { page: { title: 'Edited' } });
       await swap(tab, '#save', 'Edited');
+      expect((await site.log()).filter((line) => line.startsWith('POST'))).to.deep.equal(['POST /book']);
       await site.fail(502);
       await tab.goto('/booked');
-      expect(await tab.text('h1')).to.equal('Edited');
+      expect(await tab.text('h1'), 'the copy of the page after the form').to.equal('Edited');
     });
 
     it('a sign-out that finds no server takes the page away, and says what is left to do', async () => {
