@@ -8,6 +8,39 @@ async function openDemo(account = 'reception') {
   return { visitor, panel, salon };
 }
 
+/** Today's cards break no word at 360 px, and need no sideways scrolling. */
+async function expectToFitPhone(salon) {
+  await salon.eval(() => {
+    const frame = Object.assign(document.createElement('iframe'), {
+      src: '/salon/',
+      width: 360,
+      height: 900,
+    });
+    return new Promise((resolve) => (document.body.appendChild(frame).onload = () => resolve()));
+  });
+  const { broken, words, overflow } = await salon.eval(() => {
+    const page = frames[0].document;
+    const texts = [...page.querySelectorAll('.booking, .booking b')].flatMap((card) =>
+      [...card.childNodes].filter(({ data }) => data),
+    );
+    const lines = texts.flatMap((text) =>
+      [...text.data.matchAll(/\S+/g)].map(({ 0: word, index }) => {
+        const range = page.createRange();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        return new Set([...range.getClientRects()].filter(({ width }) => width).map(({ top }) => top)).size;
+      }),
+    );
+    const { scrollWidth, clientWidth } = page.documentElement;
+    return {
+      words: lines.length,
+      broken: lines.filter((count) => count > 1).length,
+      overflow: scrollWidth - clientWidth,
+    };
+  });
+  expect([words > 10, broken, overflow], 'at 360 px').to.deep.equal([true, 0, 0]);
+}
+
 describe('the demo', () => {
   it("goes through the panel's four steps, for each way to break it", async () => {
     const { panel, salon } = await openDemo();
@@ -48,11 +81,11 @@ describe('the demo', () => {
     expect(await salon.provider('state')).to.include({ phase: 'normal', readonly: false });
   });
 
-  for (const [account, words] of [
+  for (const [account, words, onPhone] of [
     ['reception', /The service is down.*Old Town, .*Lena Front chair.*New booking/],
-    ['manager', /Сервис недоступен.*Old Town, [а-я]+.*Lena Front chair.*Новая запись/],
+    ['manager', /Сервис недоступен.*Old Town, [а-я]+.*Lena Front chair.*Новая запись/, true],
   ]) {
-    it(`assembles a day that ${account} never opened, as the server would render it`, async () => {
+    it(`assembles a day that ${account} never opened, as the server would render it${onPhone ? ', and fits 360 px in Russian' : ''}`, async () => {
       const { panel, salon } = await openDemo(account);
       await salon.until(() => document.querySelector('offline-mode-provider').state.preloadedAt);
       const url = await salon.eval(() =>
@@ -71,13 +104,23 @@ describe('the demo', () => {
       expect(await salon.provider('state')).to.include({ readonly: false });
       expect(await salon.text('main section')).to.equal(assembled);
       expect(await salon.value('[name=client]')).to.equal('N. Walker');
+      if (onPhone) await expectToFitPhone(salon);
     });
   }
 
-  const count = async (salon) => (await salon.text('table')).split('N. Walker').length - 1;
+  const count = async (salon, client) => (await salon.text('table')).split(client).length - 1;
 
-  it('books once when it fails after saving, and the form is sent again after the return', async () => {
+  it('books once for a double click or a form sent again after a failure, and brings a booking back after the session has ended', async () => {
     const { panel, salon } = await openDemo();
+    await salon.type('[name=client]', 'D. Clicker');
+    await salon.eval(() =>
+      fetch('', { method: 'POST', body: new URLSearchParams(new FormData(document.forms.booking)) }).then(
+        () => {},
+      ),
+    );
+    await salon.follow('#booking button');
+    expect(await count(salon, 'D. Clicker'), 'a double click').to.equal(1);
+
     await panel.click('[value=after]');
     await panel.untilText('until it has saved');
     await salon.type('[name=client]', 'N. Walker');
@@ -87,62 +130,17 @@ describe('the demo', () => {
     await panel.click('[value=jitter]');
     await salon.untilText('You can send');
     await salon.follow('#booking button');
-    expect(await count(salon)).to.equal(1);
-  });
+    expect(await count(salon, 'N. Walker'), 'a failure after saving').to.equal(1);
 
-  it('books once for a double click', async () => {
-    const { salon } = await openDemo();
-    await salon.type('[name=client]', 'N. Walker');
-    await salon.eval(() =>
-      fetch('', { method: 'POST', body: new URLSearchParams(new FormData(document.forms.booking)) }).then(
-        () => {},
-      ),
-    );
-    await salon.follow('#booking button');
-    expect(await count(salon)).to.equal(1);
-  });
-
-  it('brings a booking back after the session has ended', async () => {
-    const { panel, salon } = await openDemo();
-    await salon.type('[name=client]', 'N. Walker');
+    await salon.type('[name=client]', 'S. Ender');
     await panel.fetch('/control', { method: 'POST', body: 'action=end' });
     await salon.follow('#booking button');
     await salon.untilText('need to sign in');
     await salon.follow('[value=reception]');
-    expect([await salon.value('[name=client]'), await count(salon)]).to.deep.equal(['N. Walker', 0]);
-  });
-
-  it('breaks no word of a card at 360 px in Russian, and needs no sideways scrolling', async () => {
-    const { salon } = await openDemo('manager');
-    await salon.eval(() => {
-      const frame = Object.assign(document.createElement('iframe'), {
-        src: location.href,
-        width: 360,
-        height: 900,
-      });
-      return new Promise((resolve) => (document.body.appendChild(frame).onload = () => resolve()));
-    });
-    const { broken, words, overflow } = await salon.eval(() => {
-      const page = frames[0].document;
-      const texts = [...page.querySelectorAll('.booking, .booking b')].flatMap((card) =>
-        [...card.childNodes].filter(({ data }) => data),
-      );
-      const lines = texts.flatMap((text) =>
-        [...text.data.matchAll(/\S+/g)].map(({ 0: word, index }) => {
-          const range = page.createRange();
-          range.setStart(text, index);
-          range.setEnd(text, index + word.length);
-          return new Set([...range.getClientRects()].filter(({ width }) => width).map(({ top }) => top)).size;
-        }),
-      );
-      const { scrollWidth, clientWidth } = page.documentElement;
-      return {
-        words: lines.length,
-        broken: lines.filter((count) => count > 1).length,
-        overflow: scrollWidth - clientWidth,
-      };
-    });
-    expect([words > 10, broken, overflow]).to.deep.equal([true, 0, 0]);
+    expect(
+      [await salon.value('[name=client]'), await count(salon, 'S. Ender')],
+      'an ended session',
+    ).to.deep.equal(['S. Ender', 0]);
   });
 
   it('shows a booking in the other tab, and those made while it was cut off exactly once', async () => {

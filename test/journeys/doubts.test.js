@@ -141,6 +141,11 @@ describe('no question is asked, and the copies are served, after', () => {
         await site.route('/public', { page: { user: '' }, headers: { age: '300' } });
         await tab.goto('/public');
       },
+      'a bypassed page is opened while the worker sleeps': async ({ site, tab }) => {
+        await site.route('/live/login', { body: 'Another application' });
+        await tab.stopWorkerIfAble();
+        await tab.goto('/live/login');
+      },
       'a signed link to a download redirects': async ({ site, tab }) => {
         await site.route('/stored', { type: 'text/plain', body: 'File' });
         for (const target of ['/stored', `${await site.elsewhere()}/stored`]) {
@@ -158,13 +163,6 @@ describe('no question is asked, and the copies are served, after', () => {
       'an error page with the tag injected answers a form': async ({ site, tab }) => {
         await site.route('/book', { status: 500, page: { user: '' } });
         await tab.follow('#save');
-      },
-    },
-    {
-      'a bypassed page is opened while the worker sleeps': async ({ site, tab }) => {
-        await site.route('/live/login', { body: 'Another application' });
-        await tab.stopWorkerIfAble();
-        await tab.goto('/live/login');
       },
     },
     {

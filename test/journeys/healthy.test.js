@@ -180,6 +180,7 @@ describe('with the server healthy', () => {
       body: 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==',
     };
     const { site, tab } = await journey({
+      assets: false,
       visit: [],
       routes: { '/pixel': pixel, '/gone.png': { status: 404 } },
     });
@@ -193,8 +194,17 @@ describe('with the server healthy', () => {
     expect([await count('/pixel'), await count('/gone.png')]).to.deep.equal([6, 1]);
   });
 
-  it('an upload reports its progress', async () => {
-    const { tab } = await journey();
+  it('the first bytes of a response arrive before it ends, and an upload reports its progress', async () => {
+    const { tab } = await journey({
+      assets: false,
+      routes: { '/api/feed': { open: true, type: 'application/json', body: '[1,' } },
+    });
+    const first = await tab.eval(async () => {
+      const { value } = await (await fetch('/api/feed')).body.getReader().read();
+      return new TextDecoder().decode(value);
+    });
+    expect(first).to.equal('[1,');
+
     const loaded = await tab.eval(
       () =>
         new Promise((resolve) => {
@@ -208,23 +218,13 @@ describe('with the server healthy', () => {
           request.send(form);
         }),
     );
-    expect(loaded).to.be.above(2e6);
-  });
-
-  it('the first bytes of a response arrive before it ends', async () => {
-    const { tab } = await journey({
-      routes: { '/api/feed': { open: true, type: 'application/json', body: '[1,' } },
-    });
-    const first = await tab.eval(async () => {
-      const { value } = await (await fetch('/api/feed')).body.getReader().read();
-      return new TextDecoder().decode(value);
-    });
-    expect(first).to.equal('[1,');
+    expect(loaded, 'the upload').to.be.above(2e6);
   });
 
   it('streams that a page gives up free their connections', async () => {
     await engine.needs("a page's abort");
     const { tab } = await journey({
+      assets: false,
       routes: { '/api/tail': { open: true, type: 'application/json', body: '[1,' } },
     });
     await tab.eval(async () => {
@@ -247,7 +247,7 @@ describe('with the server healthy', () => {
   });
 
   it('a page that is named like a download is fetched once', async () => {
-    const { site, tab } = await journey({ visit: ['/today', '/files/plan.pdf'] });
+    const { site, tab } = await journey({ assets: false, visit: ['/today', '/files/plan.pdf'] });
     expect((await site.log()).filter((line) => line.includes('plan'))).to.have.length(1);
     expect(await savedPaths(tab)).to.deep.equal(['/today']);
   });
@@ -275,7 +275,7 @@ describe('with the server healthy', () => {
   });
 
   it("a redirect to another origin's sign-in page is followed, and is no incident", async () => {
-    const { site, tab } = await journey({ routes: { '/sso': { body: 'Identity provider' } } });
+    const { site, tab } = await journey({ assets: false, routes: { '/sso': { body: 'Identity provider' } } });
     await site.route('/today', { status: 302, headers: { location: `${await site.elsewhere()}/sso` } });
     await tab.goto('/today');
     expect(await tab.text()).to.equal('Identity provider');
@@ -289,6 +289,7 @@ describe('with the server healthy', () => {
       headers: { 'content-security-policy': "default-src 'self'" },
     };
     const { site, tab } = await journey({
+      assets: false,
       routes: { '/offline-mode-worker.js': worker },
       attributes: { 'status-url': null },
     });
@@ -339,6 +340,7 @@ describe('what is never saved, and passes untouched in an incident', () => {
 
   it('a page without the provider, a bypassed page, and the answer to a form', async () => {
     const { site, tab } = await journey({
+      assets: false,
       visit: ['/today', '/welcome', '/live/board', '/today'],
       attributes: { bypass: '/live/*' },
       routes: { '/book': { page: {} } },

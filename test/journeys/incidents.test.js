@@ -17,25 +17,25 @@ const HOUR_LONG = { type: 'jitter', maxSeconds: 3600 };
 const fixedDraw = workerWith(HALF_DRAWS);
 
 describe('a declared incident', () => {
-  for (const worker of ['warm', 'just stopped']) {
-    it(`costs the origin nothing for saved pages, with the worker ${worker}`, async () => {
-      const { site, tab } = await journeyWithAssets({ visit: ['/today', '/rooms'] });
-      await tab.fetch('/api/staff');
-      await until(async () => (await tab.stored()).includes('/api/staff'));
-      await declare(site, tab);
-      await site.forget();
+  it('costs the origin nothing for saved pages, with the worker warm or just stopped', async () => {
+    const { site, tab } = await journeyWithAssets({ visit: ['/today', '/rooms'] });
+    await tab.fetch('/api/staff');
+    await until(async () => (await tab.stored()).includes('/api/staff'));
+    await declare(site, tab);
+    await site.forget();
+    for (const worker of ['warm', 'just stopped']) {
       for (const url of ['/today', '/rooms', '/today']) {
-        if (worker !== 'warm') await tab.stopWorker();
+        if (worker !== 'warm') await tab.stopWorkerIfAble();
         await tab.goto(url);
-        expect(await tab.text())
+        expect(await tab.text(), worker)
           .to.include(`Page ${url}`)
           .and.include('The service is down');
-        if (worker !== 'warm') await tab.stopWorker();
-        expect((await tab.fetch('/api/staff')).text).to.include('alice');
+        if (worker !== 'warm') await tab.stopWorkerIfAble();
+        expect((await tab.fetch('/api/staff')).text, worker).to.include('alice');
       }
-      expect(await site.log()).to.deep.equal([]);
-    });
-  }
+      expect(await site.log(), worker).to.deep.equal([]);
+    }
+  });
 
   it('costs three visible tabs one status request per interval', async () => {
     const { site, visitor, tab } = await journey({ attributes: { 'poll-interval': 1 } });
@@ -69,24 +69,19 @@ describe('a declared incident', () => {
     await tab.untilPhase('incident');
   });
 
-  it("shows the operator's message and estimate", async () => {
+  it("shows the operator's message and estimate, and is neither started nor ended by an unreachable document, a captive portal's page or an ambiguous one", async () => {
     const { site, tab } = await journey({ lang: 'ru' });
-    await declare(site, tab, { message: { en: 'Soon', ru: 'Скоро' }, eta: '2031-01-01T10:00:00Z' });
-    expect(await tab.provider('state')).to.include({ message: 'Скоро', eta: Date.UTC(2031, 0, 1, 10) });
-    expect(await tab.text('incident-banner'))
-      .to.include('Скоро')
-      .and.include('Ожидаем');
-  });
-
-  it("is neither started nor ended by an unreachable document, a captive portal's page or an ambiguous one", async () => {
-    const { site, tab } = await journey();
     for (const phase of ['normal', 'incident']) {
       for (const status of [null, '<html>Sign in to the Wi-Fi</html>', '{"available": "maybe"}']) {
         await site.setStatus(status);
         await tab.provider('check');
         expect(await tab.provider('state'), status).to.include({ phase });
       }
-      await declare(site, tab);
+      await declare(site, tab, { message: { en: 'Soon', ru: 'Скоро' }, eta: '2031-01-01T10:00:00Z' });
+      expect(await tab.provider('state')).to.include({ message: 'Скоро', eta: Date.UTC(2031, 0, 1, 10) });
+      expect(await tab.text('incident-banner'))
+        .to.include('Скоро')
+        .and.include('Ожидаем');
     }
     const errors = await tab.events('error');
     expect(errors.map(({ attribute }) => attribute)).to.deep.equal(Array(6).fill('status-url'));
@@ -106,17 +101,25 @@ describe('a declared incident', () => {
 });
 
 describe('the status document', () => {
-  it('costs a first visit one request, and may be a failing health check but not a gateway that cannot find one', async () => {
+  it('costs a first visit one request, is refused over 1 MB, may be a failing health check but not a gateway that cannot find one, and raises an error for a delay over an hour', async () => {
     const { site, tab } = await journey();
     expect(await site.statusLog()).to.have.length(1);
+    await declare(site, tab, { message: 'x'.repeat(2 ** 20) });
+    expect(await tab.provider('state'), 'over 1 MB').to.include({ phase: 'normal' });
     for (const [status, phase] of [
       [404, 'normal'],
       [503, 'incident'],
     ]) {
       await site.route('/status.json', { status, body: '{"status": "error"}' });
       await tab.provider('check');
-      expect(await tab.provider('state')).to.include({ phase });
+      expect(await tab.provider('state'), `a ${status}`).to.include({ phase });
     }
+
+    await site.route('/status.json', null);
+    await declare(site, tab, { strategy: { maxSeconds: 3601 } });
+    expect((await tab.events('error')).map(({ message }) => message).join()).to.match(
+      /larger than 1 MB.*over an hour/,
+    );
   });
 
   it('may be a Statuspage, whose component may vanish', async () => {
@@ -127,16 +130,6 @@ describe('the status document', () => {
     await site.setStatus({ page: {}, components: [] });
     await tab.provider('check');
     await tab.untilPhase('normal');
-  });
-
-  it('is refused over 1 MB, and a delay over an hour raises an error', async () => {
-    const { site, tab } = await journey();
-    await declare(site, tab, { message: 'x'.repeat(2 ** 20) });
-    expect(await tab.provider('state')).to.include({ phase: 'normal' });
-    await declare(site, tab, { strategy: { maxSeconds: 3601 } });
-    expect((await tab.events('error')).map(({ message }) => message).join()).to.match(
-      /larger than 1 MB.*over an hour/,
-    );
   });
 });
 
@@ -160,18 +153,7 @@ describe('recovering', () => {
     expect(await site.log()).to.deep.equal([]);
   });
 
-  it('follows the exponential strategy, and is dropped by a relapse', async () => {
-    const { site, tab } = await journey({ routes: fixedDraw });
-    await declare(site, tab);
-    await recover(site, tab, { type: 'exponential', baseSeconds: 100, stepSeconds: 3600, capSeconds: 300 });
-    expect((await tab.provider('state')).until - Date.now()).to.be.within(40_000, 51_000);
-    await declare(site, tab);
-    expect(await tab.provider('state'))
-      .to.include({ phase: 'incident' })
-      .and.not.have.property('until');
-  });
-
-  it("ends by itself, with the manager's events in order and no reload", async () => {
+  it("ends by itself, with the manager's events in order and no reload; follows the exponential strategy, and is dropped by a relapse", async () => {
     const { site, tab } = await journey({ routes: fixedDraw });
     await tab.eval(() => {
       window.heard = [];
@@ -187,6 +169,14 @@ describe('recovering', () => {
     const { state, previous } = (await tab.events('change')).at(-1);
     expect([previous.phase, state.phase]).to.deep.equal(['recovering', 'normal']);
     expect(await tab.text('incident-banner')).to.equal('');
+
+    await declare(site, tab);
+    await recover(site, tab, { type: 'exponential', baseSeconds: 100, stepSeconds: 3600, capSeconds: 300 });
+    expect((await tab.provider('state')).until - Date.now(), 'exponential').to.be.within(40_000, 51_000);
+    await declare(site, tab);
+    expect(await tab.provider('state'), 'a relapse')
+      .to.include({ phase: 'incident' })
+      .and.not.have.property('until');
   });
 });
 

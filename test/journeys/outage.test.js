@@ -155,7 +155,8 @@ describe('one page in trouble', () => {
     await site.route('/today', { body: half });
     await tab.goto('/today');
     expect((await tab.console()).join()).to.include('stops before </body>');
-    for (const body of ['', '<!doctype html><title>Today</title>']) {
+    const empty = (await engine.has('a page with no bytes')) ? [''] : [];
+    for (const body of [...empty, '<!doctype html><title>Today</title>']) {
       await site.route('/today', { open: true, body });
       await tab.eval(() => void (window.before = setTimeout(() => location.reload())));
       await tab.until(() => !window.before && document.querySelector('h1')?.textContent === 'Page /today');
