@@ -39,7 +39,7 @@ async function reviveFor(message: unknown): Promise<void> {
 
 function safeguarded(event: FetchEvent, response: Promise<Response>): Promise<Response> {
   const { request } = event;
-  return outlastingStorage(request, response).then(
+  return response.then(
     (given) => (lacksPrompt(request, given) ? handBack(request) : given),
     // Whatever goes wrong in the kit, the network still answers a read.
     () => send(event),
@@ -67,7 +67,8 @@ worker.addEventListener('fetch', (event) => {
   const response = answer(event);
   if (request.mode === 'navigate') resumePreload();
   if (!response) return;
-  event.respondWith(request.method === 'GET' ? safeguarded(event, response) : response);
+  const outlasting = outlastingStorage(request, response);
+  event.respondWith(request.method === 'GET' ? safeguarded(event, outlasting) : outlasting);
 });
 
 worker.addEventListener('message', (event) => {
