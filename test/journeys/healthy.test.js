@@ -108,17 +108,17 @@ describe('with the server healthy', () => {
     headers: { 'clear-site-data': '"storage"' },
     body: '<link rel="icon" href="data:,">Cleared',
   };
-  const DEAF = `for (const kind of [IDBDatabase, ServiceWorker]) {
-    const listen = kind.prototype.addEventListener;
-    kind.prototype.addEventListener = function (type, ...rest) { if (!/close|statechange/.test(type)) listen.call(this, type, ...rest); };
-  }`;
+  const ENDED_FIRST = `const { respondWith } = FetchEvent.prototype;
+    FetchEvent.prototype.respondWith = function (answer) {
+      respondWith.call(this, this.request.url.endsWith('/reset') ? new Promise(() => {}) : answer);
+    };`;
 
-  it('a link to any page with Clear-Site-Data lands, though the worker does not see its end coming', async () => {
+  it('a link to any page with Clear-Site-Data lands, though the worker is ended before it can answer', async () => {
     const { tab } = await journey({
       assets: false,
       body: '<a id="go" href="/old">Go</a>',
       routes: {
-        ...workerWith(DEAF),
+        ...((await engine.has('clearing storage')) && workerWith(ENDED_FIRST)),
         '/old': { status: 302, headers: { location: '/reset' } },
         '/reset': CLEARING,
       },
@@ -237,12 +237,17 @@ describe('with the server healthy', () => {
     expect(await tab.goto('/rooms')).to.equal(200);
   });
 
-  it('long polls end with their pages', async () => {
+  it('long polls end with their pages, with or without the provider', async () => {
     const head = "<script>fetch('/api/wait?' + location.pathname).catch(() => {})</script>";
-    const { site, tab } = await journey({ assets: false, head, routes: { '/api/wait': { hold: true } } });
-    for (let n = 0; n < 8; n++) {
-      expect(await tab.goto(`/page/${n}`)).to.equal(200);
-      await until(async () => (await site.log()).includes(`GET /api/wait?/page/${n}`));
+    const routes = { '/api/wait': { hold: true }, '/bare/*': { page: { kit: false } } };
+    // With no status document, nothing else has the worker look at its pages.
+    const attributes = { 'status-url': null, timeout: 60 };
+    const { site, tab } = await journey({ goesBack: true, head, routes, attributes });
+    for (const path of ['page', 'bare'].flatMap((kind) =>
+      [1, 2, 3, 4, 5, 6, 7].map((n) => `/${kind}/${n}`),
+    )) {
+      await tab.goto(path, { ready: false });
+      await until(async () => (await site.log()).includes(`GET /api/wait?${path}`));
     }
   });
 

@@ -58,6 +58,8 @@ export function openFor(
   { resultingClientId: id, request: { url } }: FetchEvent,
   askedAt: number,
 ): OpenDocument {
+  // The long polls of closed pages would use up the connections that this one needs.
+  if (all().some(({ fetches }) => fetches.anyOpen)) void present();
   if (!id) byId.delete(prefetchId(url));
   return open(id || prefetchId(url), askedAt);
 }
@@ -88,13 +90,13 @@ export function sourceOf(event: FetchEvent): OpenDocument | undefined {
 export const senderOf = async (event: FetchEvent): Promise<WindowClient | undefined> =>
   (await present()).find(([, document]) => document === sourceOf(event))?.[0];
 
-/** The open pages that have a provider. Closed ones are forgotten on the way. */
+/** The open pages that have a provider. Closed ones are forgotten on the way, and their requests ended. */
 export async function present(): Promise<[WindowClient, OpenDocument][]> {
-  const known = all().filter(({ shown }) => shown);
+  const known = all().filter(({ shown, fetches }) => shown ?? fetches.anyOpen);
   const clients = await openClients();
   const found = known.flatMap<[WindowClient, OpenDocument]>((document) => {
     const client = clients.find(({ id }) => id === document.id);
-    if (client) return [[client, document]];
+    if (client) return document.shown ? [[client, document]] : [];
     if (!document.mayBeUnlisted) {
       byId.delete(document.id);
       document.closed.abort();

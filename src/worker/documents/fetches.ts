@@ -37,6 +37,10 @@ export class Fetches {
     return { signal: fetch.abort.signal, end: () => void (fetch.isOpen = false) };
   }
 
+  get anyOpen(): boolean {
+    return [...this.#all.values()].some(({ isOpen }) => isOpen);
+  }
+
   /** How many wait for the same path. */
   countLike(url: string): number {
     return [...this.#all.values()].filter(

@@ -81,7 +81,7 @@ export class OpenDocument {
 
   /** A copy is known from the moment it is served, which is before the browser lists it. */
   get mayBeUnlisted(): boolean {
-    return !this.#hasSpoken && performance.now() - this.#openedAt < MINUTE;
+    return !this.#hasSpoken && !this.fetches.anyOpen && performance.now() - this.#openedAt < MINUTE;
   }
 
   note(event: DocumentEvent): void {
