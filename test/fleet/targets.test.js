@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { before, describe, it } from 'node:test';
+import { describe, it } from 'node:test';
 import { compare } from './compare.js';
 import { simulateFleet } from './fleet.js';
 import { outage, OUTAGE, SCENARIOS, SECOND } from './scenarios.js';
@@ -19,10 +19,12 @@ function simulate(scenario) {
   return simulated.get(scenario);
 }
 
-describe('ten thousand simulated browsers', () => {
-  let comparisons;
-  before(async () => (comparisons = await compare(BROWSERS, SEED, simulate)));
+// Before the first test: from then on the runner follows every promise, which makes this three times as slow.
+const comparisons = await compare(BROWSERS, SEED, simulate);
+const SLOW = SCENARIOS['Slow, at 6 s an answer'];
+for (const scenario of [SHORT_AND_UNDECLARED, SCENARIOS['Database down'], SLOW]) await simulate(scenario);
 
+describe('ten thousand simulated browsers', () => {
   for (const [name, timesLower] of [
     ['Preload starts', 9],
     ['Exits, exponential', 3.5],
@@ -60,7 +62,7 @@ describe('ten thousand simulated browsers', () => {
   }
 
   it('go on using a slow site, and come back from it within 1.3 times the usual rate', async () => {
-    const { 'page view': views } = await simulate(SCENARIOS['Slow, at 6 s an answer']);
+    const { 'page view': views } = await simulate(SLOW);
     const usual = BROWSERS / 120;
     assert.ok(Math.min(...views.values(...OUTAGE)) > 0.7 * usual && views.peak(OUTAGE[1]) <= 1.3 * usual);
   });

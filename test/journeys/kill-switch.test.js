@@ -154,7 +154,13 @@ describe('the kill switch', () => {
     // A held lock keeps the page out of the back/forward cache, so that its markup is parsed again.
     const head = '<script>navigator.locks.request(location.href, () => new Promise(() => {}))</script>';
     const headers = { 'cache-control': 'private, max-age=3600' };
-    const { site, tab } = await journey({ visit: ['/old'], head, headers, attributes: { disabled: '' } });
+    const { site, tab } = await journey({
+      goesBack: true,
+      visit: ['/old'],
+      head,
+      headers,
+      attributes: { disabled: '' },
+    });
     await site.configure({ attributes: { disabled: null } });
     await tab.goto('/today');
     await tab.back();

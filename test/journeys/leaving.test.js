@@ -27,7 +27,7 @@ async function visit(tab, name) {
 }
 
 async function backTo(tab, path) {
-  await tab.eval(() => void setTimeout(() => history.back()));
+  await tab.pressBack();
   await untilPage(tab, path);
 }
 
@@ -62,7 +62,7 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
     });
 
     it('comes back when a link meets the outage first, and outlasts further typing and the outage', async () => {
-      const { site, tab } = await journey({ head, body: BODY, visit: ['/rooms', '/today'] });
+      const { site, tab } = await journey({ goesBack: true, head, body: BODY, visit: ['/rooms', '/today'] });
       await tab.type('[name=client]', 'Ann');
       await site.fail(502);
       await visit(tab, 'rooms');
@@ -80,7 +80,7 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
 
     it('stays with its own page when Back is pressed in the middle of a word, and does not include what a script filled in', async () => {
       const body = `${BODY}<script>document.querySelector('[name=note]').value = 'Monday'</script>`;
-      const { site, tab } = await journey({ head, body });
+      const { site, tab } = await journey({ goesBack: true, head, body });
       await visit(tab, 'rooms');
       await declare(site, tab);
       await tab.type('[name=client]', 'An');
@@ -104,6 +104,7 @@ it('abandoned text is forgotten in a Turbo session that began on an error page',
 it('discarded text does not return from the back/forward cache', async () => {
   await engine.needs('the back/forward cache');
   const { site, tab } = await journey({
+    goesBack: true,
     headers: { 'cache-control': 'no-cache' },
     visit: ['/rooms', '/today'],
   });
@@ -154,13 +155,13 @@ it('text that was sent with no submit event does not come back, though the next 
 
 describe('Back in an outage, after another user has signed in,', () => {
   it("does not fill the second user's copy with the first user's text", async () => {
-    const { site, visitor, tab } = await journey({ head: UNFROZEN });
+    const { site, visitor, tab } = await journey({ goesBack: true, head: UNFROZEN });
     await tab.type('[name=client]', 'Of Alice');
     await tab.goto('/rooms');
     await visitor.setUser('bob');
     await tab.goto('/today');
     await declare(site, tab);
-    await tab.eval(() => void setTimeout(() => history.go(-2)));
+    await tab.pressBack(2);
     await tab.until(
       () =>
         document.querySelector('offline-mode-provider').state.savedAt &&
@@ -172,7 +173,7 @@ describe('Back in an outage, after another user has signed in,', () => {
   });
 
   it("keeps the second user's own text", async () => {
-    const { site, visitor, tab } = await journey({ head: UNFROZEN });
+    const { site, visitor, tab } = await journey({ goesBack: true, head: UNFROZEN });
     await tab.type('[name=client]', 'Of Alice');
     await visitor.setUser('bob');
     await tab.goto('/staff');
@@ -187,14 +188,19 @@ describe('Back in an outage, after another user has signed in,', () => {
   for (const shown of ['live page', 'copy']) {
     it(`does not leave htmx's snapshot of the first user's ${shown} on screen`, async () => {
       const body = `${BODY}<a id="staff" href="/staff" hx-boost="true">Staff</a>`;
-      const { site, visitor, tab } = await journey({ head: HTMX, body, visit: ['/rooms', '/today'] });
+      const { site, visitor, tab } = await journey({
+        goesBack: true,
+        head: HTMX,
+        body,
+        visit: ['/rooms', '/today'],
+      });
       if (shown === 'copy') await site.route('/rooms', { status: 500 });
       await visit(tab, 'rooms');
       await visitor.setUser('bob');
       await visit(tab, 'staff');
       await declare(site, tab);
       await site.fail(502);
-      await tab.eval(() => void setTimeout(() => history.back()));
+      await tab.pressBack();
       expect(await tab.untilText('Pages you can still read')).not.to.include('alice');
     });
   }

@@ -229,7 +229,10 @@ describe('copies', () => {
 
 describe('the owner is not changed by', () => {
   it('a page restored by Back, or an old tab whose attributes change', async () => {
-    const { visitor, tab } = await journey({ headers: { 'cache-control': 'private, max-age=0' } });
+    const { visitor, tab } = await journey({
+      goesBack: true,
+      headers: { 'cache-control': 'private, max-age=0' },
+    });
     const old = await visitor.open('/old');
     await tab.show();
     await visitor.setUser('bob');

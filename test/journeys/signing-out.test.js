@@ -301,7 +301,10 @@ describe('signing out in an outage takes the page away, says so, and is sent onc
   }
 
   it('other tabs and Back show nothing either, and the next page that names her says so again', async () => {
-    const { site, visitor, tab } = await aliceBrowsed({ headers: { 'cache-control': 'private, no-cache' } });
+    const { site, visitor, tab } = await aliceBrowsed({
+      goesBack: true,
+      headers: { 'cache-control': 'private, no-cache' },
+    });
     await site.fail(502);
     const other = await visitor.open('/rooms', { window: true });
     await other.type('[name=client]', 'Annabel');

@@ -110,6 +110,7 @@ describe('a socket on a page with the provider', () => {
   it('is fresh, as is the incident, after Back to a page in the back/forward cache', async () => {
     await engine.needs('the back/forward cache');
     const { site, tab, server, attempts } = await withSocket({
+      goesBack: true,
       headers: { 'cache-control': 'private, no-cache' },
       attributes: { 'poll-interval': 1 },
     });

@@ -386,7 +386,7 @@ describe('a form that has arrived', () => {
   });
 
   it('does not mix into the next booking, which meets the outage, by Back', async () => {
-    const { site, tab } = await journey({ routes: { '/book': redirect('/today') } });
+    const { site, tab } = await journey({ goesBack: true, routes: { '/book': redirect('/today') } });
     await tab.type('[name=client]', 'First');
     await tab.type('[name=note]', 'Of the first');
     await tab.follow('#save');
@@ -395,7 +395,7 @@ describe('a form that has arrived', () => {
     await tab.follow('#save');
     await site.fail(502);
     // To the first booking's page, where the browser has kept an entry for that.
-    await tab.eval(() => void setTimeout(() => history.go(Math.max(-2, 1 - history.length))));
+    await tab.pressBack(2);
     expect(await tab.untilText('put back', BANNER)).to.include(MAYBE);
     expect([await tab.value('[name=client]'), await tab.value('[name=note]')]).to.deep.equal(['Second', '']);
   });

@@ -55,10 +55,18 @@ export async function newVisitor(site, { user = 'alice', ...options } = {}) {
 }
 
 /** Starts a site, and has Alice open each of `visit` in one tab. `routes` are set first. */
-export async function journey({ visit = ['/today'], routes = {}, user, insecure, profile, ...options } = {}) {
+export async function journey({
+  visit = ['/today'],
+  routes = {},
+  user,
+  insecure,
+  profile,
+  goesBack,
+  ...options
+} = {}) {
   const site = await tidy(remote('Site').start({ assets: false, ...options }));
   for (const [path, reply] of Object.entries(routes)) await site.route(path, reply);
-  const visitor = await newVisitor(site, { user, insecure, profile });
+  const visitor = await newVisitor(site, { user, insecure, profile, goesBack });
   const tab = await visitor.newTab();
   for (const url of visit) await tab.goto(url);
   return { site, visitor, tab };

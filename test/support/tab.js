@@ -12,8 +12,10 @@ const ownStatus = () => performance.getEntriesByType('navigation')[0]?.responseS
 /** One top-level page, driven as a person would drive it. */
 export class Tab {
   #questions = [];
+  #goesBack;
 
-  constructor(page, origin) {
+  constructor(page, origin, goesBack) {
+    this.#goesBack = goesBack;
     this.page = page;
     this.origin = origin;
     // Plain WebDriver leaves a page without asking.
@@ -207,9 +209,18 @@ export class Tab {
     await this.follow('incident-banner >>> [part~=reload]');
   }
 
+  /** Presses Back, and waits for nothing. */
+  pressBack(times = 1) {
+    if (!this.#goesBack) throw new Error('This journey must say "goesBack: true".');
+    return this.eval(
+      (times) => void setTimeout(() => history.go(-Math.min(times, history.length - 1))),
+      times,
+    );
+  }
+
   async back() {
     if (this.page.navigate) return this.page.goBack().then(() => this.ready());
-    await this.#navigate(() => this.eval(() => void setTimeout(() => history.back())));
+    await this.#navigate(() => this.pressBack());
   }
 
   async reload() {

@@ -8,27 +8,33 @@ import { Tab } from './tab.js';
 import { until } from './until.js';
 
 /** For the runner's test files, each of which is a `session`. Other visitors share one whole browser. */
-export const visitorBrowsers = new BrowserPool();
+const [plainBrowsers, backBrowsers] = [new BrowserPool(), new BrowserPool({ goesBack: true })];
+export const visitorBrowsers = [plainBrowsers, backBrowsers];
 let sharedBrowser;
 
 export async function closeSharedBrowser() {
-  await Promise.all([visitorBrowsers.close(), (await sharedBrowser)?.close()]);
+  await Promise.all([...visitorBrowsers.map((pool) => pool.close()), (await sharedBrowser)?.close()]);
   sharedBrowser = undefined;
 }
 
-/** One person's browser, with storage of its own. A `profile` is on disk, so that it can be restarted. */
+/**
+ * One person's browser, with storage of its own. A `profile` is on disk, so that it can be restarted.
+ * One that `goesBack` keeps the pages that it leaves, as real ones do, which makes each view dearer.
+ */
 export class Visitor {
   #origin;
   #session;
   #profile;
+  #goesBack;
   #browser;
   #context;
   #strip;
 
-  static async arrive(origin, { profile = false, insecure = false, session } = {}) {
+  static async arrive(origin, { profile = false, insecure = false, goesBack = false, session } = {}) {
     const visitor = new Visitor();
     visitor.#origin = insecure ? origin.replace('127.0.0.1', engine.insecureHost) : origin;
     visitor.#session = session;
+    visitor.#goesBack = goesBack || profile || !session;
     if (profile) visitor.#profile = await mkdtemp(path.join(tmpdir(), 'offline-mode-'));
     await visitor.#launch();
     return visitor;
@@ -40,7 +46,7 @@ export class Visitor {
       this.#context = this.#browser.defaultBrowserContext?.() ?? this.#browser;
     } else {
       const browser = this.#session
-        ? visitorBrowsers.borrow(this.#session)
+        ? (this.#goesBack && engine.launchLight ? backBrowsers : plainBrowsers).borrow(this.#session)
         : (sharedBrowser ??= engine.launch());
       this.#context = await (await browser).createBrowserContext();
     }
@@ -53,7 +59,7 @@ export class Visitor {
       if (window || !this.#strip) this.#strip = new TabStrip();
       await this.#strip.add(page);
     }
-    return new Tab(page, this.#origin);
+    return new Tab(page, this.#origin, this.#goesBack);
   }
 
   async open(url, options) {
@@ -67,7 +73,7 @@ export class Visitor {
     const tab = await until(async () => {
       for (const page of await this.#context.pages()) {
         if ((await page.evaluate('location.href').catch(() => '')).endsWith(url))
-          return new Tab(page, this.#origin);
+          return new Tab(page, this.#origin, this.#goesBack);
       }
     }, `a window at ${url}`);
     await tab.until(() => document.readyState === 'complete');

@@ -56,9 +56,13 @@ const FEWER_THREADS = [
   '--disable-features=ServiceWorkerScriptFullCodeCache',
 ];
 
+/** A new frame for each page is another quarter, and only Back can tell. */
+const SAME_FRAMES =
+  '--disable-features=RenderDocument,BackForwardCache,ProactivelySwapBrowsingInstance,PaintHolding';
+
 let shell;
 
-function launchLight() {
+function launchLight({ goesBack }) {
   const options = launchOptions();
   shell ??= { executablePath: findShell() };
   if (!shell.executablePath) return puppeteer.launch(options);
@@ -68,7 +72,7 @@ function launchLight() {
     headless: 'shell',
     // Reporting every request to the driver is a tenth of a journey's cost.
     networkEnabled: false,
-    args: [...options.args, '--enable-bfcache', ...FEWER_THREADS],
+    args: [...options.args, ...FEWER_THREADS, goesBack ? '--enable-bfcache' : SAME_FRAMES],
   });
 }
 

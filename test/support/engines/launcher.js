@@ -18,7 +18,7 @@ export function launcher() {
       const { page } = pages.get(id);
       pages.delete(id);
       await page.close();
-      for (const pool of [browsers, visitorBrowsers]) pool.giveBack(id);
+      for (const pool of [browsers, ...visitorBrowsers]) pool.giveBack(id);
       return {};
     },
     isActive: (id) => pages.has(id),

@@ -4,11 +4,16 @@ import { engine } from './index.js';
 export class BrowserPool {
   #lent = new Map();
   #free = [];
+  #options;
+
+  constructor(options = {}) {
+    this.#options = options;
+  }
 
   /** The same browser each time, until it is given back. */
   borrow(borrower) {
     if (!this.#lent.has(borrower))
-      this.#lent.set(borrower, this.#free.pop() ?? (engine.launchLight ?? engine.launch)());
+      this.#lent.set(borrower, this.#free.pop() ?? engine.launchLight?.(this.#options) ?? engine.launch());
     return this.#lent.get(borrower);
   }
 
