@@ -1,6 +1,6 @@
 export default {
   globs: [
-    'src/elements/{provider/offline-mode-provider,banner/incident-banner,guard/readonly-guard,events}.ts',
+    'src/elements/{provider/offline-mode-provider,banner/incident-banner,guard/readonly-guard,saved-pages/saved-pages,events}.ts',
   ],
   packagejson: false,
   plugins: [

@@ -13,7 +13,7 @@ const mayNotImport = (folder, ...others) => ({
 /** Each may import only from those before it. */
 const WORKER_FOLDERS = [
   ...['frameworks', 'platform', 'quirks', 'site', 'documents', 'owner', 'copies', 'incidents'],
-  ...['session', 'submissions', 'preload', 'fallback', 'messages', 'requests'],
+  ...['session', 'submissions', 'preload', 'search', 'fallback', 'messages', 'requests'],
 ];
 
 export default defineConfig(
@@ -37,6 +37,7 @@ export default defineConfig(
     mayNotImport(`worker/${folder}`, 'page', 'elements', ...WORKER_FOLDERS.slice(place + 1)),
   ),
   mayNotImport('socket', 'page', 'elements'),
+  mayNotImport('fallback', 'worker'),
   {
     files: ['**/*.{js,mjs}'],
     languageOptions: { globals: { ...globals.node, ...globals.browser, ...globals.mocha } },

@@ -25,9 +25,9 @@ const templateSpace = {
   },
 };
 
-const bundle = (input, file, format = 'iife') => ({
+const bundle = (input, file, output) => ({
   input,
-  output: { file: `dist/${file}`, format, sourcemap: true },
+  output: { file, format: 'iife', sourcemap: true, ...output },
   plugins: [
     compilerMaps,
     templateSpace,
@@ -36,10 +36,15 @@ const bundle = (input, file, format = 'iife') => ({
   ],
 });
 
+const FALLBACK = 'build/fallback.js';
+/** The built-in fallback page must work with nothing saved, so the worker carries its script. */
+const withFallback = async () => `const FALLBACK_SCRIPT = ${JSON.stringify(await readFile(FALLBACK, 'utf8'))};`;
+
 export default [
-  bundle('dist/lib/define.js', 'offline-mode.js'),
-  bundle('dist/lib/socket/index.js', 'offline-mode-socket.js', 'es'),
-  bundle('build/worker/index.js', 'offline-mode-worker.js'),
-  bundle('build/worker/safety.js', 'offline-mode-safety-worker.js'),
+  bundle('dist/lib/define.js', 'dist/offline-mode.js'),
+  bundle('dist/lib/socket/index.js', 'dist/offline-mode-socket.js', { format: 'es' }),
+  bundle('dist/lib/fallback/index.js', FALLBACK, { sourcemap: false }),
+  bundle('build/worker/index.js', 'dist/offline-mode-worker.js', { intro: withFallback }),
+  bundle('build/worker/safety.js', 'dist/offline-mode-safety-worker.js'),
   { input: 'build/node/cli/index.js', output: { file: 'dist/cli.js' }, external: /^node:/ },
 ];

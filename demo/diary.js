@@ -1,3 +1,4 @@
+import { CLIENTS } from './clients.js';
 import { addDays, HOURS } from './public/timetable.js';
 
 // Sample data.
@@ -9,7 +10,6 @@ export const BRANCHES = {
   },
   'old-town': { name: 'Old Town', staff: ['Lena', 'Tomas'], rooms: ['Front chair', 'Loft'] },
 };
-const CLIENTS = ['A. Novak', 'J. Okafor', 'M. Silva', 'K. Tanaka', 'R. Haddad', 'E. Berg', 'P. Ivanova'];
 const SERVICES = ['cut', 'colour', 'styling'];
 
 export const today = () => new Date().toLocaleDateString('sv');
@@ -28,7 +28,8 @@ export class Diary {
         .map(({ hour, pick }) => ({
           stylist,
           hour,
-          client: CLIENTS[(pick + hour + column) % 7],
+          client: CLIENTS[(pick + hour + column) % 7].name,
+          card: CLIENTS[(pick + hour + column) % 7].id,
           service: SERVICES[pick % 3],
         })),
     );
@@ -52,6 +53,7 @@ export class Diary {
       branch,
       date,
       client,
+      card: CLIENTS.find(({ name }) => name === client.trim())?.id,
       stylist,
       hour: Number(hour),
       service,

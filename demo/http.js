@@ -8,6 +8,7 @@ const TYPES = {
   '.js': 'text/javascript',
   '.json': 'application/json',
   '.map': 'application/json',
+  '.pdf': 'application/pdf',
   '.svg': 'image/svg+xml',
 };
 

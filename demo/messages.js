@@ -6,6 +6,15 @@ export const MESSAGES = {
     panel: 'Control panel',
     booked: 'Booked!',
     unknownDay: 'Only the coming week was saved.',
+    unknownBranch: 'This branch was not opened before the outage, so its bookings were not saved.',
+    notFound: 'There is no such page',
+    clients: {
+      title: 'Clients',
+      search: 'Find a client',
+      phone: 'Phone',
+      consent: 'Consent form',
+      none: 'Nobody fits.',
+    },
     form: {
       title: 'New booking',
       client: 'Client',
@@ -24,6 +33,15 @@ export const MESSAGES = {
     panel: 'Пульт',
     booked: 'Записано!',
     unknownDay: 'Сохранена только ближайшая неделя.',
+    unknownBranch: 'Этот филиал не открывали до сбоя, поэтому его записи не сохранены.',
+    notFound: 'Такой страницы нет',
+    clients: {
+      title: 'Клиенты',
+      search: 'Найти клиента',
+      phone: 'Телефон',
+      consent: 'Согласие',
+      none: 'Никого не нашлось.',
+    },
     form: {
       title: 'Новая запись',
       client: 'Клиент',

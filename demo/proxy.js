@@ -18,7 +18,8 @@ const SLOW_ANSWER = 5000;
  */
 export async function startDemo(port) {
   const salon = createSalon();
-  const state = { backend: 'healthy', status: { available: true }, requests: 0 };
+  const state = { backend: 'healthy', live: true, status: { available: true }, requests: 0 };
+  const isLive = () => state.live && /healthy|after|slow/.test(state.backend);
   const hung = new Set();
 
   function control({ action }) {
@@ -28,13 +29,18 @@ export async function startDemo(port) {
       return;
     }
     if (action === 'end') return salon.endSessions();
-    if (['502', 'hang', 'refuse', 'database', 'slow', 'cut', 'after'].includes(action))
-      state.backend = action;
+    if (action === 'cut') state.live = false;
+    else if (['502', 'hang', 'refuse', 'database', 'slow', 'after'].includes(action)) state.backend = action;
     else if (Object.hasOwn(STRATEGIES, action)) {
-      Object.assign(state, { backend: 'healthy', status: { available: true, strategy: STRATEGIES[action] } });
+      Object.assign(state, {
+        backend: 'healthy',
+        live: true,
+        status: { available: true, strategy: STRATEGIES[action] },
+      });
     }
-    if (!/healthy|after|slow/.test(state.backend)) salon.cut();
-    for (const response of hung) send(response, 504, '<h1>504 Gateway Timeout</h1>');
+    if (!isLive()) salon.cut();
+    if (state.backend !== 'hang')
+      for (const response of hung) send(response, 504, '<h1>504 Gateway Timeout</h1>');
   }
 
   async function handle(request, response) {
@@ -73,7 +79,7 @@ export async function startDemo(port) {
     });
   });
   server.on('upgrade', (request, connection, head) => {
-    if (/healthy|after|slow/.test(state.backend)) salon.upgrade(request, connection, head);
+    if (isLive()) salon.upgrade(request, connection, head);
     else connection.destroy();
   });
   await once(server.listen(port, '127.0.0.1'), 'listening');

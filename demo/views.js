@@ -1,6 +1,6 @@
-import { BRANCHES } from './diary.js';
+import { BRANCHES, today } from './diary.js';
 import { MESSAGES } from './messages.js';
-import { dayLinks, dayName, HOURS, LONG_DAY, options, timetable } from './public/timetable.js';
+import { dayLinks, dayName, escape, HOURS, LONG_DAY, options, timetable } from './public/timetable.js';
 
 /** All that the kit asks of the site is in this function, and the guard around the form below. */
 const layout = ({ language, title, attributes, body }) => `<!doctype html>
@@ -37,16 +37,51 @@ export const signInPage = (accounts) =>
       </main>`,
   });
 
-const header = (messages, links, name = '') => `<header>${BRAND}<nav>${links}</nav><span>${name}</span>
-  <a href="/" target="_blank">${messages.panel}</a>
-  <form method="post" action="/salon/sign-out"><button class="plain">${messages.signOut}</button></form></header>`;
+function header({ clients, panel, signOut }, { branch, date, name = '', words = '' }) {
+  const branches = Object.entries(BRANCHES).map(
+    ([id, other]) =>
+      `<a href="/salon/${id}/${date}" ${id === branch ? 'aria-current="true"' : ''}>${other.name}</a>`,
+  );
+  return `<header>${BRAND}<nav>${branches.join('')}</nav>
+    <a href="/salon/clients">${clients.title}</a>
+    <form action="/salon/clients" role="search"><input type="search" name="q" value="${escape(words)}"
+      aria-label="${clients.search}" placeholder="${clients.search}"></form>
+    <span>${name}</span> <a href="/" target="_blank">${panel}</a>
+    <form method="post" action="/salon/sign-out"><button class="plain">${signOut}</button></form></header>`;
+}
+
+/** The cards that the timetable links to are saved ahead, and with them their files. */
+const SAVING_AHEAD = 'preload-links=".booking a, a.file" preload-delay="0 2"';
+
+/** A page that belongs to no branch. */
+const plainPage = ({ id, name, language }, title, content, words) =>
+  layout({
+    language,
+    title,
+    attributes: `user="${id}" ${SAVING_AHEAD}`,
+    body: `${header(MESSAGES[language], { date: today(), name, words })}<main class="narrow"><h1>${title}</h1>${content}</main>`,
+  });
+
+export const notFoundPage = (session) => plainPage(session, MESSAGES[session.language].notFound, '');
+
+export function clientList(session, clients, words) {
+  const { title, none } = MESSAGES[session.language].clients;
+  const items = clients.map(({ id, name }) => `<li><a href="/salon/clients/${id}">${name}</a></li>`);
+  return plainPage(session, title, items.length ? `<ul>${items.join('')}</ul>` : `<p>${none}</p>`, words);
+}
+
+export function clientCard(session, { id, name, phone, note }) {
+  const texts = MESSAGES[session.language].clients;
+  const file = `<a class="file" href="/salon/clients/${id}/consent.pdf">${texts.consent} (PDF)</a>`;
+  return plainPage(session, name, `<p>${texts.phone}: ${phone}</p><p>${note}</p><p>${file}</p>`);
+}
 
 const select = (name, label, choices) =>
   `<label>${label} <select name="${name}">${options(choices)}</select></label>`;
 
 function dayBody({
   messages,
-  branch,
+  branch = '',
   date = '',
   name,
   title = '',
@@ -57,16 +92,14 @@ function dayBody({
   token = '',
   key = '',
   lastBooking = 0,
+  notes = '',
 }) {
   const { form, services } = messages;
-  const branches = Object.entries(BRANCHES).map(
-    ([id, other]) =>
-      `<a href="/salon/${id}/${date}" ${id === branch ? 'aria-current="true"' : ''}>${other.name}</a>`,
-  );
-  return `${header(messages, branches.join(''), name)}
+  return `${header(messages, { branch, date, name })}
     <main>
       <section><h1>${title}</h1>${flash ? `<p class="flash">${messages.booked}</p>` : ''}
-        <nav id="days">${days}</nav><div id="timetable" data-last-booking="${lastBooking}">${table}</div></section>
+        <nav id="days" aria-label="${messages.timetable}">${days}</nav>${notes}
+        <div id="timetable" data-branch="${branch}" data-date="${date}" data-last-booking="${lastBooking}">${table}</div></section>
       <aside><h2>${form.title}</h2>
         <readonly-guard><form method="post" id="booking">
           <input type="hidden" name="token" value="${token}">
@@ -90,9 +123,7 @@ function dayBody({
     </main>`;
 }
 
-const PRELOAD = Object.keys(BRANCHES).flatMap((id) =>
-  ['staff', 'rooms', 'week'].map((part) => `/salon/api/${id}/${part}`),
-);
+const TEMPLATES = Object.keys(BRANCHES).map((id) => `/salon/${id}/2* /salon/template`);
 
 export function dayPage({ session, messages, branch, date, dates, bookings, lastBooking, flash }) {
   const { language, services } = messages;
@@ -100,13 +131,14 @@ export function dayPage({ session, messages, branch, date, dates, bookings, last
   const title = `${name}, ${dayName(date, language, LONG_DAY)}`;
   const days = dayLinks(branch, dates, date, language);
   const table = timetable({ staff, rooms, bookings, services });
+  const preload = ['staff', 'rooms', 'week'].map((part) => `/salon/api/${branch}/${part}`);
   return layout({
     language,
     title,
-    attributes: `user="${session.id}" preload="${PRELOAD.join(' ')}" preload-delay="0 2"
-    templates="/salon/ /salon/template, /salon/*/2* /salon/template" translations="/salon/messages/${language}"`,
+    attributes: `user="${session.id}" tenant="${branch}" preload="${preload.join(' ')}" ${SAVING_AHEAD}
+    templates="${TEMPLATES.join(', ')}" translations="/salon/messages/${language}"`,
     body: `${dayBody({ ...session, messages, branch, date, title, flash, days, table, staff, lastBooking, key: crypto.randomUUID() })}
-      <script type="module" src="/salon/static/live.js"></script>`,
+      <script type="module" src="/salon/static/day.js"></script>`,
   });
 }
 
@@ -121,11 +153,12 @@ const placeholders = (messages, prefix = '') =>
 /** A day that was never opened: the same page, with `{{keys}}` for words and a script that fetches the bookings. */
 export function dayTemplate() {
   const messages = placeholders(MESSAGES.en);
+  const notes = `<p id="unknown-day" hidden>${messages.unknownDay}</p><p id="unknown-branch" hidden>${messages.unknownBranch}</p>`;
   return layout({
     language: messages.language,
     title: messages.timetable,
     attributes: '',
-    body: `${dayBody({ messages })}<p id="unknown-day" hidden>${messages.unknownDay}</p>
+    body: `${dayBody({ messages, notes })}
       <script type="module" src="/salon/static/assemble.js"></script>`,
   });
 }

@@ -1,7 +1,8 @@
-import { IncidentBanner, OfflineModeProvider, ReadonlyGuard } from './index.js';
+import { IncidentBanner, OfflineModeProvider, ReadonlyGuard, SavedPages } from './index.js';
 
 const elements = {
   'offline-mode-provider': OfflineModeProvider,
+  'saved-pages': SavedPages,
   'incident-banner': IncidentBanner,
   'readonly-guard': ReadonlyGuard,
 };
@@ -15,5 +16,6 @@ declare global {
     'offline-mode-provider': OfflineModeProvider;
     'incident-banner': IncidentBanner;
     'readonly-guard': ReadonlyGuard;
+    'saved-pages': SavedPages;
   }
 }

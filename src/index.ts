@@ -1,5 +1,5 @@
 export type { Cause, Phase } from './core/incident.js';
-export type { SavedPage } from './core/protocol.js';
+export type { SavedPage, SearchResult } from './core/protocol.js';
 export { offlineModeContext } from './elements/context.js';
 export {
   OfflineModeBlockEvent,
@@ -11,6 +11,7 @@ export {
 export { IncidentBanner } from './elements/banner/incident-banner.js';
 export { OfflineModeProvider } from './elements/provider/offline-mode-provider.js';
 export { ReadonlyGuard } from './elements/guard/readonly-guard.js';
+export { SavedPages } from './elements/saved-pages/saved-pages.js';
 export {
   IncidentManager,
   StateChangeEvent,

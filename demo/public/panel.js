@@ -4,15 +4,14 @@ const BACKEND = {
   hang: 'hanging',
   database: 'answering 500 without its database',
   slow: 'slow, but working',
-  cut: 'healthy, but without live updates',
   after: 'healthy until it has saved the next booking',
   refuse: 'refusing connections',
 };
 
 async function refresh(options) {
-  const { backend, requests, status } = await (await fetch('/control', options)).json();
+  const { backend, live, requests, status } = await (await fetch('/control', options)).json();
   const texts = {
-    backend: BACKEND[backend],
+    backend: BACKEND[backend] + (live ? '' : ', without live updates'),
     requests: String(requests),
     status: JSON.stringify(status, null, 2),
   };

@@ -20,8 +20,10 @@ export const dayLinks = (branch, dates, current, language) =>
     )
     .join('');
 
-export const bookingCard = ({ client, service, note }, services) =>
-  `<div class="booking ${service}"><b>${escape(client)}</b> ${escape(services[service])}${note ? `: ${escape(note)}` : ''}</div>`;
+export function bookingCard({ client, card, service, note }, services) {
+  const name = card ? `<a href="/salon/clients/${card}">${escape(client)}</a>` : escape(client);
+  return `<div class="booking ${service}"><b>${name}</b> ${escape(services[service])}${note ? `: ${escape(note)}` : ''}</div>`;
+}
 
 export function timetable({ staff, rooms, bookings, services }) {
   const cell = (stylist, hour) =>

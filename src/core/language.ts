@@ -19,6 +19,12 @@ export function messageFor(messages: Messages | undefined, tag: string): string 
   return best?.[1];
 }
 
+/** Minutes and seconds. */
+export function formatCountdown(ms: number): string {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+}
+
 /** A time of day, with its date unless that is today. */
 export function formatMoment(time: number, tag: string): string {
   const today = new Date(time).toDateString() === new Date().toDateString();

@@ -18,6 +18,9 @@ export const SESSION_COOKIE = 'offline-mode-session';
 /** For how long the person may go past an incident once they have insisted. */
 export const INSISTENCE = MINUTE;
 
+/** For `preload-links`: from one page, for one tenant, and as many again one level further. */
+export const MOST_LINKS = 500;
+
 /** Whose a document is, by its own markup. */
 export interface Identity {
   /** Empty for a signed-out visitor; absent when the page has neither `user` nor `user-selector`. */
@@ -30,7 +33,7 @@ export interface Identity {
 export interface Asset {
   url: string;
   /** What the page uses it as, where that is known. */
-  as?: 'style' | 'script' | 'module' | 'image' | undefined;
+  as?: 'style' | 'script' | 'module' | 'image' | 'frame' | undefined;
   /** A lazy image that the live page has not asked for, so the HTTP cache may hold someone else's. */
   unloaded?: boolean;
 }
@@ -38,6 +41,20 @@ export interface Asset {
 export interface Description extends Identity {
   title: string;
   assets: Asset[];
+  /** The URLs of each image that comes in several sizes. */
+  sizes?: string[][] | undefined;
+}
+
+/** A page's bytes, for a page to read. */
+export interface Markup {
+  bytes: ArrayBuffer;
+  charset: string | undefined;
+  url: string;
+}
+
+export interface FoundLinks {
+  urls: string[];
+  selector: string;
 }
 
 /** What a page says when it starts, and whenever its provider is replaced or changed. */
@@ -103,6 +120,10 @@ export interface Snapshot {
   stillSignedIn?: boolean | undefined;
   /** For the built-in fallback page, which has no texts of its own. */
   wording?: Wording | undefined;
+  /** When the person last sent a change that went through. */
+  changedAt?: number | undefined;
+  /** Changes whenever the copies that can be opened may have. */
+  revision?: string | undefined;
   /** Pages drop the drafts that are older. */
   signedOutAt?: number | undefined;
 }
@@ -124,6 +145,11 @@ export interface SavedPage {
   url: string;
   title: string;
   savedAt: number;
+}
+
+export interface SearchResult extends SavedPage {
+  /** Plain text from around the words. It may be empty. */
+  excerpt: string;
 }
 
 export interface Presence {
@@ -165,6 +191,9 @@ export interface WorkerCalls {
   /** Resolves once the announced page is saved, or known not to be. */
   save: (description: Description) => void;
   addAssets: (assets: Asset[]) => void;
+  addLinks: (found: FoundLinks) => void;
+  /** A script's write, which the person sent at this time, has gone through. */
+  changed: (sentAt: number) => void;
   wake: (presence: Presence) => void;
   connectivity: (presence: Presence) => void;
   /** Prompts a status check. */
@@ -184,6 +213,9 @@ export interface WorkerCalls {
   clear: () => void;
   retire: () => void;
   saved: () => SavedPage[];
+  search: (words: string) => SearchResult[];
+  /** For each URL, whether a link to it would end on the fallback page. */
+  areUnsaved: (urls: string[]) => boolean[];
   /** The fallback page shows the session cookie to a worker that cannot read it. True if a copy now opens. */
   vouch: (proof: { cookies: string; url: string }) => boolean;
 }
@@ -206,5 +238,6 @@ export interface PageCalls {
   /** For the console. */
   advice: (message: string) => void;
   /** Workers have no HTML parser. */
-  describe: (document: { bytes: ArrayBuffer; charset: string | undefined; url: string }) => Description;
+  describe: (markup: Markup) => Description;
+  linksIn: (markup: Markup & { selector: string }) => string[];
 }

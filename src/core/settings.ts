@@ -12,6 +12,7 @@ export interface Settings {
   probeUrl: string;
   timeout: number;
   preload: string[];
+  preloadLinks?: string | undefined;
   preloadDelay: [earliest: number, latest: number];
   preloadInterval: number;
   templates: { pattern: string; url: string }[];

@@ -23,7 +23,7 @@ const SIGN_OUT = new RegExp(
 );
 const LONGEST_WORD = 200;
 const ACTIONS = 'action|act|do|op|cmd|task|mode|route|r|page|handler|method|operationName';
-const ACTION_PARAMETER = new RegExp(`^_?(${ACTIONS})$`, 'i');
+export const ACTION_PARAMETER = new RegExp(`^_?(${ACTIONS})$`, 'i');
 const ID = /^(\d+|current|(?=.*\d)[\w-]{8,})$/;
 const PEOPLE = /^(users?|accounts?|members?|customers?|profiles?|u)$/i;
 

@@ -38,6 +38,16 @@ export function urlKey(href: string, ignoreParams: readonly string[]): string {
 
 export const withoutFragment = (href: string): string => href.split('#', 1)[0] ?? href;
 
+/** Escapes as the letters that they stand for. Bad ones do no harm. */
+export const unescaped = (text: string): string =>
+  new URLSearchParams(`_=${text.replace(/[+&]/g, encodeURIComponent)}`).get('_') ?? '';
+
+/** A URL's path and query, as a person reads them. */
+export function addressOf(href: string): string {
+  const { pathname, search } = new URL(href);
+  return unescaped(pathname + search.replaceAll('+', ' '));
+}
+
 export const lastSegment = (url: URL): string => url.pathname.split('/').findLast(Boolean) ?? '';
 
 export const resolveUrl = (reference: string, base: string): URL | undefined =>

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
+import { until } from '../support/until.js';
 import { closeSharedBrowser, Visitor } from '../support/visitor.js';
 import { startRedmine } from './redmine/start.js';
 
@@ -57,6 +58,39 @@ describe("Debian's Redmine behind nginx", () => {
     await bob.goto('/projects/support/issues');
     assert.equal((await bob.text('table.issues')).split(subject).length - 1, 1);
   }
+
+  it('opens all of a queue that was only listed, with screenshots and attachments, and finds a ticket from its own search box', async () => {
+    const tab = await signIn('alice');
+    await tab.goto('/projects/queue/issues');
+    const tickets = await tab.eval(() =>
+      [...document.querySelectorAll('td.subject a')].map(({ href }) => href),
+    );
+    assert.equal(tickets.length, 25);
+    const isIn = () => tab.eval(() => document.querySelector('offline-mode-provider').state.preloadedAt);
+    await until(isIn, 'the preload', 120_000);
+    await stack.stopBackend();
+    await tab.clearHttpCache();
+
+    for (const ticket of tickets) {
+      assert.equal(await tab.goto(ticket), 200);
+      const [, n] = /Fault (\d+)/.exec(await tab.text('.subject'));
+      assert.equal(await tab.eval(() => document.querySelector('.description img').naturalWidth), 3);
+      const file = await tab.download('.attachments a.icon-download[href$=docx]');
+      assert.deepEqual(file, { name: `report ${n}.docx`, text: `Report ${n}` });
+    }
+    await tab.until(() => document.querySelector('#top-menu a.projects[data-unsaved]'));
+    assert.equal(await tab.eval(() => document.querySelectorAll('.attachments a[data-unsaved]').length), 0);
+    await tab.follow('.attachments a.icon-attachment[href]');
+    assert.equal(await tab.eval(() => document.querySelector('img.filecontent').naturalWidth), 3);
+
+    await tab.type('#q', 'capacitor');
+    await tab.press('Enter');
+    assert.match(await tab.untilText('Found:'), /Found: 1 .*Fault 17.*The flux capacitor hums/);
+    await tab.follow('saved-pages >>> a');
+    assert.match(await tab.text('.subject'), /Fault 17/);
+    await tab.close();
+    await stack.startBackend();
+  });
 
   it('keeps a ticket whose Save loses the backend, and files it once from the same page', async () => {
     await loseBackendAtSave('Printer jams');

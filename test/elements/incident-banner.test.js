@@ -22,6 +22,11 @@ const STATES = {
     /service is down.*saved copy from 09:12. Next check in \d\d:\d\d Try now Load anyway/,
     /копия от 09:12.*Проверить/,
   ],
+  'older than a change': [
+    { ...DOWN, ...COPY, worker: 'active', changedAt: NINE_TWELVE + 1 },
+    /from 09:12. It is older than your last change. Saved pages/,
+    /старше вашего последнего изменения. Сохранённые страницы/,
+  ],
   'refused on a guess': [
     { ...DOWN, cause: 'detected', refusals: 1 },
     /not sent.*Send anyway/,

@@ -88,9 +88,7 @@ export async function reachableOfAlice(site, tab) {
   shown['an image'] = (await tab.image('/photo.svg?utm_again')) === 'alice'.length;
   // Without its copy this is the fallback page, which lists any other that could be opened.
   await tab.goto(`${origin}/rooms`);
-  shown['a page'] = /alice|Page \/(rooms|today)/.test(
-    await tab.eval(() => document.documentElement.outerHTML),
-  );
+  shown['a page'] = /alice|Page \/(rooms|today)/.test(await tab.text());
   return [...Object.keys(shown).filter((name) => shown[name]), ...(await storedOfAlice(tab))];
 }
 

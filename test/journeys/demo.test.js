@@ -20,7 +20,7 @@ async function expectToFitPhone(salon) {
   });
   const { broken, words, overflow } = await salon.eval(() => {
     const page = frames[0].document;
-    const texts = [...page.querySelectorAll('.booking, .booking b')].flatMap((card) =>
+    const texts = [...page.querySelectorAll('.booking, .booking *')].flatMap((card) =>
       [...card.childNodes].filter(({ data }) => data),
     );
     const lines = texts.flatMap((text) =>
@@ -40,6 +40,9 @@ async function expectToFitPhone(salon) {
   });
   expect([words > 10, broken, overflow], 'at 360 px').to.deep.equal([true, 0, 0]);
 }
+
+const untilPreloaded = (salon) =>
+  salon.until(() => document.querySelector('offline-mode-provider').state.preloadedAt);
 
 describe('the demo', () => {
   it("goes through the panel's four steps, for each way to break it", async () => {
@@ -87,10 +90,9 @@ describe('the demo', () => {
   ]) {
     it(`assembles a day that ${account} never opened, as the server would render it${onPhone ? ', and fits 360 px in Russian' : ''}`, async () => {
       const { panel, salon } = await openDemo(account);
-      await salon.until(() => document.querySelector('offline-mode-provider').state.preloadedAt);
-      const url = await salon.eval(() =>
-        document.querySelector('#days :last-child').href.replace('riverside', 'old-town'),
-      );
+      await salon.follow('header nav :last-child');
+      await untilPreloaded(salon);
+      const url = await salon.eval(() => document.querySelector('#days :last-child').href);
       await panel.click('[value="502"]');
       await panel.untilText('answering 502');
       await salon.goto(url);
@@ -107,6 +109,44 @@ describe('the demo', () => {
       if (onPhone) await expectToFitPhone(salon);
     });
   }
+
+  it("has the clients' cards and files in an outage, explains what it lacks, and brings live updates to a day that it has built", async () => {
+    const { visitor, panel, salon } = await openDemo();
+    await untilPreloaded(salon);
+    const [card, client, tomorrow] = await salon.eval(() => {
+      const { href, text } = document.querySelector('.booking a');
+      return [href, text, document.querySelector('#days :nth-child(2)').href];
+    });
+    await panel.click('[value="502"]');
+    await panel.untilText('answering 502');
+    await panel.click('[value=cut]');
+    await panel.untilText('answering 502, without live updates');
+
+    await salon.goto(card);
+    expect(await salon.text('h1')).to.equal(client);
+    await salon.until(() => document.querySelector('[href="/salon/clients"][data-unsaved]'));
+    expect((await salon.fetch(`${card}/consent.pdf`)).text)
+      .to.match(/^%PDF/)
+      .and.include(client);
+    await salon.goto(tomorrow.replace('riverside', 'old-town'));
+    await salon.untilText('This branch was not opened');
+    await salon.goto('/salon/riverside/2999-01-01');
+    await salon.untilText('Only the coming week');
+    expect(await salon.goto(tomorrow.replace('riverside', 'riversdie'))).to.equal(503);
+
+    await salon.goto(tomorrow);
+    await salon.untilText('Window chair');
+    await panel.click('[value=jitter]');
+    await salon.untilPhase('normal');
+    const other = await visitor.open(tomorrow, { window: true });
+    await other.type('[name=client]', 'N. Walker');
+    await other.follow('#booking button');
+    await salon.untilText('N. Walker', 'table');
+
+    const third = await visitor.open(tomorrow, { window: true });
+    await third.eval(() => fetch('/salon/sign-out', { method: 'POST' }).then(() => {}));
+    await other.untilText('Live updates have stopped', 'incident-banner');
+  });
 
   const count = async (salon, client) => (await salon.text('table')).split(client).length - 1;
 

@@ -254,7 +254,7 @@ describe('with the server healthy', () => {
   it('a page that is named like a download is fetched once', async () => {
     const { site, tab } = await journey({ assets: false, visit: ['/today', '/files/plan.pdf'] });
     expect((await site.log()).filter((line) => line.includes('plan'))).to.have.length(1);
-    expect(await savedPaths(tab)).to.deep.equal(['/today']);
+    expect(await savedPaths(tab)).to.deep.equal(['/files/plan.pdf', '/today']);
   });
 
   it('a page whose assets are saved is saved with no further request, and writes none of them again', async () => {
@@ -272,8 +272,8 @@ describe('with the server healthy', () => {
       });
       await site.forget();
       await visitor.open('/rooms', { window: true });
-      await tab.until(() => window.puts.includes('/rooms'));
-      expect(await tab.eval(() => window.puts)).to.deep.equal(['/rooms']);
+      await tab.until(() => window.puts.length > 1);
+      expect(await tab.eval(() => window.puts), 'the page and its words').to.deep.equal(['/rooms', '/rooms']);
       const log = await site.log();
       expect(log).to.deep.equal([...new Set(log)]);
     }

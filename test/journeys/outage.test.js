@@ -218,7 +218,7 @@ describe('the fallback page', () => {
       .to.include('The service is down')
       .and.include('<b>Soon</b>')
       .and.include('<img src=x onerror=alert(1)> "Rooms"');
-    await tab.follow('a[href$="/today"]');
+    await tab.follow('saved-pages >>> a[href$="/today"]');
     expect(await tab.text('h1')).to.equal('Page /today');
 
     await tab.goto('/unseen');

@@ -39,6 +39,7 @@ async function open(markup, { copy }) {
     hasWorker: () => false,
     announce() {},
     blocked() {},
+    wentThrough() {},
     changed,
     offerToSite: () => false,
   };

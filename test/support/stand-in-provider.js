@@ -22,6 +22,7 @@ export async function under(markup, initial) {
     elsewhere = [],
     stopped = false,
     probeAt,
+    changedAt,
     ...changes
   } = {}) {
     state.setValue({ ...INITIAL_STATE, ...changes });
@@ -37,7 +38,7 @@ export async function under(markup, initial) {
         refuse: () => calls.push('refuse'),
       },
       stoppedSockets: new Map(stopped ? [[{}, { final: stopped === 'for good' }]] : []),
-      snapshot: { incident: { probeAt } },
+      snapshot: { incident: { probeAt }, changedAt },
       isCopy: !!changes.savedAt,
       insist: () => calls.push('insist'),
       settings: { bypass: ['/open'], logout: [] },

@@ -1,12 +1,18 @@
 import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import axe from 'axe-core';
 import { engine, needs } from './engines/index.js';
 import { stripOf } from './engines/tab-strip.js';
 import { readStorage } from './read-storage.js';
 import { until } from './until.js';
 import { visibleText } from './visible-text.js';
 
-const whenReady = () => document.querySelector('offline-mode-provider')?.ready;
+async function whenReady() {
+  await document.querySelector('offline-mode-provider')?.ready;
+  // Or a check that the list shows nothing would pass before it has come.
+  while (document.querySelector('saved-pages:is(:not(:defined), :state(busy))'))
+    await new Promise((resolve) => setTimeout(resolve, 10));
+}
 const ownStatus = () => performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0;
 
 /** One top-level page, driven as a person would drive it. */
@@ -92,12 +98,16 @@ export class Tab {
   }
 
   /** Calls a method of the provider, or reads a property. */
-  provider(name) {
-    return this.#onceParsed((name) => {
-      const provider = document.querySelector('offline-mode-provider');
-      if (!(name in provider)) throw new Error(`The provider at ${location} has no ${name}.`);
-      return typeof provider[name] === 'function' ? provider[name]() : provider[name];
-    }, name);
+  provider(name, ...args) {
+    return this.#onceParsed(
+      (name, args) => {
+        const provider = document.querySelector('offline-mode-provider');
+        if (!(name in provider)) throw new Error(`The provider at ${location} has no ${name}.`);
+        return typeof provider[name] === 'function' ? provider[name](...args) : provider[name];
+      },
+      name,
+      args,
+    );
   }
 
   async untilPhase(phase) {
@@ -202,6 +212,22 @@ export class Tab {
   /** Clicks something that leads to another document. */
   follow(selector) {
     return this.#navigate(() => this.click(selector));
+  }
+
+  /** Clicks something that the browser saves, and gives the file's name and text. */
+  download(selector) {
+    needs('a saved download');
+    return engine.download(this.page, () => this.click(selector));
+  }
+
+  /** What axe-core finds wrong with the page, or with a part of it. */
+  async violations(selector = 'html') {
+    await this.page.evaluate(axe.source);
+    return this.eval(
+      async (selector) =>
+        (await window.axe.run(selector)).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      selector,
+    );
   }
 
   async pressReload() {

@@ -69,7 +69,7 @@ describe('routing', () => {
       'wait asset asset asset',
     ],
     ['a page that has been handed back', page, { handedBack: true }, 'leave leave leave leave'],
-    ['a link to a file', { ...page, url: '/export.CSV?all' }, {}, 'leave leave leave leave'],
+    ['a link to a file', { ...page, url: '/export.CSV?all' }, {}, 'wait page page page'],
     ['a video', { destination: 'video' }, {}, 'leave leave leave leave'],
     ['a download link', { mode: 'navigate' }, {}, 'leave leave leave leave'],
     ['the status document', { url: '/status.json' }, {}, 'leave leave leave leave'],

@@ -17,6 +17,8 @@ interface View {
   countdown: string | undefined;
   checking: boolean;
   retry: () => unknown;
+  browsing: boolean;
+  browse: () => unknown;
   dismiss: (() => unknown) | undefined;
 }
 
@@ -26,7 +28,7 @@ const inPlace = (parts: unknown[]): TemplateResult[] => parts.map((part) => html
 /** The lines for the live region, and the controls beside it. */
 export function bannerContent(
   { headline, message, eta, remarks, turn, drafts, elsewhere, stopped }: News,
-  { banner, tag, state, session, countdown, checking, retry, dismiss }: View,
+  { banner, tag, state, session, countdown, checking, retry, browsing, browse, dismiss }: View,
 ): { lines: unknown; controls: unknown } {
   const words = wordsFor(banner, tag);
   const { slot, button } = words;
@@ -43,9 +45,12 @@ export function bannerContent(
   const timer = (name: TextName): unknown =>
     countdown && html`<bdi role="timer" aria-live="off" part="countdown">${slot(name)} ${countdown}</bdi>`;
 
+  const isOlder =
+    (state.savedAt ?? Infinity) < (session?.snapshot.changedAt ?? 0) && !remarks.includes('arrived');
   const lines = [
     headline && line(headline),
     timeLine('saved', state.savedAt),
+    isOlder && html`<p part="text"><bdi>${slot('older')}</bdi></p>`,
     message &&
       html`<p part="text message">
         <bdi>${messageFor(session?.snapshot.incident.message, tag) ?? message}</bdi>
@@ -70,9 +75,12 @@ export function bannerContent(
   const sockets = [...(session?.stoppedSockets ?? [])].flatMap(([socket, { final }]) =>
     final ? [] : socket,
   );
+  const mayBrowse =
+    state.phase !== 'normal' && state.worker === 'active' && !!customElements.get('saved-pages');
   const actions = [
     state.until && timer('countdown'),
-    state.phase === 'incident' && state.cause !== 'declared' && button('retry', retry, checking),
+    mayBrowse && button('browse', browse, { expanded: browsing }),
+    state.phase === 'incident' && state.cause !== 'declared' && button('retry', retry, { busy: checking }),
     mayGoPast &&
       (session?.isCopy ? button('load', insist) : remarks.includes('blocked') && button('send', insist)),
     // A page that could not be loaded may only be slow.
@@ -83,6 +91,7 @@ export function bannerContent(
   ];
   const controls = [
     actions.some(Boolean) && html`<div class="actions">${inPlace(actions)}</div>`,
+    mayBrowse && browsing && html`<saved-pages part="saved-pages"></saved-pages>`,
     session && drafts.map((view) => draftContent(view, session.writing, words)),
   ];
   return { lines: inPlace(lines), controls: inPlace(controls) };

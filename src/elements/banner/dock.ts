@@ -1,5 +1,5 @@
 import type { ReactiveElement } from 'lit';
-import { adopt } from '../page-styles.js';
+import { adopt } from '../../page/platform/page-styles.js';
 import { countCovered, findPlace, overlap, reach, standAt, type Edge } from './edges.js';
 import { focusedControl } from './focus.js';
 import { Lift } from './lift.js';

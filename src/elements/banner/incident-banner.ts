@@ -6,7 +6,7 @@ import {
   type PropertyValues,
   type TemplateResult,
 } from 'lit';
-import { builtInLanguage } from '../../core/language.js';
+import { builtInLanguage, formatCountdown } from '../../core/language.js';
 import { SECOND } from '../../core/time.js';
 import { languageOf } from '../../page/session/language.js';
 import { INITIAL_STATE } from '../../page/session/state.js';
@@ -32,6 +32,7 @@ import { bannerStyles } from './styles.js';
  * @slot back - The service is back, and the page needs a reload.
  * @slot unreachable - This one page could not be loaded.
  * @slot saved - The words before the time of a copy.
+ * @slot older - The person has made a change since the copy was saved.
  * @slot eta - The words before the operator's estimate.
  * @slot countdown - The words before the countdown.
  * @slot nextCheck - The words before the time to the next check.
@@ -59,6 +60,7 @@ import { bannerStyles } from './styles.js';
  * @slot signedIn - A sign-out found no server, and the session is still open.
  * @slot stopped - A socket has given up.
  * @slot reconnect - The label of the button that starts it again.
+ * @slot browse - The label of the button that shows the saved pages.
  * @slot retry - The label of the Try now button.
  * @slot load - The label of the Load anyway button.
  * @slot send - The label of the Send anyway button.
@@ -71,6 +73,7 @@ import { bannerStyles } from './styles.js';
  * @csspart message - The operator's message.
  * @csspart countdown - The countdown.
  * @csspart button - Each button. Each also has its slot's name as a part.
+ * @csspart saved-pages - The list of saved pages, while it is open.
  * @csspart leftovers - A draft's text and buttons.
  *
  * @cssprop --offline-mode-background - The background colour.
@@ -115,6 +118,7 @@ export class IncidentBanner extends LitElement {
   #news = '';
   #dismissed = '';
   #checking = false;
+  #browsing = false;
   #timer: number | undefined;
 
   constructor() {
@@ -156,6 +160,7 @@ export class IncidentBanner extends LitElement {
     // Nothing else would ever take away a mere remark.
     const dismissible = this.dismissible || isRemark(news);
     if (this.#news !== this.#dismissed) this.#dismissed = '';
+    if (state.phase === 'normal') this.#browsing = false;
     const tag = languageOf(this);
     const deadline = state.until ?? session?.snapshot.incident.probeAt;
     const content =
@@ -169,6 +174,8 @@ export class IncidentBanner extends LitElement {
             countdown: deadline ? this.#countdown(deadline) : undefined,
             checking: this.#checking,
             retry: () => this.#retry(),
+            browsing: this.#browsing,
+            browse: () => this.#browse(),
             dismiss: dismissible
               ? () => this.#dismiss()
               : this.#dock.intrudes
@@ -192,8 +199,7 @@ export class IncidentBanner extends LitElement {
     clearTimeout(this.#timer);
     if (left && this.isConnected)
       this.#timer = setTimeout(() => this.requestUpdate(), left % SECOND || SECOND);
-    const seconds = Math.ceil(left / SECOND);
-    return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+    return formatCountdown(left);
   }
 
   async #retry(): Promise<void> {
@@ -202,6 +208,11 @@ export class IncidentBanner extends LitElement {
     this.requestUpdate();
     await this.#session.value?.link.call('check', undefined);
     this.#checking = false;
+    this.requestUpdate();
+  }
+
+  #browse(): void {
+    this.#browsing = !this.#browsing;
     this.requestUpdate();
   }
 

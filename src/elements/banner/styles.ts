@@ -36,7 +36,7 @@ export const bannerStyles = css`
     box-shadow: 0 0 8px #0004;
   }
   [role='status'] {
-    flex: 1 1 240px;
+    flex: 1 1 32em;
   }
   p {
     display: inline-block;
@@ -87,6 +87,15 @@ export const bannerStyles = css`
   }
   a {
     color: inherit;
+  }
+  saved-pages {
+    flex-basis: 100%;
+    /* Fixed, so that the page does not jump with each letter. */
+    height: min(22em, 40dvh);
+    overflow: auto;
+    /* Room for the focus rings. */
+    margin: -4px;
+    padding: 4px;
   }
   .draft {
     display: grid;

@@ -5,7 +5,11 @@ import { TEXTS, type TextName } from '../texts.js';
 export interface Words {
   text: (name: TextName) => string;
   slot: (name: TextName) => TemplateResult;
-  button: (name: TextName, action: () => unknown, busy?: boolean) => TemplateResult;
+  button: (
+    name: TextName,
+    action: () => unknown,
+    states?: { busy?: boolean; expanded?: boolean },
+  ) => TemplateResult;
 }
 
 /** The banner's texts in one rendering. A slot shows its content only once, so later uses repeat its text. */
@@ -18,11 +22,12 @@ export function wordsFor(banner: Element, tag: string): Words {
     used.add(name);
     return html`<slot name=${name}>${TEXTS[builtInLanguage(tag)][name]}</slot>`;
   }
-  const button: Words['button'] = (name, action, busy = false) =>
+  const button: Words['button'] = (name, action, { busy, expanded } = {}) =>
     html`<button
       type="button"
       part="button ${name}"
       aria-disabled=${busy ? 'true' : nothing}
+      aria-expanded=${expanded ?? nothing}
       @click=${action}
     >
       ${slot(name)}

@@ -2,7 +2,7 @@ import { css } from 'lit';
 import type { Settings } from '../../core/settings.js';
 import { hiddenFieldsOf, intentOf } from '../../page/controls/forms.js';
 import { LINK_ATTRIBUTES, LINKS, linkWrites } from '../../page/controls/links.js';
-import { adopt } from '../page-styles.js';
+import { adopt } from '../../page/platform/page-styles.js';
 
 /** A guard, while it is locked. */
 export interface Lock {

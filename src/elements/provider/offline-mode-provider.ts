@@ -1,6 +1,6 @@
 import { ContextProvider } from '@lit/context';
 import { css, html, LitElement, type TemplateResult } from 'lit';
-import { SAVED_AT_ATTRIBUTE, type SavedPage } from '../../core/protocol.js';
+import { SAVED_AT_ATTRIBUTE, type SavedPage, type SearchResult } from '../../core/protocol.js';
 import { MINUTE } from '../../core/time.js';
 import { whenParsed } from '../../page/platform/readiness.js';
 import { ANNOUNCED_ATTRIBUTE, arrivalOf } from '../../page/session/arrival.js';
@@ -38,6 +38,7 @@ const LONGEST_EVENT = 5 * MINUTE;
  * @attr {string} [worker-url=/offline-mode-worker.js] - Where the worker is served.
  * @attr {string} scope - The worker's scope. Its folder by default.
  * @attr {string} preload - URLs of data and pages to save ahead of need.
+ * @attr {string} preload-links - A selector for the links whose pages and files are saved ahead of need.
  * @attr {string} [preload-delay=30 300] - The window in which a due preload starts.
  * @attr {number} [preload-interval=900] - When a preload is due again.
  * @attr {string} tenant - The branch or workspace that this page and its preload list belong to.
@@ -75,7 +76,7 @@ export class OfflineModeProvider extends LitElement {
   static override get observedAttributes(): string[] {
     const settings =
       'user user-selector max-age max-size disabled status-url status-component poll-interval probe-url timeout tenant ' +
-      'preload preload-delay preload-interval templates translations fallback-url bypass logout ignore-params';
+      'preload preload-links preload-delay preload-interval templates translations fallback-url bypass logout ignore-params';
     return [...super.observedAttributes, ...settings.split(' '), SAVED_AT_ATTRIBUTE, ANNOUNCED_ATTRIBUTE];
   }
 
@@ -119,7 +120,9 @@ export class OfflineModeProvider extends LitElement {
 
   /** Preloads now. */
   async refresh(): Promise<void> {
-    await (await this.#link())?.call('refresh', undefined, LONGEST_EVENT);
+    const link = await this.#link();
+    await this.#session?.links.report();
+    await link?.call('refresh', undefined, LONGEST_EVENT);
   }
 
   /** Wipes all copies. */
@@ -127,9 +130,14 @@ export class OfflineModeProvider extends LitElement {
     await (await this.#link())?.call('clear', undefined);
   }
 
-  /** The saved pages, newest first. */
+  /** The saved pages and files, newest first. */
   async saved(): Promise<SavedPage[]> {
     return (await (await this.#link())?.call('saved', undefined)) ?? [];
+  }
+
+  /** The saved pages and files that have all the words, best first. */
+  async search(words: string): Promise<SearchResult[]> {
+    return (await (await this.#link())?.call('search', words, LONGEST_EVENT)) ?? [];
   }
 
   /** @internal */

@@ -15,16 +15,23 @@ export const LINK_ATTRIBUTES = ['href', ...METHOD_ATTRIBUTES, ...HTMX_ATTRIBUTES
 /** The links that may write. */
 export const LINKS = ['a[href*="="]', ...LINK_ATTRIBUTES.slice(1).map((name) => `a[${name}]`)].join();
 
+const htmxAttributeOf = (link: Element): string | undefined =>
+  HTMX_ATTRIBUTES.find((name) => link.hasAttribute(name));
+
+/** In lower case. */
+export const methodOf = (link: Element): string =>
+  htmxAttributeOf(link)?.split('-').pop() ??
+  METHOD_ATTRIBUTES.map((name) => link.getAttribute(name))
+    .find(Boolean)
+    ?.toLowerCase() ??
+  'get';
+
 /** Whether following a link changes something at this site. */
 export function linkWrites(link: Element, settings: SignOutSettings): boolean {
-  const byHtmx = HTMX_ATTRIBUTES.find((name) => link.hasAttribute(name));
-  const method =
-    byHtmx?.split('-').pop() ??
-    METHOD_ATTRIBUTES.map((name) => link.getAttribute(name)).find(Boolean) ??
-    'get';
-  const written = link.getAttribute(byHtmx ?? 'href') ?? '';
+  const method = methodOf(link);
+  const written = link.getAttribute(htmxAttributeOf(link) ?? 'href') ?? '';
   const url = resolveUrl(written, document.baseURI);
   // An anchor in a page whose own address has a key goes nowhere.
-  const writes = !/^get$/i.test(method) || (!written.startsWith('#') && !!url && carriesWriteKey(url));
+  const writes = method !== 'get' || (!written.startsWith('#') && !!url && carriesWriteKey(url));
   return writes && url?.origin === location.origin && !isExempt(url, settings, method);
 }

@@ -3,6 +3,7 @@ import {
   type Asset,
   type Description,
   type Identity,
+  type Markup,
   type PageCalls,
 } from '../../core/protocol.js';
 import { assetAt, assetsInCss, assetsInModule } from '../../core/references.js';
@@ -10,6 +11,7 @@ import { parseInert } from '../platform/trusted-types.js';
 
 /** Images that the page has not asked for yet are worth fetching only up to a point. */
 const MOST_LAZY_IMAGES = 25;
+const MOST_SIZED_IMAGES = 100;
 
 /** Whose page a provider stands in. Throws if `user-selector` is not a selector. */
 export function identify(provider: Element): Identity {
@@ -21,11 +23,28 @@ export function identify(provider: Element): Identity {
   return { user, savable: !!user, tenant };
 }
 
-function assetsOf(page: Document, url: string): Asset[] {
-  const live = page === document;
-  const base = live
+export const baseOf = (page: Document, url: string): string =>
+  page === document
     ? page.baseURI
     : new URL(page.querySelector('base[href]')?.getAttribute('href') ?? '', url).href;
+
+const candidatesOf = (element: Element): (string | undefined)[] =>
+  element
+    .getAttribute('srcset')
+    ?.split(/(?<=\s[\d.]+[wx]\s*),|,\s/)
+    .map((candidate) => candidate.trim().split(/\s/)[0]) ?? [];
+
+function sizesOf(page: Document, base: string): string[][] {
+  return [...page.querySelectorAll('img[srcset], picture > img')].slice(0, MOST_SIZED_IMAGES).map((image) => {
+    const sources = image.closest('picture')?.querySelectorAll('source') ?? [];
+    return [...[...sources, image].flatMap(candidatesOf), image.getAttribute('src')]
+      .flatMap((reference) => assetAt(reference, base))
+      .map(({ url }) => url);
+  });
+}
+
+function assetsOf(page: Document, base: string): Asset[] {
+  const live = page === document;
   const assets: Asset[] = [];
 
   const all = (selector: string): Element[] =>
@@ -66,10 +85,8 @@ function assetsOf(page: Document, url: string): Asset[] {
   if (live) return assets;
 
   // What the live page would learn from loading it.
-  for (const element of all('img[srcset], source[srcset]')) {
-    for (const candidate of element.getAttribute('srcset')?.split(/(?<=\s[\d.]+[wx]\s*),|,\s/) ?? [])
-      add(candidate.trim().split(/\s/)[0], 'image');
-  }
+  for (const candidate of all('img[srcset], source[srcset]').flatMap(candidatesOf)) add(candidate, 'image');
+  addAll('iframe:not([srcdoc]), frame', 'src', 'frame');
   return [
     ...assets,
     ...all('style, [style]').flatMap((element) =>
@@ -86,10 +103,11 @@ export function describe(
   provider: Element | null = page.querySelector(PROVIDER_TAG),
 ): Description {
   const identity = provider ? identify(provider) : { user: undefined, savable: false, tenant: '' };
-  return { ...identity, title: page.title, assets: assetsOf(page, url) };
+  const base = baseOf(page, url);
+  return { ...identity, title: page.title, assets: assetsOf(page, base), sizes: sizesOf(page, base) };
 }
 
-export const describeMarkup: PageCalls['describe'] = ({ bytes, charset, url }) => {
-  const html = new TextDecoder(charset ?? document.characterSet).decode(bytes);
-  return describe(parseInert(html), url);
-};
+export const parse = ({ bytes, charset }: Markup): Document =>
+  parseInert(new TextDecoder(charset ?? document.characterSet).decode(bytes));
+
+export const describeMarkup: PageCalls['describe'] = (markup) => describe(parse(markup), markup.url);

@@ -1,7 +1,8 @@
-import type { Asset, Unanswered } from '../../core/protocol.js';
+import { PROVIDER_TAG, type Asset, type Unanswered } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
 
-const ASSET_INITIATORS = /^(link|script|css|img|image|use|input|other|early-hints)$/;
+const ASSET_INITIATORS = /^(link|script|css|img|image|use|input|other|early-hints|i?frame)$/;
+const USES: Partial<Record<string, Asset['as']>> = { img: 'image', iframe: 'frame', frame: 'frame' };
 const REQUEST_INITIATORS = /^(fetch|xmlhttprequest)$/;
 
 export interface ResourceListener {
@@ -13,6 +14,13 @@ export interface ResourceListener {
 let reportedUpTo = -1;
 /** What stylesheets and modules pulled in. They stay in use through a swap, and are not loaded again. */
 const indirect = new Map<string, Asset>();
+
+/** One with a provider saves itself, and another origin's cannot be seen into. */
+const isSilentFrame = (url: string): boolean =>
+  [...document.querySelectorAll<HTMLIFrameElement>('iframe, frame')].some(
+    ({ contentDocument: page }) =>
+      page && withoutFragment(page.URL) === url && !page.querySelector(PROVIDER_TAG),
+  );
 
 /** Follows what the page loads, which shows the assets that no markup names, and failed requests. */
 export class ResourceWatch {
@@ -37,7 +45,8 @@ export class ResourceWatch {
       [...document.images].flatMap(({ naturalWidth, currentSrc }) => (naturalWidth > 1 ? currentSrc : [])),
     );
     const loaded = [...new Set([...(named ? indirect.values() : []), ...this.#assets.splice(0)])].filter(
-      ({ url, as }) => !as || url.startsWith(`${location.origin}/`) || shown.has(url),
+      ({ url, as }) =>
+        as === 'frame' ? isSilentFrame(url) : !as || url.startsWith(`${location.origin}/`) || shown.has(url),
     );
     return [...(named ?? []).filter(({ url }) => !this.#failed.has(url)), ...loaded];
   }
@@ -50,7 +59,7 @@ export class ResourceWatch {
       if (responseEnd < this.#since || !url.startsWith('http')) continue;
       reportedUpTo = Math.max(reportedUpTo, responseEnd);
       if (ASSET_INITIATORS.test(initiatorType) && !this.#failed.has(url)) {
-        const asset = { url, as: initiatorType === 'img' ? ('image' as const) : undefined };
+        const asset = { url, as: USES[initiatorType] };
         if (/css|script|other/.test(initiatorType) && indirect.size < 500) indirect.set(url, asset);
         this.#assets.push(asset);
         this.#listener.assets();

@@ -15,6 +15,15 @@ function credentialOn(page: Document, user: string | undefined): Credential | un
   return credentialIn([...inputs].map(({ outerHTML }) => outerHTML).join(''));
 }
 
+function selector(text: string): string {
+  try {
+    document.documentElement.matches(text);
+    return text;
+  } catch {
+    throw new Error('expected a CSS selector');
+  }
+}
+
 /** All that a provider has to say of its page, and what is wrong with its attributes. */
 export function readPage(
   provider: Element,
@@ -25,6 +34,7 @@ export function readPage(
     (name) => provider.getAttribute(name),
     document.baseURI,
     location.origin,
+    selector,
   );
   let identity: Identity = { user: undefined, savable: false, tenant: '' };
   try {

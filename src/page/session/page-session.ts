@@ -1,5 +1,6 @@
 import { isFirefox } from '../../core/engine.js';
 import { mayInsist, NORMAL } from '../../core/incident.js';
+import { matchesUrl } from '../../core/patterns.js';
 import type { Problem } from '../../core/problem.js';
 import {
   INSISTENCE,
@@ -17,6 +18,11 @@ import { watchSwaps } from '../frameworks/watch-swaps.js';
 import { Link } from '../link/link.js';
 import { rescueNavigations } from '../link/rescue.js';
 import { Waker } from '../link/waker.js';
+import { answerDownloads } from '../links/downloads.js';
+import { linksInMarkup } from '../links/find-links.js';
+import { LinkWatch } from '../links/link-watch.js';
+import { LinkMarks } from '../links/marks.js';
+import { watchSearches } from '../links/site-search.js';
 import { untilAnswered } from '../platform/until-answered.js';
 import { describeMarkup } from '../saving/describe.js';
 import { Saver } from '../saving/saver.js';
@@ -52,6 +58,7 @@ const visitAnew = (): void => location.replace(withoutFragment(location.href));
 export class PageSession {
   readonly link: Link;
   readonly writing: Writing;
+  readonly links: LinkWatch;
   readonly stoppedSockets = stoppedSockets;
   readonly ready: Promise<void>;
   /** Settles once the worker knows what the page last said. */
@@ -65,6 +72,7 @@ export class PageSession {
   readonly #stopped = new AbortController();
   readonly #waker: Waker;
   readonly #saver: Saver;
+  readonly #marks: LinkMarks;
   readonly #reported = new Set<string>();
   #page: Announcement;
   #announcing = 0;
@@ -91,6 +99,7 @@ export class PageSession {
         problem: (problem) => this.#report(problem),
         advice: advise,
         describe: describeMarkup,
+        linksIn: linksInMarkup,
         intent: latestIntent,
         untilAnswered,
         reconnected: () => void this.announce('repeat'),
@@ -99,6 +108,8 @@ export class PageSession {
     );
     this.#waker = new Waker(this.link, signal);
     this.#saver = new Saver(this.link, (url, unanswered) => this.#failed(url, unanswered), signal);
+    this.links = new LinkWatch(this.link, signal);
+    this.#marks = new LinkMarks(this.link, signal);
     this.writing = new Writing(
       {
         user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
@@ -112,6 +123,7 @@ export class PageSession {
           if (this.link.hasWorker && !this.snapshot.disabled) void this.link.call('expectForm', form);
         },
         blocked: () => listener.refused(),
+        wentThrough: (sentAt) => void this.link.call('changed', sentAt),
         changed: () => {
           if (this.back === 'writable' && !this.writing.hasUnsent) this.back = undefined;
           listener.noticed();
@@ -127,6 +139,12 @@ export class PageSession {
     };
     watchSignOuts(settings, signingOut, signal);
     rescueNavigations(signal);
+    const isAnswered = (url: URL): boolean =>
+      this.#copiesComeFirst() &&
+      url.href.startsWith(this.settings.scope) &&
+      !matchesUrl(this.settings.bypass, url);
+    answerDownloads(this.link, isAnswered, signal);
+    watchSearches(signal);
     watchSwaps({ leaving: () => drafts.secure(), swapped: () => void this.#follow() }, signal);
     watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
@@ -163,6 +181,7 @@ export class PageSession {
 
     await Promise.all([isNew && this.writing.arrive(page), this.#waker.wake(), isNew && this.#save(page)]);
     if (isNew && !this.#isStopped()) markSaved();
+    if (arrival !== 'repeat') await this.#followLinks();
   }
 
   /** Loads the page afresh, by GET whatever brought it, and carries the changed fields over. */
@@ -210,13 +229,25 @@ export class PageSession {
     });
   }
 
-  async #save({ copy, savable }: Announcement): Promise<void> {
-    if (!copy && savable && this.link.hasWorker && !this.snapshot.disabled)
-      await this.#saver.save(this.#provider);
+  #maySave({ copy, savable }: Announcement): boolean {
+    return !copy && savable && this.link.hasWorker && !this.snapshot.disabled && !this.#isStopped();
+  }
+
+  async #save(page: Announcement): Promise<void> {
+    if (this.#maySave(page)) await this.#saver.save(this.#provider);
+  }
+
+  #followLinks(): Promise<void> {
+    return this.links.follow(this.#maySave(this.#page) ? this.settings.preloadLinks : undefined);
+  }
+
+  #copiesComeFirst(): boolean {
+    return this.snapshot.incident.phase !== 'normal' && this.link.hasWorker;
   }
 
   /** A swap that keeps the provider may still lead to another address, which has its own draft and copy. */
   async #follow(): Promise<void> {
+    this.#marks.sweep();
     if (withoutFragment(this.#page.url) === withoutFragment(location.href)) return;
     const url = location.href;
     this.#page = { ...this.#page, url };
@@ -260,7 +291,8 @@ export class PageSession {
     const isAnotherPage = previousUrl !== this.#page.url;
     await this.announce('repeat');
     if (this.#isStopped() || isPreview) return;
-    if (!isAnotherPage || !this.#leaveIfOrphaned()) await this.writing.arrive(this.#page);
+    if (!isAnotherPage || !this.#leaveIfOrphaned())
+      await Promise.all([this.writing.arrive(this.#page), this.#followLinks()]);
   }
 
   /** Back asked for a page, and must not show from memory one whose copies have been wiped. */
@@ -282,6 +314,7 @@ export class PageSession {
     else if (before.phase !== 'normal')
       this.back = before.savedAt ? 'stale' : this.writing.hasUnsent ? 'writable' : undefined;
     this.#mirror();
+    this.#marks.follow(this.#copiesComeFirst() ? snapshot.revision : undefined);
 
     const { readonly } = this.#manager.state;
     this.writing.notice(readonly && !before.readonly);

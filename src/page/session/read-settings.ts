@@ -33,6 +33,7 @@ export function readSettings(
   attributeOf: (name: string) => string | null,
   baseUrl: string,
   origin: string,
+  selector: (text: string) => string = String,
 ): { settings: Settings; problems: Problem[] } {
   const problems: Problem[] = [];
 
@@ -105,6 +106,7 @@ export function readSettings(
     probeUrl: read('probe-url', anyUrl) ?? defaults.probeUrl,
     timeout: read('timeout', amount(SECOND, 0.01, LONGEST_WAIT_SECONDS)) ?? defaults.timeout,
     preload: read('preload', preloadList) ?? [],
+    preloadLinks: read('preload-links', selector),
     preloadDelay: read('preload-delay', delayWindow) ?? defaults.preloadDelay,
     preloadInterval:
       read('preload-interval', amount(SECOND, 1, LONGEST_WAIT_SECONDS)) ?? defaults.preloadInterval,

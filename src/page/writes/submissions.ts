@@ -16,6 +16,7 @@ export interface Attempt {
 interface SubmissionHost {
   user(): string | undefined;
   changed(): void;
+  wentThrough(sentAt: number): void;
 }
 
 /** After this long, its text is stored to outlive the tab. */
@@ -27,7 +28,7 @@ export class Submissions {
   readonly #drafts: Drafts;
   readonly #host: SubmissionHost;
   /** Those that have left, with whether an earlier sending of the same may have arrived. */
-  readonly #left = new Map<Attempt, { doubted: boolean; timer: number | undefined }>();
+  readonly #left = new Map<Attempt, { at: number; doubted: boolean; timer: number | undefined }>();
 
   constructor(drafts: Drafts, host: SubmissionHost, signal: AbortSignal) {
     this.#drafts = drafts;
@@ -62,6 +63,7 @@ export class Submissions {
     const doubted = this.notices.of(subject) === 'unconfirmed' || earlier?.[1].timer !== undefined;
     if (earlier) this.#drop(earlier[0]);
     this.#left.set(attempt, {
+      at: Date.now(),
       doubted,
       timer: setTimeout(() => isSlow() && this.#drafts.makeLasting(submission.id), SLOW),
     });
@@ -77,6 +79,7 @@ export class Submissions {
     if (left) left.timer = undefined;
     const sheet = this.#drafts.settle(attempt.submission.id, verdict, stays);
     if (verdict === 'arrived') {
+      if (left && !attempt.submission.password) this.#host.wentThrough(left.at);
       this.notices.remove(attempt.subject);
       this.notices.clear();
     } else if (stays && left && (verdict === 'not sent' || verdict === 'unconfirmed')) {

@@ -35,6 +35,7 @@ export interface WritingHost {
   announce(form: ExpectedForm): void;
   /** A write has been refused. */
   blocked(): void;
+  wentThrough(sentAt: number): void;
   /** There is something new for the banner to show. */
   changed(): void;
   offerToSite(element: Element, entry: Entry): boolean;
@@ -94,11 +95,7 @@ export class Writing {
       drafts.activity,
     ));
     this.returns = new Returns(drafts, restorer, () => this.#changed(), signal);
-    this.submissions = new Submissions(
-      drafts,
-      { user: () => host.user(), changed: () => this.#changed() },
-      signal,
-    );
+    this.submissions = new Submissions(drafts, { ...host, changed: () => this.#changed() }, signal);
     this.#warning = new LeaveWarning((tabGoesOn) => this.#wouldLose(tabGoesOn), signal);
     this.#presses = new Presses(() => host.readonly(), signal);
     refuseLinks(

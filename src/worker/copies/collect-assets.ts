@@ -1,6 +1,7 @@
 import { matchesUrl } from '../../core/patterns.js';
 import type { Asset } from '../../core/protocol.js';
 import { discard } from '../../core/read-body.js';
+import { isSafeToFollow } from '../owner/evidence.js';
 import { isOwn } from '../platform/scope.js';
 import * as site from '../site/site.js';
 import * as notes from './asset-notes.js';
@@ -44,7 +45,7 @@ const guessesFrom = (pulls: Asset[]): WantedAsset[] =>
 
 export async function collectAssets(assets: Asset[], source: Source): Promise<Collection> {
   const { store, document, preloaded, signal } = source;
-  const { bypass, maxSize } = site.settings;
+  const { bypass, maxSize, scope } = site.settings;
   const collection: Collection = { ids: [], entries: [] };
   const wanted = new Set<string>();
   const queue: [url: string, WantedAsset][] = [];
@@ -55,6 +56,8 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
     for (const asset of more) {
       const url = site.keyOf(asset.url);
       if (wanted.size >= MOST_ASSETS || wanted.has(url) || matchesUrl(bypass, new URL(asset.url))) continue;
+      if (asset.as === 'frame' && !(url.startsWith(scope) && isSafeToFollow(new URL(url), site.settings)))
+        continue;
       wanted.add(url);
       queue.push([url, asset]);
     }
@@ -76,12 +79,12 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
     const entry = saved && preloaded?.has(id) ? undefined : await obtainAsset(url, asset, saved, source);
     if (saved || !asset.guessed || typeof entry === 'object') collection.ids.push(id);
     if (entry === 'missing') {
-      if (asset.as && asset.as !== 'image' && isOwn(asset.url)) collection.missing = asset.url;
+      if (/style|script|module/.test(asset.as ?? '') && isOwn(asset.url)) collection.missing = asset.url;
       return;
     }
     preloaded?.add(id);
     const { pulls = [] } = (entry?.record as AssetRecord | undefined) ?? saved ?? {};
-    want(document ? guessesFrom(pulls) : pulls);
+    want(document && asset.as !== 'frame' ? guessesFrom(pulls) : pulls);
     if (entry) await admit(entry, asset);
   }
 

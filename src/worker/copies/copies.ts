@@ -5,7 +5,7 @@ import * as owner from '../owner/owner.js';
 import { worker } from '../platform/scope.js';
 import * as site from '../site/site.js';
 import { forgetSeeking } from './asset-notes.js';
-import { isPart, pageId, type DataRecord, type PageRecord } from './schema.js';
+import { isFile, pageId, type DataRecord, type PageRecord } from './schema.js';
 import { CopyStore } from './store.js';
 import { chooseData } from './variants.js';
 
@@ -54,7 +54,7 @@ export function followOwner(): void {
 export const of = (user: string | undefined): CopyStore | undefined => (owner.is(user) ? store : undefined);
 
 /** Gives a copy only to its owner, who must still be the owner once it has been read. */
-async function forOwner<T>(
+export async function forOwner<T>(
   user: string | undefined,
   find: (own: CopyStore) => Promise<T>,
 ): Promise<T | undefined> {
@@ -86,8 +86,16 @@ export function findData(
   });
 }
 
-/** Newest first. */
-export async function listPages(user: string | undefined): Promise<PageRecord[]> {
-  const pages = (await forOwner(user, (own) => own.pages())) ?? [];
-  return pages.filter((page) => site.isFresh(page) && !isPart(page)).sort((a, b) => b.savedAt - a.savedAt);
+export function findFile(href: string, user: string | undefined): Promise<Copy | undefined> {
+  return forOwner(user, async (own) => {
+    const data = (await own.recordsOf(site.keyOf(href))).filter((record) => record.kind === 'data');
+    const [record] = data
+      .filter((each) => isFile(each) && site.isFresh(each))
+      .sort((a, b) => b.savedAt - a.savedAt);
+    const response = record && (await own.bodyOf(record));
+    return response && { record, response };
+  });
 }
+
+export const findFrame = (href: string, user: string | undefined): Promise<Response | undefined> =>
+  forOwner(user, (own) => own.cached('asset', site.keyOf(href)));

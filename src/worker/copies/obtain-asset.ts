@@ -3,12 +3,13 @@ import { discard } from '../../core/read-body.js';
 import { assetsInCss, assetsInModule } from '../../core/references.js';
 import { MINUTE } from '../../core/time.js';
 import type { OpenDocument } from '../documents/open-document.js';
-import { BACKGROUND_HEADERS, read, type Capture } from '../platform/capture.js';
-import { consents, forbidsHttpCache, isDenied, isHtml, isWhole } from '../platform/responses.js';
+import { BACKGROUND_HEADERS, PAGE_TYPES, read, type Capture } from '../platform/capture.js';
+import { consents, forbidsHttpCache, isComplete, isDenied, isHtml } from '../platform/responses.js';
 import { keptHeaders, mediaType } from '../platform/responses.js';
 import { isOwn } from '../platform/scope.js';
 import * as site from '../site/site.js';
 import * as notes from './asset-notes.js';
+import { readFrame, takeHeld } from './frames.js';
 import { assetId, type AssetRecord } from './schema.js';
 import type { CopyStore, Entry } from './store.js';
 
@@ -20,6 +21,8 @@ export interface Source {
   document?: OpenDocument;
   /** It is part of a preload, which has fetched these assets for earlier pages. */
   preloaded?: Set<string>;
+  /** Only a link asks for it. See `Target`. */
+  linkPriority?: number | undefined;
   credentials?: RequestCredentials;
   signal?: AbortSignal;
 }
@@ -56,7 +59,7 @@ async function referencesIn(
 
 /** Gets an asset that the worker did not see go by, from the HTTP cache wherever that can be done. */
 async function fetchAsset(
-  { url, unloaded, guessed }: WantedAsset,
+  { url, as, unloaded, guessed }: WantedAsset,
   saved: boolean,
   { document, credentials, preloaded, signal }: Source,
 ): Promise<Response | undefined> {
@@ -65,10 +68,14 @@ async function fetchAsset(
     cache: document && !unloaded ? 'force-cache' : 'no-cache',
     signal: AbortSignal.any([AbortSignal.timeout(MINUTE), ...(signal ? [signal] : [])]),
   };
-  if (isOwn(url) && (saved || guessed) && document)
+  // Like a page, a frame is asked for again only on a first visit, and not with a query.
+  const isOnce = as === 'frame' && (!!document?.state.answer || url.includes('?'));
+  if (isOwn(url) && (saved || guessed || isOnce) && document)
     return fetch(url, { ...options, cache: 'only-if-cached', mode: 'same-origin' });
   // At another origin, the header would need a CORS preflight.
   const headers = preloaded && isOwn(url) ? BACKGROUND_HEADERS : {};
+  if (as === 'frame')
+    return fetch(url, { ...options, headers: { ...headers, accept: PAGE_TYPES }, redirect: 'manual' });
   return fetch(url, { ...options, headers }).catch(() =>
     saved ? undefined : fetch(url, { ...options, mode: 'no-cors' }),
   );
@@ -103,7 +110,7 @@ async function seek(
       record: { kind: 'asset', id, url, size: OPAQUE_SIZE, version: '', opaque: 1 },
       response: () => response,
     };
-  if (isWhole(response) && !(saved && response.headers.get('etag') === saved.version))
+  if (isComplete(response) && !(saved && response.headers.get('etag') === saved.version))
     return read(response, site.settings).catch(() => undefined);
   discard(response);
   if (isDenied(response)) await store.remove([id]);
@@ -119,17 +126,24 @@ export async function obtainAsset(
 ): Promise<Entry | 'missing' | undefined> {
   const id = assetId(url);
   if (saved?.opaque || (saved && asset.guessed)) return undefined;
-  const found = await (source.document?.take(id) ?? seek(url, asset, saved, source));
+  const found = await ((source.document && takeHeld(source.document, url, asset)) ??
+    seek(url, asset, saved, source));
   if (typeof found !== 'object' || 'record' in found) return found;
 
-  const { headers, body, redirected } = found;
-  const expected = !isHtml(headers) && (!asset.as || EXPECTED[asset.as].test(mediaType(headers)));
+  const { headers, redirected } = found;
+  const { as } = asset;
+  const expected = as === 'frame' || (!isHtml(headers) && (!as || EXPECTED[as].test(mediaType(headers))));
   if (!expected || !(consents(source.user, headers) || KIT_SCRIPT.test(url))) return undefined;
   const version = await versionOf(found);
   if (version === saved?.version) return undefined;
+  const kept =
+    as === 'frame'
+      ? await readFrame(asset.url, found, source.user)
+      : { body: found.body, pulls: await referencesIn(asset, found) };
+  if (!kept) return undefined;
+  const { body, pulls } = kept;
   const httpCached = forbidsHttpCache(headers) ? undefined : 1;
   notes.setHttpCached(url, !!httpCached);
-  const pulls = await referencesIn(asset, found);
   return {
     record: { kind: 'asset', id, url, size: body.size, version, httpCached, pulls },
     response: () => redirected?.clone() ?? new Response(body, { headers: keptHeaders(headers) }),

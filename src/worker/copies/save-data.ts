@@ -1,6 +1,6 @@
 import { MINUTE } from '../../core/time.js';
 import type { Capture } from '../platform/capture.js';
-import { consents, isHtml, keptHeaders } from '../platform/responses.js';
+import { consents, isAttachment, isHtml, keptHeaders } from '../platform/responses.js';
 import { state } from '../platform/state.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
@@ -32,11 +32,11 @@ export async function saveData(
   const variant = variantOf(request.headers, captured.headers);
   const id = `${url} data ${JSON.stringify([tenant, accept, variant])}`;
   const previous = (await store.described(id)) as DataRecord | undefined;
-  const isMarkup = isHtml(captured.headers);
+  const isMarkup = isHtml(captured.headers) && !isAttachment(captured.headers);
   if (previous && isMarkup && !isHtml(new Headers(previous.headers)))
     return 'it is a page in the place of data';
 
-  const age = ageOf(Date.now(), !!preloaded, previous);
+  const age = ageOf(Date.now(), source, previous);
   const body = (isMarkup && (await stamp(captured, age.savedAt))) || captured.body;
   const headers = keptHeaders(captured.headers);
   const record: DataRecord = {
@@ -49,6 +49,7 @@ export async function saveData(
     accept,
     variant,
     headers,
+    linked: source.linkPriority !== undefined || previous?.linked,
   };
   // A copy is of no use to a later worker that does not know whose it is.
   state.flush();

@@ -1,6 +1,7 @@
 import type { Asset, Description } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
 import type { OpenDocument } from '../documents/open-document.js';
+import { carriesToken, isSafeToFollow, isSignInStep } from '../owner/evidence.js';
 import type { Capture } from '../platform/capture.js';
 import { isClosed } from '../platform/markup.js';
 import { keptHeaders } from '../platform/responses.js';
@@ -9,9 +10,20 @@ import * as site from '../site/site.js';
 import { collectAssets, MOST_ASSETS } from './collect-assets.js';
 import * as copies from './copies.js';
 import type { Source } from './obtain-asset.js';
-import { ageOf, pageId, type PageRecord } from './schema.js';
+import { ageOf, pageId, type PageRecord, type Rank } from './schema.js';
 import { stamp } from './stamp.js';
 import type { CopyStore, Entry } from './store.js';
+import { textOf } from './texts.js';
+
+const MOST_ENTRANCES = 10;
+export const NO_ROOM = 'there is no room for it within "max-size"';
+
+/** The address that has redirected to a page, unless going there did something, or only led to signing in. */
+function entranceOf({ state }: OpenDocument, url: string): string | undefined {
+  const from = state.redirectedFrom ?? state.swap?.url;
+  if (!from || site.keyOf(from) === url || carriesToken(from) || isSignInStep(new URL(url))) return undefined;
+  return isSafeToFollow(new URL(from), site.settings) ? site.keyOf(from) : undefined;
+}
 
 /** Whether something is still the owner's to save. It is asked last, for reading takes time. */
 const isStillWanted = ({ user, store, signal }: Source, tenant: string): boolean =>
@@ -21,10 +33,10 @@ const isStillWanted = ({ user, store, signal }: Source, tenant: string): boolean
 export async function savePage(
   href: string,
   captured: Capture,
-  { title, tenant, assets }: Description,
+  { title, tenant, assets, sizes }: Description,
   source: Source,
 ): Promise<string | undefined> {
-  const { store, document, preloaded } = source;
+  const { store, document } = source;
   const url = site.keyOf(href);
   const savedAt = Date.now();
   // The site's own fallback page needs no provider.
@@ -36,7 +48,8 @@ export async function savePage(
   const previous = (await store.described(pageId(url))) as PageRecord | undefined;
   if (await isCutShort(captured, previous, store))
     return 'it stops before </body>, so its earlier copy is kept';
-  const entered = document?.shown?.url === href && document.state.redirectedFrom;
+  const entered = document?.shown?.url === href ? entranceOf(document, url) : undefined;
+  const entrances = Object.entries({ ...previous?.entrances, ...(entered && { [entered]: savedAt }) });
   const record: PageRecord = {
     kind: 'page',
     id: pageId(url),
@@ -46,19 +59,27 @@ export async function savePage(
     tenant,
     size: body.size,
     assets: ids,
-    home: (!!entered && site.keyOf(entered) === site.settings.scope) || previous?.home,
-    ...ageOf(savedAt, !!preloaded, previous),
+    home: entered === site.settings.scope || previous?.home,
+    entrances: Object.fromEntries(entrances.sort(([, a], [, b]) => b - a).slice(0, MOST_ENTRANCES)),
+    sizes: sizes?.map((urls) => urls.map(site.keyOf)),
+    ...ageOf(savedAt, source, previous),
   };
-  entries.push({ record, response: () => new Response(body, { headers: keptHeaders(captured.headers) }) });
+  const { headers } = captured;
+  // A page that cannot be searched can still be read.
+  const text = await textOf(captured.body, headers, savedAt).catch(() => undefined);
+  entries.push({ record, response: () => new Response(body, { headers: keptHeaders(headers) }), text });
   return put(entries, tenant, source);
 }
 
 /** Resolves to the reason if they are not stored. */
 export async function put(entries: Entry[], tenant: string, source: Source): Promise<string | undefined> {
-  if (isStillWanted(source, tenant) && (await source.store.put(entries, site.settings.maxSize)))
+  const { store, linkPriority } = source;
+  const below: Rank | undefined = linkPriority === undefined ? undefined : [-1, linkPriority];
+  if (isStillWanted(source, tenant) && (await store.put(entries, site.settings.maxSize, below)))
     return undefined;
   if (!plans.looksAfter({ tenant })) return 'its tenant is disabled';
-  return isStillWanted(source, tenant) ? 'storage is full or denied' : 'its user has changed, or may have';
+  if (!isStillWanted(source, tenant)) return 'its user has changed, or may have';
+  return below ? NO_ROOM : 'storage is full or denied';
 }
 
 /** Whether a page stops short of where its last copy ended. */

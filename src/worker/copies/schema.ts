@@ -1,9 +1,12 @@
 import type { DBSchema, IDBPDatabase } from 'idb';
 import type { Asset } from '../../core/protocol.js';
 import { HOUR } from '../../core/time.js';
+import { isAttachment, mediaType } from '../platform/responses.js';
 
 /** The request headers that a data copy answers to, by name. */
 export type Variant = Record<string, string | null>;
+
+export type Rank = [standing: number, usedAt: number];
 
 interface Described {
   /** The URL's key, a space, and whatever tells its copies apart. All copies of one URL are neighbours. */
@@ -16,8 +19,8 @@ interface Aging extends Described {
   savedAt: number;
   tenant: string;
   preloadedAt?: number | undefined;
-  /** The order of eviction: preloaded copies (1) after the others (0), and by last use within each. */
-  rank: [preloaded: number, usedAt: number];
+  /** The order of eviction: what only a link brought (-1), what was opened (0), what is listed (1), each by last use. */
+  rank: Rank;
 }
 
 export interface PageRecord extends Aging {
@@ -26,6 +29,10 @@ export interface PageRecord extends Aging {
   title: string;
   /** The scope's root has redirected here. */
   home?: boolean | undefined;
+  /** When each other address last did. */
+  entrances?: Record<string, number> | undefined;
+  /** The keys of each image that comes in several sizes. */
+  sizes?: string[][] | undefined;
   /** The ids of the assets that it needs. */
   assets: string[];
 }
@@ -35,6 +42,8 @@ export interface DataRecord extends Aging {
   accept: string;
   variant: Variant;
   headers: [string, string][];
+  /** A link leads to it. */
+  linked?: boolean | undefined;
 }
 
 /** An asset lives for as long as a page needs it. Its flags are 1 or absent, as indexes cannot hold booleans. */
@@ -78,12 +87,29 @@ const PART = 'offline-mode-kit-part';
 export const partUrl = (url: string): string => `${url}${url.includes('?') ? '&' : '?'}${PART}`;
 export const isPart = ({ url }: CopyRecord): boolean => url.includes(PART);
 
-/** The times of a new copy. One that was preloaded within a day keeps its place in the order of eviction. */
+/** Whether it is for a person to open, and not only for a script to read. */
+export function isFile(record: DataRecord): boolean {
+  if (record.linked) return true;
+  if (!record.preloadedAt || isPart(record)) return false;
+  const headers = new Headers(record.headers);
+  return isAttachment(headers) || !/html|json|script|css/.test(mediaType(headers));
+}
+
+/**
+ * The times of a new copy. One that was preloaded within a day keeps its place in the order of eviction.
+ * With a `linkPriority` nobody has used it, so it keeps any place that it had earned.
+ */
 export function ageOf(
   savedAt: number,
-  preloaded: boolean,
-  previous: CopyRecord | undefined,
+  { preloaded, linkPriority }: { preloaded?: unknown; linkPriority?: number | undefined },
+  previous: Aging | undefined,
 ): Pick<Aging, 'savedAt' | 'preloadedAt' | 'rank'> {
-  const preloadedAt = preloaded ? savedAt : (previous as Aging | undefined)?.preloadedAt;
-  return { savedAt, preloadedAt, rank: [Number(savedAt - (preloadedAt ?? 0) < 24 * HOUR), savedAt] };
+  const preloadedAt = preloaded && linkPriority === undefined ? savedAt : previous?.preloadedAt;
+  if (linkPriority === undefined)
+    return { savedAt, preloadedAt, rank: [Number(savedAt - (preloadedAt ?? 0) < 24 * HOUR), savedAt] };
+  return {
+    savedAt,
+    preloadedAt,
+    rank: previous && previous.rank[0] >= 0 ? previous.rank : [-1, linkPriority],
+  };
 }

@@ -4,14 +4,19 @@ import { discard } from '../../core/read-body.js';
 import { MINUTE, within } from '../../core/time.js';
 import { eraseCache } from '../../core/wipe-storage.js';
 import { commit, type Change } from './ledger.js';
-import { createStores, type CopyRecord, type CopySchema, type PageRecord } from './schema.js';
+import { createStores, type CopyRecord, type CopySchema, type PageRecord, type Rank } from './schema.js';
 
 /** A record, with its body if that is new. */
 export interface Entry {
   record: CopyRecord;
   /** A function, because a full disk makes a second attempt. */
   response?: (() => Response) | undefined;
+  /** A page's words. */
+  text?: (() => Response) | undefined;
 }
+
+/** A cache of the store: the bodies of one kind, the pages' words, or the lists of links. */
+type Shelf = CopyRecord['kind'] | 'text' | 'link';
 
 /** Assets first, so that a page is never there without them. */
 const KINDS = ['asset', 'page', 'data'] as const;
@@ -23,6 +28,8 @@ const bodyKey = ({ kind, id, url }: CopyRecord): string =>
 
 /** One owner's copies. Writes take turns; a read that fails finds nothing, and so does any once it is closed. */
 export class CopyStore {
+  /** Rises with each change of its records. */
+  revision = 0;
   readonly #database: Database<CopySchema>;
   #queue: Promise<unknown> = Promise.resolve();
   #closed: boolean;
@@ -81,12 +88,15 @@ export class CopyStore {
     return this.#guarded(() => this.#database(work));
   }
 
-  cached(kind: CopyRecord['kind'], url: string): Promise<Response | undefined> {
+  cached(kind: Shelf, url: string): Promise<Response | undefined> {
     return this.#guarded(() => caches.match(url, { cacheName: this.#cacheName(kind), ignoreVary: true }));
   }
 
-  /** Stores the entries as one, and then evicts down to `maxSize`. Resolves to whether they were stored. */
-  async put(all: Entry[], maxSize: number): Promise<boolean> {
+  /**
+   * Stores the entries as one, and then evicts down to `maxSize`. With `below`, only what ranks lower makes room
+   * for them. Resolves to whether they were stored.
+   */
+  async put(all: Entry[], maxSize: number, below?: Rank): Promise<boolean> {
     const isOpaque = ({ record }: Entry): unknown => record.kind === 'asset' && record.opaque;
     const entries = all.filter((entry) => !isOpaque(entry));
     const keep = new Set(entries.flatMap(({ record }) => (record.kind === 'page' ? record.assets : [])));
@@ -94,7 +104,11 @@ export class CopyStore {
     const stored = await this.#turn(async () => {
       // With no total, the records are new or lost, and any bodies would be there for good.
       if ((await this.#total()) === undefined)
-        await Promise.all(KINDS.map((kind) => eraseCache(this.#cacheName(kind))));
+        await Promise.all([...KINDS, 'text' as const].map((kind) => eraseCache(this.#cacheName(kind))));
+      if (below) {
+        const room = maxSize - (await this.#growthBy(all));
+        if ((await this.#evict((await this.#total()) ?? 0, room, keep, below)) > room) return false;
+      }
       for (let attempt = 1; ; attempt++) {
         try {
           await this.#putBodies(entries);
@@ -105,7 +119,7 @@ export class CopyStore {
           const full = (error as Error).name === 'QuotaExceededError' && attempt < ATTEMPTS_ON_FULL_DISK;
           const total = full && (await this.#total());
           if (!total) break;
-          await this.#evict(total, total - size * attempt, keep);
+          await this.#evict(total, total - size * attempt, keep, below);
         }
       }
       await this.#dropUnrecordedBodies(entries);
@@ -114,13 +128,23 @@ export class CopyStore {
     return stored ?? false;
   }
 
+  /** Gives a page its words, unless it has gone meanwhile. */
+  async addText({ record, text }: Entry): Promise<void> {
+    await this.#turn(async () => (await this.described(record.id)) && this.#putBodies([{ record, text }]));
+  }
+
+  /** Keeps something that has no record, and takes no room to speak of. */
+  async keep(shelf: Shelf, key: string, response: () => Response): Promise<void> {
+    await this.#turn(async () => (await this.#cache(shelf)).put(key, response()));
+  }
+
   /** Notes a use, so that the copy is evicted later. */
   async touch({ id }: CopyRecord): Promise<void> {
     await this.#turn(() =>
       this.#database(async (db) => {
         const record = await db.get('copies', id);
         if (!record || record.kind === 'asset') return;
-        await db.put('copies', { ...record, rank: [record.rank[0], Date.now()] });
+        await db.put('copies', { ...record, rank: [Math.max(record.rank[0], 0), Date.now()] });
       }),
     );
   }
@@ -141,17 +165,22 @@ export class CopyStore {
     );
   }
 
-  #cacheName(kind: string): string {
+  #cacheName(kind: Shelf): string {
     return `${this.name}:${kind === 'data' ? kind : `${kind}s`}`;
   }
 
-  async #cache(kind: string): Promise<Cache> {
+  async #cache(kind: Shelf): Promise<Cache> {
     const cache = await this.#ifOpen(() => caches.open(this.#cacheName(kind)));
     return this.#ifOpen(() => cache);
   }
 
   #total(): Promise<number | undefined> {
     return this.#database((db) => db.get('totals', 'size'));
+  }
+
+  async #growthBy(entries: Entry[]): Promise<number> {
+    const earlier = await Promise.all(entries.map(({ record }) => this.described(record.id)));
+    return entries.reduce((sum, { record }, place) => sum + record.size - (earlier[place]?.size ?? 0), 0);
   }
 
   #ifOpen<T>(work: () => T): T {
@@ -171,14 +200,21 @@ export class CopyStore {
   }
 
   async #putBodies(entries: Entry[]): Promise<void> {
-    for (const kind of KINDS) {
-      const bodies = entries.filter(({ record, response }) => response && record.kind === kind);
-      if (!bodies.length) continue;
-      const cache = await this.#cache(kind);
-      await Promise.all(
-        bodies.map(async ({ record, response }) => response && cache.put(bodyKey(record), response())),
+    const put = async (shelf: Shelf, bodies: Entry[]): Promise<unknown> => {
+      const cache = bodies.length ? await this.#cache(shelf) : undefined;
+      return Promise.all(
+        bodies.map(async ({ record, response }) => response && cache?.put(bodyKey(record), response())),
       );
-    }
+    };
+    for (const kind of KINDS)
+      await put(
+        kind,
+        entries.filter(({ record, response }) => response && record.kind === kind),
+      );
+    await put(
+      'text',
+      entries.flatMap(({ record, text }) => (text ? { record, response: text } : [])),
+    );
   }
 
   /** An opaque body is charged megabytes of quota, so none is worth an eviction or a lost page. Gives the new total. */
@@ -193,7 +229,8 @@ export class CopyStore {
 
   async #deleteBodies(records: CopyRecord[]): Promise<void> {
     for (const record of records)
-      await (await this.#cache(record.kind)).delete(bodyKey(record), { ignoreVary: true });
+      for (const shelf of record.kind === 'page' ? (['page', 'text'] as const) : [record.kind])
+        await (await this.#cache(shelf)).delete(bodyKey(record), { ignoreVary: true });
   }
 
   async #dropUnrecordedBodies(entries: Entry[]): Promise<void> {
@@ -204,15 +241,19 @@ export class CopyStore {
 
   async #commit(change: Change): Promise<number> {
     const { total, removed } = await this.#database((db) => commit(db, change));
+    this.revision++;
     await this.#deleteBodies(removed);
     return total;
   }
 
-  async #evict(total: number, target: number, keep?: ReadonlySet<string>): Promise<void> {
+  /** Gives the new total. */
+  async #evict(total: number, target: number, keep?: ReadonlySet<string>, below?: Rank): Promise<number> {
+    const range = below ? IDBKeyRange.upperBound(below, true) : null;
     while (total > target) {
-      const remove = await this.#database((db) => db.getAllKeysFromIndex('copies', 'rank', null, 1));
-      if (!remove.length) return;
+      const remove = await this.#database((db) => db.getAllKeysFromIndex('copies', 'rank', range, 1));
+      if (!remove.length) break;
       total = await this.#commit({ remove, keep });
     }
+    return total;
   }
 }

@@ -1,5 +1,5 @@
 import { Channel } from '../../core/channel.js';
-import type { Description, PageCalls } from '../../core/protocol.js';
+import type { Description, Markup, PageCalls } from '../../core/protocol.js';
 import { SECOND } from '../../core/time.js';
 import type { Capture } from '../platform/capture.js';
 import { charsetOf } from '../platform/responses.js';
@@ -17,23 +17,34 @@ export async function untilAnswered({ clientId, request: { url } }: FetchEvent):
   return client && channel.ask(client, 'untilAnswered', { url, since }, 30 * SECOND).catch(() => undefined);
 }
 
-/** Has a page read some markup. */
-export async function describeIn(client: Client, url: string, captured: Capture): Promise<Description> {
-  const bytes = await captured.body.arrayBuffer();
-  return channel.ask(
-    client,
-    'describe',
-    { bytes, charset: charsetOf(captured.headers, bytes), url },
-    5 * SECOND,
-  );
+const READING_TIME = 5 * SECOND;
+
+async function markupFor(url: string, { body, headers }: Capture): Promise<Markup> {
+  const bytes = await body.arrayBuffer();
+  return { bytes, charset: charsetOf(headers, bytes), url };
 }
 
-/** The same by any open page. Gives `undefined` if there is none. */
-export async function describe(url: string, captured: Capture): Promise<Description | undefined> {
-  for (const [client, { shown }] of await present()) {
-    const description =
-      shown?.kind !== 'fallback' && (await describeIn(client, url, captured).catch(() => undefined));
-    if (description) return description;
+/** Has a page read some markup. */
+export const describeIn = async (client: Client, url: string, captured: Capture): Promise<Description> =>
+  channel.ask(client, 'describe', await markupFor(url, captured), READING_TIME);
+
+/** The open pages that can read markup. */
+export const readers = async (): Promise<Client[]> =>
+  (await present()).flatMap(([client, { shown }]) => (shown?.kind === 'fallback' ? [] : client));
+
+/** Gives `undefined` if no open page answers. */
+async function askAny<T>(ask: (client: Client) => Promise<T>): Promise<T | undefined> {
+  for (const client of await readers()) {
+    const answer = await ask(client).catch(() => undefined);
+    if (answer) return answer;
   }
   return undefined;
 }
+
+export const describe = (url: string, captured: Capture): Promise<Description | undefined> =>
+  askAny((client) => describeIn(client, url, captured));
+
+export const linksIn = (url: string, captured: Capture, selector: string): Promise<string[] | undefined> =>
+  askAny(async (client) =>
+    channel.ask(client, 'linksIn', { ...(await markupFor(url, captured)), selector }, READING_TIME),
+  );

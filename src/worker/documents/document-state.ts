@@ -15,6 +15,8 @@ export interface Shown {
   unsaved?: Announcement['arrival'] | 'part' | undefined;
   /** It names the user whose sign-out found no server. */
   stillSignedIn?: boolean | undefined;
+  /** It is a frame without the provider, known only through the page that shows it. */
+  silent?: boolean | undefined;
 }
 
 /** What the worker saw of a response that brings markup. */
@@ -26,6 +28,8 @@ export interface Seen {
   noStore: boolean;
   /** A CDN or a proxy gave it from its cache. */
   shared: boolean;
+  /** It is for a frame. */
+  framed?: boolean;
 }
 
 export interface DocumentState {
@@ -126,6 +130,7 @@ function announced(earlier: Shown | undefined, page: Announcement, current: bool
     // A template names none, and is for the tenant that it was served to.
     tenant: tenant || (served?.tenant ?? ''),
     unsaved: unsavedAfter(earlier, page, current),
+    silent: undefined,
   };
 }
 

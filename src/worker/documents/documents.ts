@@ -96,7 +96,7 @@ export async function present(): Promise<[WindowClient, OpenDocument][]> {
   const clients = await openClients();
   const found = known.flatMap<[WindowClient, OpenDocument]>((document) => {
     const client = clients.find(({ id }) => id === document.id);
-    if (client) return document.shown ? [[client, document]] : [];
+    if (client) return document.shown && !document.shown.silent ? [[client, document]] : [];
     if (!document.mayBeUnlisted) {
       byId.delete(document.id);
       document.closed.abort();

@@ -35,7 +35,6 @@ export async function fallbackPage(
   return builtInFallback({
     language: site.language,
     incident: incidents.monitor.incident,
-    pages: await copies.listPages(owner.state.user),
     isNotice,
     address: isNotice ? scope : document.state.redirectedFrom,
     signedOut,

@@ -2,6 +2,7 @@ import type { Handlers } from '../../core/channel.js';
 import type { WorkerCalls } from '../../core/protocol.js';
 import { sessionIn } from '../../core/session-cookie.js';
 import { within } from '../../core/time.js';
+import { listed } from '../copies/catalogue.js';
 import * as copies from '../copies/copies.js';
 import { saveLaterAssets } from '../copies/save-page.js';
 import { channel } from '../documents/channel.js';
@@ -13,16 +14,27 @@ import { followIncident, switched } from '../incidents/navigation-preload.js';
 import * as owner from '../owner/owner.js';
 import { PATIENCE } from '../platform/scope.js';
 import { state } from '../platform/state.js';
+import { addLinks } from '../preload/links.js';
 import * as preloader from '../preload/preloader.js';
+import { search } from '../search/search.js';
 import * as endings from '../session/endings.js';
 import * as inquiry from '../session/inquiry.js';
 import * as signOuts from '../session/sign-outs.js';
 import { switchOff } from '../session/switch-off.js';
+import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
 import { expectForm } from '../submissions/expected-forms.js';
+import { noteChange } from '../submissions/outcomes.js';
 import { hearAnnouncement } from './announcements.js';
 import { inform } from './snapshots.js';
+import { areUnsaved } from './unsaved.js';
 import { saveView } from './views.js';
+
+/** Whose copies a page may be told of. The fallback page names nobody, and stands for one of the owner's. */
+function readerAt({ id }: Client): string | undefined {
+  const shown = documents.get(id)?.shown;
+  return shown?.kind === 'fallback' ? owner.state.user : shown?.user;
+}
 
 const calls: Handlers<WorkerCalls, Client> = {
   ping: () => undefined,
@@ -62,11 +74,17 @@ const calls: Handlers<WorkerCalls, Client> = {
     owner.hear({ is: 'cleared' });
     await copies.erasing;
   },
-  async saved(_, { id }) {
+  async addLinks(found, { id }) {
     const shown = documents.get(id)?.shown;
-    const pages = await copies.listPages(shown?.kind === 'fallback' ? owner.state.user : shown?.user);
-    return pages.map(({ href, title, savedAt }) => ({ url: href, title, savedAt }));
+    if (shown?.kind === 'live' && plans.looksAfter(shown)) await addLinks(found, shown.user, shown.tenant);
+    preloader.wake();
   },
+  changed: noteChange,
+  saved: async (_, client) =>
+    (await listed(readerAt(client))).map(({ url, title, savedAt }) => ({ url, title, savedAt })),
+  search: (words, client) => search(words, readerAt(client)),
+  areUnsaved: (urls, client) =>
+    areUnsaved(urls, readerAt(client), documents.get(client.id)?.shown?.tenant ?? ''),
   async vouch({ cookies, url }) {
     if (await owner.sessionLasts()) return false;
     owner.seeCookie(sessionIn(cookies));

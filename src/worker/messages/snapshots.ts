@@ -1,5 +1,7 @@
+import { checksum } from '../../core/checksum.js';
 import { NORMAL } from '../../core/incident.js';
 import type { Snapshot } from '../../core/protocol.js';
+import * as copies from '../copies/copies.js';
 import { channel } from '../documents/channel.js';
 import type { Shown } from '../documents/document-state.js';
 import * as documents from '../documents/documents.js';
@@ -30,7 +32,7 @@ export function evictionOf(
 
 /** The state, as it concerns one page. */
 function snapshotFor(id: string): Snapshot {
-  const { user, withheld, signedOutAt } = owner.state;
+  const { user, epoch, withheld, signedOutAt } = owner.state;
   const document = documents.get(id);
   if (!isDown()) document?.note({ is: 'outage over' });
   const shown = document?.shown;
@@ -54,6 +56,8 @@ function snapshotFor(id: string): Snapshot {
     outcomes: outcomes.byId(),
     answers: trailTo(id)?.submission.id,
     setbacks: outcomes.setbacks,
+    changedAt: outcomes.changedAt,
+    revision: [checksum(epoch), withheld, copies.store.revision].join(),
     wording: shown?.kind === 'fallback' ? wordingOf(monitor.incident, site.language) : undefined,
   };
 }

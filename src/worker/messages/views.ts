@@ -10,7 +10,6 @@ import * as incidents from '../incidents/incidents.js';
 import { isSignInStep } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
 import { fetchPage, isDocument } from '../platform/capture.js';
-import { isDownload } from '../platform/downloads.js';
 import { consents } from '../platform/responses.js';
 import { tick } from '../platform/tick.js';
 import * as site from '../site/site.js';
@@ -23,8 +22,7 @@ export async function saveView(client: Client, document: OpenDocument, live: Des
   if (!shown?.unsaved || !store) return;
   const { url: href, user, unsaved } = shown;
   const url = new URL(href);
-  if (!href.startsWith(site.settings.scope) || matchesUrl(site.settings.bypass, url) || isDownload(url))
-    return;
+  if (!href.startsWith(site.settings.scope) || matchesUrl(site.settings.bypass, url)) return;
   const advise = (reason: string): void => channel.tell(client, 'advice', `${href} is not saved: ${reason}.`);
 
   const swapped = unsaved === 'swap' || unsaved === 'part';

@@ -1,7 +1,8 @@
 import { isOutagePage, isSignInPath, type Credential } from '../../core/outcome.js';
 import type { Announcement } from '../../core/protocol.js';
-import { hasSignOutWord } from '../../core/sign-out.js';
+import { hasSignOutWord, type SignOutSettings } from '../../core/sign-out.js';
 import { lastSegment } from '../../core/url-key.js';
+import { carriesWriteKey, isExempt, isWriteAction } from '../../core/write-links.js';
 import { frameworkOf, redirectsByScript } from '../frameworks/index.js';
 import { providerIn, userIn } from '../platform/markup.js';
 import type { Evidence, Finding, Place } from './ownership.js';
@@ -19,6 +20,10 @@ const FILE =
 
 export const isSignInStep = (url: URL): boolean =>
   isSignInPath(url) || SIGN_IN_HINT.test(url.pathname) || USER_SWITCH.test(url.pathname);
+
+/** Whether a GET that nobody has asked for would leave the site and the session as they are. */
+export const isSafeToFollow = (url: URL, settings: SignOutSettings): boolean =>
+  !isExempt(url, settings) && !carriesWriteKey(url) && !isWriteAction(url) && !isSignInStep(url);
 
 export const isSignInPage = (url: string): boolean => SIGN_IN_PAGE.test(lastSegment(new URL(url)));
 

@@ -1,7 +1,7 @@
 import { discard, readBody } from '../../core/read-body.js';
 import type { Settings } from '../../core/settings.js';
 import { MINUTE } from '../../core/time.js';
-import { isHtml, isWhole, mediaType, variesByAll } from './responses.js';
+import { isComplete, isHtml, isWhole, mediaType, variesByAll } from './responses.js';
 
 /** A whole 200 response, read into a form that can wait to be saved. */
 export interface Capture {
@@ -41,7 +41,7 @@ export async function capture(
   settings: Settings,
   abort?: AbortSignal,
 ): Promise<Capture | undefined> {
-  if (!isWhole(response) || Number(response.headers.get('content-length')) > settings.maxSize / 4) return;
+  if (!isComplete(response) || Number(response.headers.get('content-length')) > settings.maxSize / 4) return;
   return read(response.clone(), settings, abort).catch(() => undefined);
 }
 

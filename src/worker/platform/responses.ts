@@ -1,4 +1,5 @@
 import { isChallenge } from '../../core/replies.js';
+import { lastSegment, unescaped } from '../../core/url-key.js';
 import { redirectsByScript } from '../frameworks/index.js';
 
 // What a response's status and headers say about saving it.
@@ -7,7 +8,8 @@ import { redirectsByScript } from '../frameworks/index.js';
 export const hasFailed = ({ type, status, headers }: Response): boolean =>
   type === 'error' || (status >= 500 && !isChallenge(headers));
 
-const NEVER_SAVED = /^(audio|video|multipart)\/|event-stream|nd-?json|json-?(seq|l)|stream\+json|grpc/;
+const MEDIA = /^(audio|video)\//;
+const STREAMS = /^multipart\/|event-stream|nd-?json|json-?(seq|l)|stream\+json|grpc/;
 
 export const mediaType = (headers: Headers): string =>
   (headers.get('content-type') ?? '').replace(/;.*/, '').trim().toLowerCase();
@@ -23,6 +25,9 @@ export const charsetOf = (headers: Headers, html: ArrayBuffer): string | undefin
   /charset=["']?([\w-]+)/i.exec(
     `${headers.get('content-type') ?? ''} ${new TextDecoder().decode(html.slice(0, 1024))}`,
   )?.[1];
+
+export const decode = (html: ArrayBuffer, headers: Headers): string =>
+  new TextDecoder(charsetOf(headers, html)).decode(html);
 
 /** The server says that this user may not have it, or that nobody may. */
 export const isDenied = ({ status, headers }: Response): boolean =>
@@ -40,6 +45,19 @@ export const consents = (user: string | undefined, headers: Headers): boolean =>
 
 export const isAttachment = (headers: Headers): boolean =>
   /^\s*attachment/i.test(headers.get('content-disposition') ?? '');
+
+/** The name that a browser would give it. */
+export function fileNameOf(headers: Headers, url: string): string {
+  const disposition = headers.get('content-disposition') ?? '';
+  const [, encoded] = /filename\*\s*=\s*utf-8'[^']*'([^;\s]+)/i.exec(disposition) ?? [];
+  const [, quoted, bare] = /filename\s*=\s*(?:"((?:[^"\\]|\\.)+)|([^;"]+))/i.exec(disposition) ?? [];
+  // A header's characters are bytes.
+  const plain = (quoted?.replace(/\\(.)/g, '$1') ?? bare?.trim())?.replace(
+    /[\x80-\xff]/g,
+    (byte) => `%${byte.charCodeAt(0).toString(16)}`,
+  );
+  return unescaped(encoded ?? plain ?? lastSegment(new URL(url)));
+}
 
 /** Whether a navigation shows it as a page. */
 export const isPage = ({ status, headers }: Response): boolean =>
@@ -62,13 +80,18 @@ export function mayBeStatic({ cache }: Request, headers: Headers): boolean {
   return lasts || cache === 'force-cache' || isShared(headers);
 }
 
-/** Whether a response is a complete document, as opposed to an error, a part, a download or a stream. */
-export const isWhole = ({ status, headers }: Response): boolean =>
+/** Whether a response is a complete document or file, as opposed to an error, a part or a stream. */
+export const isComplete = ({ status, headers }: Response): boolean =>
   status === 200 &&
   !redirectsByScript(headers) &&
   !isChallenge(headers) &&
-  !isAttachment(headers) &&
-  !NEVER_SAVED.test(mediaType(headers));
+  !STREAMS.test(mediaType(headers)) &&
+  // A player asks for ranges, which no copy answers.
+  (isAttachment(headers) || !MEDIA.test(mediaType(headers)));
+
+/** The same, and not a download, which is saved only ahead of need. */
+export const isWhole = (response: Response): boolean =>
+  isComplete(response) && !isAttachment(response.headers);
 
 /** A cache refuses such a response. */
 export const variesByAll = (headers: Headers): boolean => !!headers.get('vary')?.includes('*');
@@ -77,6 +100,6 @@ export const variesByAll = (headers: Headers): boolean => !!headers.get('vary')?
 export const keptHeaders = (headers: Headers): [string, string][] =>
   [...headers].filter(
     ([name]) =>
-      !/^(content-(length|encoding)|transfer-encoding|clear-site-data)$/.test(name) &&
+      !/^(content-(length|encoding)|transfer-encoding|accept-ranges|clear-site-data)$/.test(name) &&
       !(name === 'vary' && variesByAll(headers)),
   );

@@ -20,6 +20,8 @@ export let idle: Promise<void> = Promise.resolve();
 const queued = new Map<string, { forced: boolean; finished: Promise<void> }>();
 let current: { epoch: string; abort: AbortController } | undefined;
 let timer: number | undefined;
+/** The assets fetched in the latest round, which new links may add many runs to. */
+let round: { name: string; preloaded: Set<string> } | undefined;
 
 /** A new release takes over once this worker is idle, and resumes the run. */
 const isAllowed = (): boolean => owner.isTrusted() && !incidents.isDown() && !worker.registration.waiting;
@@ -90,12 +92,14 @@ function enqueue(tenant: string, forced: boolean): Promise<void> {
 async function run(tenant: string, forced: boolean): Promise<void> {
   const plan = plans.of(tenant);
   const { user, epoch } = owner.state;
-  if (!plan || user === undefined || !isAllowed() || !plans.itemsOf(plan).length) return;
+  if (!plan || user === undefined || !isAllowed() || !plans.asksForAny(plan)) return;
   current = { epoch, abort: new AbortController() };
   const now = Date.now();
   const { roundAt: earlier = -Infinity } = plans.progressOf(tenant);
   const roundAt = forced || earlier > now || now - earlier >= plan.preloadInterval ? now : earlier;
   plans.advance(tenant, { roundAt, schedule: { dueAt: now, startAt: now } });
   changed('preload');
-  await runPreload({ plan, user, signal: current.abort.signal, preloaded: new Set() }, roundAt, review);
+  const name = [epoch, tenant, roundAt].join();
+  if (round?.name !== name) round = { name, preloaded: new Set() };
+  await runPreload({ plan, user, signal: current.abort.signal, preloaded: round.preloaded }, roundAt, review);
 }

@@ -1,6 +1,6 @@
 import { findData, findPage, type Copy } from '../copies/copies.js';
 import { partUrl } from '../copies/schema.js';
-import { charsetOf } from '../platform/responses.js';
+import { decode } from '../platform/responses.js';
 import * as plans from '../site/plans.js';
 import { plansFor, templateFor, type Asking } from './choose-plan.js';
 import { fillTemplate } from './fill-template.js';
@@ -15,8 +15,7 @@ export async function findTemplate(asking: Asking, user: string | undefined): Pr
     ]);
     if (!template || (translations && !messages) || ![tenant, ''].includes(template.record.tenant)) continue;
     const headers = new Headers(template.response.headers);
-    const bytes = await template.response.arrayBuffer();
-    const html = new TextDecoder(charsetOf(headers, bytes)).decode(bytes);
+    const html = decode(await template.response.arrayBuffer(), headers);
     headers.set('content-type', 'text/html; charset=utf-8');
     const filled = fillTemplate(html, await messages?.response.json());
     return { record: { ...template.record, tenant }, response: new Response(filled, { headers }) };

@@ -1,7 +1,9 @@
 import { SECOND, within } from '../../core/time.js';
 import * as notes from '../copies/asset-notes.js';
 import * as copies from '../copies/copies.js';
+import { findOtherSize } from '../copies/other-sizes.js';
 import { assetId } from '../copies/schema.js';
+import type { CopyStore } from '../copies/store.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import * as incidents from '../incidents/incidents.js';
 import * as owner from '../owner/owner.js';
@@ -69,10 +71,15 @@ function giveLive(
 }
 
 async function find(request: Request, { shown }: OpenDocument, url: string): Promise<Response | undefined> {
-  const storeOf = (): typeof copies.shared | undefined =>
+  const storeOf = (): CopyStore | undefined =>
     shown?.kind === 'fallback' ? copies.shared : copies.of((shown ?? owner.state).user);
   const store = storeOf();
-  const copy = store && (await within(site.settings.timeout + SECOND, store.cached('asset', url)));
+  const lookUp = async (own: CopyStore): Promise<Response | undefined> =>
+    (await own.cached('asset', url)) ??
+    (request.destination === 'image'
+      ? findOtherSize(url, [request.referrer, shown?.url ?? ''], own)
+      : undefined);
+  const copy = store && (await within(site.settings.timeout + SECOND, lookUp(store)));
   if (!copy || store !== storeOf() || (copy.type === 'opaque' && request.mode !== 'no-cors'))
     return undefined;
   // A page that has not said whose it is gets only what anyone could.

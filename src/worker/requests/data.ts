@@ -112,7 +112,12 @@ function keeperFor(request: Request, document: OpenDocument): Keeper {
   const storeThen = copies.of(asker?.user);
   return async (response, gaveUp) => {
     if (asker && !storeThen) return;
-    if (response.redirected || !isExpectedType(acceptOf(request.headers), response.headers)) return;
+    if (
+      response.redirected ||
+      !isWhole(response) ||
+      !isExpectedType(acceptOf(request.headers), response.headers)
+    )
+      return;
     const captured = await capture(response, site.settings, gaveUp);
     if (!captured) return;
     await within(MINUTE / 2, document.announced);

@@ -16,7 +16,7 @@ import * as site from '../site/site.js';
 import { noteSetback } from '../submissions/outcomes.js';
 import { Exchange, seenIn } from './exchange.js';
 import { watchForStall } from './stalls.js';
-import { copyFor, homeFor, lastResort, signedOutNotice, takePreference, wayBack } from './stand-ins.js';
+import { copyFor, lastResort, otherFor, signedOutNotice, takePreference, wayBack } from './stand-ins.js';
 
 /** One request for a page. */
 interface Visit {
@@ -39,7 +39,8 @@ export async function answerPage(event: FetchEvent, document: OpenDocument): Pro
   const down = !insisted && (await incidents.stillDown(byPerson));
   // The worker follows the status document with no page's help.
   if (site.isLoaded) event.waitUntil(incidents.monitor.wake().then(() => site.retirement));
-  const first = (takePreference(url) || down) && ((await copyFor(event, document)) ?? (await homeFor(event)));
+  const first =
+    (takePreference(url) || down) && ((await copyFor(event, document)) ?? (await otherFor(event, document)));
   if (first) return first;
   if (down && incidents.isKnownToHang()) return lastResort(event, document);
 
@@ -77,7 +78,7 @@ async function answerInTrouble(visit: Visit, response: Response | undefined): Pr
     if (response && !incidents.explains(response)) return giveLive(visit, response);
   }
   exchange.abandon();
-  return copy || ((await homeFor(event)) ?? lastResort(event, document));
+  return copy || ((await otherFor(event, document)) ?? lastResort(event, document));
 }
 
 async function judge(
@@ -100,7 +101,8 @@ async function giveLive(visit: Visit, response: Response): Promise<Response> {
   const failed = hasFailed(response);
   if (navigation) {
     // A network error makes no document, and has the status of a redirect.
-    document.note({ is: 'answered', seen: response.type === 'error' ? { ...seen, status: 502 } : seen });
+    const status = response.type === 'error' ? 502 : seen.status;
+    document.note({ is: 'answered', seen: { ...seen, status, framed: !isWitness } });
     if (!failed && linkMaySignIn(request.url, response))
       owner.hear({ is: 'sign', at: document.state.askedAt ?? exchange.askedAt, signIn: true });
     endings.follow(event, document, response);

@@ -111,7 +111,7 @@ function leave(event: FetchEvent, { handedBack, waited, harmless }: Known): Answ
 
 function sourceKind(source: OpenDocument | undefined, method: string): Situation['source'] {
   if (source?.isCopy || (source?.state.expectsCopy && method === 'GET')) return 'copy';
-  return source && (source.shown ? 'live' : 'loading');
+  return source && (source.shown && !source.shown.silent ? 'live' : 'loading');
 }
 
 /** Gathers what `route` needs. */

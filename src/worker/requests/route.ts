@@ -3,7 +3,6 @@ import { matchesUrl } from '../../core/patterns.js';
 import type { Settings } from '../../core/settings.js';
 import { carriesWriteKey } from '../../core/write-links.js';
 import { isPrefetch, visitOf } from '../frameworks/index.js';
-import { isDownload } from '../platform/downloads.js';
 
 /** `wait` is a GET whose route depends on state that is still being read. A write is looked at for a sign-out later. */
 export type Route =
@@ -50,7 +49,7 @@ export function route(request: RequestFacts, situation: Situation): Route {
   // A script's is taken only where it may need a copy, or find no server.
   if (signsOut && !asset) return navigation || down || source === 'copy' ? 'sign-out' : 'watch sign-out';
   const stream = headers.has('range') || headers.get('accept')?.includes('text/event-stream');
-  const answerable = navigation ? PAGES.test(destination) && !isDownload(url) : asset || !destination;
+  const answerable = navigation ? PAGES.test(destination) : asset || !destination;
   if (bypassed || stream || !answerable || request.url === settings.statusUrl) return 'leave';
   // The worker's own CSP may forbid what the page's allows, so other origins are answered only for need.
   if (!phase) return own ? 'wait' : 'leave';

@@ -1,6 +1,7 @@
 import { outcomeOf } from '../../core/outcome.js';
 import { discard } from '../../core/read-body.js';
 import { SECOND } from '../../core/time.js';
+import { catalogueOf, entrancesTo } from '../copies/catalogue.js';
 import * as copies from '../copies/copies.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
@@ -9,8 +10,10 @@ import { frameworkOf, isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
 import { skipNextPreload } from '../incidents/navigation-preload.js';
 import * as owner from '../owner/owner.js';
+import { templateFor } from '../preload/choose-plan.js';
 import { findTemplate } from '../preload/templates.js';
 import * as endings from '../session/endings.js';
+import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
 import { noteSetback } from '../submissions/outcomes.js';
 import { trailTo } from '../submissions/trails.js';
@@ -64,12 +67,28 @@ export async function wayBack(from: string | undefined): Promise<Response | unde
   return copy && Response.redirect(from);
 }
 
-/** A site's root often only redirects, and it is what people have bookmarked. */
-export async function homeFor({ request }: FetchEvent): Promise<Response | undefined> {
-  const { scope } = site.settings;
-  if (request.mode !== 'navigate' || site.keyOf(request.url) !== scope) return undefined;
-  const home = (await copies.listPages(owner.state.user)).find((page) => page.home && page.url !== scope);
-  return home && Response.redirect(home.href);
+/** What cannot say that it is a copy, and so is only for an outage: a file, a frame, or the way to a saved page. */
+export async function otherFor(event: FetchEvent, document: OpenDocument): Promise<Response | undefined> {
+  const { url, mode, destination } = event.request;
+  if (mode !== 'navigate') return undefined;
+  const { user } = owner.state;
+  const file = await copies.findFile(url, user);
+  if (file) {
+    document.note({ is: 'foreign' });
+    event.waitUntil(copies.store.touch(file.record));
+    return file.response;
+  }
+  const frame = destination !== 'document' && (await copies.findFrame(url, user));
+  if (frame) {
+    const tenant = plans.all[0]?.tenant ?? '';
+    document.note({ is: 'served', shown: { kind: 'copy', url, user, tenant, silent: true } });
+    return frame;
+  }
+  // An address like `/today` leads elsewhere each day, and its template knows where. The root is a bookmark.
+  const key = site.keyOf(url);
+  if (key !== site.settings.scope && plans.all.some((plan) => templateFor(plan, url))) return undefined;
+  const page = entrancesTo((await catalogueOf(user)).pages).get(key);
+  return page && page.url !== key ? Response.redirect(page.href) : undefined;
 }
 
 /** A template, or else the fallback page. */

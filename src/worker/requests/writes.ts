@@ -42,7 +42,10 @@ export function answerWrite(event: FetchEvent, write: Write): Promise<Response> 
 /** A page announces its form before sending it, but the two take different ways here, most of all to a sleeping worker. */
 function mayBeAnnounced({ request, clientId }: FetchEvent, source: OpenDocument | undefined): boolean {
   if (request.mode !== 'navigate' || !(clientId || isOwn(request.referrer)) || isSafari()) return false;
-  return !site.isLoaded || (!!source?.shown && !matchesUrl(site.settings.bypass, new URL(request.url)));
+  return (
+    !site.isLoaded ||
+    (!!source?.shown && !source.shown.silent && !matchesUrl(site.settings.bypass, new URL(request.url)))
+  );
 }
 
 async function watch(event: FetchEvent, form: AnnouncedForm | undefined): Promise<void> {
@@ -85,7 +88,11 @@ async function refuse(event: FetchEvent, form: AnnouncedForm | undefined): Promi
   const { url, mode } = event.request;
   // A page of 0.1 gives its form no id.
   if (form?.id) return keepPage(beginTrail(event, form), 'not sent');
-  const client = form?.client ?? (await documents.senderOf(event));
+  // A frame without the provider has no banner of its own.
+  const host =
+    documents.sourceOf(event)?.shown?.silent &&
+    (await documents.present()).find(([{ focused }]) => focused)?.[0];
+  const client = form?.client ?? (host || (await documents.senderOf(event)));
   if (client) channel.tell(client, 'blocked', { byScript: mode !== 'navigate', url });
   if (mode === 'navigate') return keepPage(undefined, 'not sent');
   const { until, eta } = incidents.monitor.incident;

@@ -6,7 +6,8 @@ import { lasting } from '../platform/state.js';
 // The owner's preload lists, one a tenant, and how far each has got.
 
 /** What one tenant's pages ask to have preloaded. */
-export interface Plan extends PreloadTiming, Pick<Settings, 'preload' | 'templates' | 'translations'> {
+export interface Plan
+  extends PreloadTiming, Pick<Settings, 'preload' | 'preloadLinks' | 'templates' | 'translations'> {
   tenant: string;
   /** False once the tenant's pages have stopped asking. A run that is already due still happens. */
   repeats: boolean;
@@ -26,7 +27,9 @@ export interface Progress {
 
 export interface Item {
   url: string;
-  role: 'listed' | 'template' | 'translations';
+  role: 'listed' | 'link' | 'template' | 'translations';
+  /** Of a link. */
+  priority?: number;
 }
 
 const MOST_TENANTS = 50;
@@ -36,6 +39,8 @@ export const itemsOf = ({ preload, templates, translations }: Plan): Item[] => [
   ...[...new Set(templates.map(({ url }) => url))].map((url) => ({ url, role: 'template' }) as const),
   ...preload.map((url) => ({ url, role: 'listed' }) as const),
 ];
+
+export const asksForAny = (plan: Plan): boolean => !!plan.preloadLinks || itemsOf(plan).length > 0;
 
 export function namesTenant({ url, headers }: Pick<Request, 'url' | 'headers'>, tenant: string): boolean {
   const { pathname, searchParams } = new URL(url);
@@ -94,15 +99,19 @@ export function enable(tenant: string): void {
   if (of(tenant)?.disabled) storePlans((all = all.filter((plan) => plan.tenant !== tenant)));
 }
 
-/** Takes in a live page's list. A wait that has begun is neither restarted nor skipped. */
+/** Takes in a live page's list. */
 export function follow({ tenant, settings, disabled }: Announcement): void {
-  const { preload, templates, translations, preloadDelay, preloadInterval } = settings;
-  const lists = disabled ? { preload: [], templates: [] } : { preload, templates, translations };
-  const asked = { tenant, ...lists, preloadDelay, preloadInterval, repeats: true, disabled };
+  const { preload, preloadLinks, templates, translations, preloadDelay, preloadInterval } = settings;
+  const lists = disabled
+    ? { preload: [], templates: [] }
+    : { preload, preloadLinks, templates, translations };
+  const asked: Plan = { tenant, ...lists, preloadDelay, preloadInterval, repeats: true, disabled };
   const previous = of(tenant);
+  // A page that names no list leaves the last one in place.
+  const kept = { ...((!disabled && previous) || asked), repeats: asksForAny(asked), disabled };
   const plan = itemsOf(asked).length
     ? asked
-    : { ...((!disabled && previous) || asked), repeats: false, disabled };
+    : { ...kept, ...(kept.repeats && { preloadLinks, preloadDelay, preloadInterval }) };
   if (disabled) progress.delete(tenant);
   const before = JSON.stringify(all);
   all = [plan, ...all.filter((other) => other !== previous)].slice(0, MOST_TENANTS);
@@ -111,11 +120,16 @@ export function follow({ tenant, settings, disabled }: Announcement): void {
 
   const known = new Set(previous && itemsOf(previous).map(({ url }) => url));
   const grown = itemsOf(plan).some(({ url }) => !known.has(url));
-  const { schedule, waiting, preloadedAt } = progressOf(tenant);
-  if (!grown && !waiting) return;
+  if (grown || progressOf(tenant).waiting) makeDue(tenant, grown);
+}
+
+/** There is more to fetch. A wait that has begun is neither restarted nor skipped. */
+export function makeDue(tenant: string, grown: boolean): void {
+  const plan = of(tenant);
+  const { schedule, preloadedAt } = progressOf(tenant);
   const now = Date.now();
   advance(tenant, {
-    schedule: schedule && schedule.dueAt > now ? dueAt(now, plan, Math.random()) : schedule,
+    schedule: plan && schedule && schedule.dueAt > now ? dueAt(now, plan, Math.random()) : schedule,
     waiting: false,
     preloadedAt: grown ? undefined : preloadedAt,
   });

@@ -1,4 +1,11 @@
-import { credentialIn, outcomeOf, type Answer, type Outcome, type Submission } from '../../core/outcome.js';
+import {
+  credentialIn,
+  isSignInPath,
+  outcomeOf,
+  type Answer,
+  type Outcome,
+  type Submission,
+} from '../../core/outcome.js';
 import type { Announcement, SubmissionNews } from '../../core/protocol.js';
 import { MINUTE, SECOND, sleep } from '../../core/time.js';
 import { channel } from '../documents/channel.js';
@@ -19,6 +26,7 @@ export class Trail {
   readonly form: AnnouncedForm | undefined;
   /** What is known of the answer. It is replaced by each new piece of evidence. */
   #answer: Answer;
+  readonly #sentAt = Date.now();
 
   constructor(submission: Submission | AnnouncedForm) {
     const { id, url, from, user, password } = submission;
@@ -43,7 +51,7 @@ export class Trail {
       this.form &&
       channel.ask(this.form.client, 'submission', { id, ...news }, PATIENCE).catch(() => undefined);
     if (news.stays) this.#answer = { ...this.#answer, status: 0 };
-    if (news.outcome) outcomes.note({ id, outcome: news.outcome });
+    this.#note(news.outcome);
     await told;
   }
 
@@ -111,8 +119,13 @@ export class Trail {
   /** The form's page is on its way out, and is not told: the next one needs its text, to know it if it is shown again. */
   #record(answer: Answer): void {
     this.#answer = answer;
-    const outcome = this.#outcomeOf(answer);
-    if (outcome) outcomes.note({ id: this.submission.id, outcome });
+    this.#note(this.#outcomeOf(answer));
+  }
+
+  #note(outcome: Outcome | undefined): void {
+    const { id, password, url } = this.submission;
+    if (outcome === 'arrived' && !password && !isSignInPath(new URL(url))) outcomes.noteChange(this.#sentAt);
+    if (outcome) outcomes.note({ id, outcome });
   }
 
   #judge(answer: Answer): Promise<void> {

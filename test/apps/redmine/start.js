@@ -4,6 +4,8 @@ import { requirePrograms } from '../../support/programs.js';
 import { here, startBehindNginx } from '../behind-nginx.js';
 
 const PACKAGED = '/usr/share/redmine';
+const ATTRIBUTES =
+  'user-selector="#loggedas .user" preload-links="td.subject a, .attachments a" preload-delay="0 1"';
 
 /** A copy of Debian's tree with a database of its own, so that the installed one is left alone. */
 function copyRedmine(root) {
@@ -31,7 +33,7 @@ function copyRedmine(root) {
   );
 }
 
-/** Debian's Redmine, with the project `support`, its wiki, and the members alice and bob. */
+/** Debian's Redmine, with the project `support` and its wiki, the project `queue` with 25 tickets, and the members alice and bob. */
 export function startRedmine(password) {
   requirePrograms(
     {
@@ -41,7 +43,7 @@ export function startRedmine(password) {
     },
     'redmine redmine/instances/default/dbconfig-install boolean false',
   );
-  return startBehindNginx('user-selector="#loggedas .user"', (work) => {
+  return startBehindNginx(ATTRIBUTES, (work) => {
     const cwd = `${work}/redmine`;
     copyRedmine(cwd);
     const env = {

@@ -1,3 +1,6 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import puppeteer from 'puppeteer-core';
 import { findProgram, requirePrograms } from '../programs.js';
 import { until } from '../until.js';
@@ -91,11 +94,11 @@ export async function peek(page, expression) {
 
 /** `>>>` in a selector leads into a shadow root. */
 function withElement(page, selector, action) {
-  const find = (path) => {
-    const element = path
+  const find = (steps) => {
+    const element = steps
       .split('>>>')
       .reduce((host, part) => (host === document ? host : host?.shadowRoot)?.querySelector(part), document);
-    if (!element) throw new Error(`There is no ${path}.`);
+    if (!element) throw new Error(`There is no ${steps}.`);
     return element;
   };
   return page.evaluate(`(${action})((${find})(${JSON.stringify(selector)}))`);
@@ -148,6 +151,27 @@ export const chromium = {
       send('Fetch.continueWithAuth', { requestId, authChallengeResponse }),
     );
     await session.send('Fetch.enable', { handleAuthRequests: true, patterns: [{ urlPattern: url }] });
+  },
+  async download(page, start) {
+    const downloadPath = await mkdtemp(path.join(tmpdir(), 'offline-mode-'));
+    const session = await page.browser().target().createCDPSession();
+    const file = {};
+    session.on('Browser.downloadWillBegin', ({ suggestedFilename }) => (file.name = suggestedFilename));
+    session.on('Browser.downloadProgress', (progress) => Object.assign(file, progress));
+    const browserContextId = page.browserContext().id;
+    await session.send('Browser.setDownloadBehavior', {
+      behavior: 'allowAndName',
+      downloadPath,
+      browserContextId,
+      eventsEnabled: true,
+    });
+    try {
+      await start();
+      await until(() => /completed|canceled/.test(file.state), 'the end of a download');
+      return { name: file.name, text: await readFile(path.join(downloadPath, file.guid), 'utf8') };
+    } finally {
+      await Promise.all([session.detach(), rm(downloadPath, { recursive: true })]);
+    }
   },
   hardReload: (page) => page.reload({ ignoreCache: true }),
   clearHttpCache: (page) => devtools(page, 'Network.clearBrowserCache'),

@@ -1,0 +1,4 @@
+import { followBookings } from './live.js';
+
+const { branch, date, lastBooking } = document.querySelector('#timetable').dataset;
+followBookings(branch, date, Number(lastBooking));

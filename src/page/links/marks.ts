@@ -1,0 +1,108 @@
+import { builtInLanguage } from '../../core/language.js';
+import { sleep } from '../../core/time.js';
+import { withoutFragment } from '../../core/url-key.js';
+import { methodOf } from '../controls/links.js';
+import type { Link } from '../link/link.js';
+import { adopt } from '../platform/page-styles.js';
+import { languageOf } from '../session/language.js';
+
+export const UNSAVED = 'data-unsaved';
+const DESCRIPTION = 'aria-description';
+const TEXTS = { en: 'No saved copy.', ru: 'Нет сохранённой копии.' };
+/** Thousands of links are marked over many tasks, so that the page stays responsive. */
+const LINKS_PER_TASK = 250;
+
+/** The grey is as light as the link's own colour, and so as readable. Any rule of the site's outweighs this one. */
+const LOOK = `:where(a[${UNSAVED}]){text-decoration:underline dashed;-webkit-text-fill-color:var(--offline-mode-unsaved-color,oklab(from currentColor l 0 0))}`;
+let look: CSSStyleSheet | undefined;
+
+/** The kit's words come last, so that even a clone in Turbo's cache can be restored. */
+function unmark(link: Element): void {
+  const described = link.getAttribute(DESCRIPTION) ?? '';
+  const ours = Object.values(TEXTS).find((text) => described.endsWith(text));
+  if (!ours) return;
+  const own = described.slice(0, -ours.length).trim();
+  link.removeAttribute(UNSAVED);
+  if (own && own !== link.getAttribute('title')?.trim()) link.setAttribute(DESCRIPTION, own);
+  else link.removeAttribute(DESCRIPTION);
+}
+
+function mark(link: Element): void {
+  if (link.hasAttribute(UNSAVED)) return;
+  // A description takes the place of a title.
+  const own = link.getAttribute(DESCRIPTION) ?? link.getAttribute('title') ?? '';
+  link.setAttribute(DESCRIPTION, `${own} ${TEXTS[builtInLanguage(languageOf(link))]}`.trim());
+  link.setAttribute(UNSAVED, '');
+}
+
+/** The page that a link would load, if it would load one. */
+function targetOf(link: Element): string {
+  if (!(link instanceof HTMLAnchorElement) || methodOf(link) !== 'get') return '';
+  const { href } = link;
+  const url = withoutFragment(href);
+  return url !== href && url === withoutFragment(location.href) ? '' : url;
+}
+
+/** Marks the links that would end on the fallback page, while copies come first. */
+export class LinkMarks {
+  readonly #link: Link;
+  readonly #signal: AbortSignal;
+  readonly #waiting = new Set<Element>();
+  readonly #observer = new MutationObserver((changes) => {
+    for (const { type, target, addedNodes } of changes)
+      for (const node of type === 'attributes' ? [target] : addedNodes)
+        if (node instanceof Element) this.#review(node);
+  });
+  /** Of the copies that the marks stand for. Absent while there are to be none. */
+  #revision: string | undefined;
+  #working = false;
+
+  constructor(link: Link, signal: AbortSignal) {
+    this.#link = link;
+    this.#signal = signal;
+    signal.addEventListener('abort', () => this.#stop());
+    this.sweep();
+  }
+
+  follow(revision: string | undefined): void {
+    if (revision === this.#revision) return;
+    this.#revision = revision;
+    if (!revision) {
+      this.#stop();
+      return this.sweep();
+    }
+    if (!look) (look = new CSSStyleSheet()).replaceSync(LOOK);
+    adopt(document, look, true);
+    this.#observer.observe(document, { subtree: true, childList: true, attributeFilter: ['href'] });
+    this.#review(document.documentElement);
+  }
+
+  /** Looks again at the marks that are there, as a framework's snapshot may have brought old ones back. */
+  sweep(): void {
+    this.#review(document.documentElement, `a[${UNSAVED}]`);
+  }
+
+  #stop(): void {
+    this.#observer.disconnect();
+    if (look) adopt(document, look, false);
+  }
+
+  #review(root: Element, links = `a[href], a[${UNSAVED}]`): void {
+    if (root instanceof HTMLAnchorElement) this.#waiting.add(root);
+    for (const link of root.querySelectorAll(links)) this.#waiting.add(link);
+    if (!this.#working && this.#waiting.size) void this.#work();
+  }
+
+  async #work(): Promise<void> {
+    this.#working = true;
+    while (this.#waiting.size && !this.#signal.aborted) {
+      await sleep(0);
+      const links: Element[] = [];
+      for (const link of this.#waiting)
+        if (this.#waiting.delete(link) && links.push(link) === LINKS_PER_TASK) break;
+      const unsaved = this.#revision ? await this.#link.call('areUnsaved', links.map(targetOf)) : undefined;
+      links.forEach((link, place) => (this.#revision && unsaved?.[place] ? mark(link) : unmark(link)));
+    }
+    this.#working = false;
+  }
+}
