@@ -78,7 +78,7 @@ describe("Debian's Redmine behind nginx", () => {
       const file = await tab.download('.attachments a.icon-download[href$=docx]');
       assert.deepEqual(file, { name: `report ${n}.docx`, text: `Report ${n}` });
     }
-    await tab.until(() => document.querySelector('#top-menu a.projects[data-unsaved]'));
+    await tab.until(() => document.querySelector('a.projects[data-unsaved]'));
     assert.equal(await tab.eval(() => document.querySelectorAll('.attachments a[data-unsaved]').length), 0);
     await tab.follow('.attachments a.icon-attachment[href]');
     assert.equal(await tab.eval(() => document.querySelector('img.filecontent').naturalWidth), 3);

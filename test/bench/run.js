@@ -2,12 +2,13 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { chromium } from '../support/engines/chromium.js';
 import { Contender, everyContender } from './contenders.js';
+import { marks, search } from './finding.js';
 import { longDay, longTasks } from './page-script.js';
 import { sizes } from './sizes.js';
 import { fetches, healthy, outages } from './views.js';
 import { writes } from './writes.js';
 
-const PARTS = { healthy, outages, fetches, writes, longTasks, longDay, sizes };
+const PARTS = { healthy, outages, fetches, writes, search, marks, longTasks, longDay, sizes };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -28,6 +28,8 @@ export class Dock {
   #rerendering = false;
   #pending = false;
   #cost = 0;
+  /** It has just appeared and moved the page, so asking what covers it would paint all of that in this task. */
+  #unpainted = false;
 
   constructor(banner: ReactiveElement, placed: (placement: Placement) => void) {
     this.#banner = banner;
@@ -47,6 +49,7 @@ export class Dock {
   /** Empty `news` means that it is not shown. `keepStill` undoes what a change of size has done to the focused field. */
   update(news: string, wanted: Edge | undefined, keepStill: () => void): void {
     if (!news && !this.#news) return;
+    if (!this.#news) this.#placeOncePainted();
     if (news !== this.#news) this.#edge = undefined;
     this.#news = news;
     this.#wanted = wanted;
@@ -77,6 +80,16 @@ export class Dock {
     for (const type of ['resize', 'scroll', 'load', 'click', 'focusin', 'toggle', 'fullscreenchange'])
       addEventListener(type, () => this.#placeSoon(), options);
     addEventListener('focusin', () => this.#coversFocus() && (this.#edge = undefined), options);
+  }
+
+  #placeOncePainted(): void {
+    this.#unpainted = true;
+    requestAnimationFrame(() =>
+      setTimeout(() => {
+        this.#unpainted = false;
+        this.#placeSoon();
+      }),
+    );
   }
 
   #placeSoon(): void {
@@ -164,6 +177,7 @@ export class Dock {
     const { top, bottom, left, width, height } = banner.getBoundingClientRect();
     const least = Math.min(height, LEAST_SHOWN) - 1;
     if (!height || bottom < least || top > innerHeight - least) return false;
+    if (this.#unpainted) return true;
     const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
     // The docked box may be what stands over that place.
     if (box.popover) box.style.pointerEvents = 'none';

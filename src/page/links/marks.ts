@@ -6,15 +6,19 @@ import type { Link } from '../link/link.js';
 import { adopt } from '../platform/page-styles.js';
 import { languageOf } from '../session/language.js';
 
-export const UNSAVED = 'data-unsaved';
+const UNSAVED = 'data-unsaved';
 const DESCRIPTION = 'aria-description';
 const TEXTS = { en: 'No saved copy.', ru: 'Нет сохранённой копии.' };
 /** Thousands of links are marked over many tasks, so that the page stays responsive. */
 const LINKS_PER_TASK = 250;
 
-/** The grey is as light as the link's own colour, and so as readable. Any rule of the site's outweighs this one. */
-const LOOK = `:where(a[${UNSAVED}]){text-decoration:underline dashed;-webkit-text-fill-color:var(--offline-mode-unsaved-color,oklab(from currentColor l 0 0))}`;
+/** A grey as light as the link, and so as readable. One that has no colour to lose fades a little. */
+const GREY = 'oklch(from currentColor l 0 h/calc(.7 + 4*c))';
+/** Any rule of the site's outweighs it, and it changes no layout. */
+const LOOK = `:where(a[${UNSAVED}]){text-decoration:underline dashed;-webkit-text-fill-color:var(--offline-mode-unsaved-color,${GREY})}`;
 let look: CSSStyleSheet | undefined;
+
+const dropLook = (): void => look && adopt(document, look, false);
 
 /** The kit's words come last, so that even a clone in Turbo's cache can be restored. */
 function unmark(link: Element): void {
@@ -60,17 +64,18 @@ export class LinkMarks {
   constructor(link: Link, signal: AbortSignal) {
     this.#link = link;
     this.#signal = signal;
-    signal.addEventListener('abort', () => this.#stop());
+    signal.addEventListener('abort', () => {
+      this.#observer.disconnect();
+      dropLook();
+    });
     this.sweep();
   }
 
   follow(revision: string | undefined): void {
     if (revision === this.#revision) return;
     this.#revision = revision;
-    if (!revision) {
-      this.#stop();
-      return this.sweep();
-    }
+    this.#observer.disconnect();
+    if (!revision) return this.sweep();
     if (!look) (look = new CSSStyleSheet()).replaceSync(LOOK);
     adopt(document, look, true);
     this.#observer.observe(document, { subtree: true, childList: true, attributeFilter: ['href'] });
@@ -82,15 +87,10 @@ export class LinkMarks {
     this.#review(document.documentElement, `a[${UNSAVED}]`);
   }
 
-  #stop(): void {
-    this.#observer.disconnect();
-    if (look) adopt(document, look, false);
-  }
-
   #review(root: Element, links = `a[href], a[${UNSAVED}]`): void {
     if (root instanceof HTMLAnchorElement) this.#waiting.add(root);
     for (const link of root.querySelectorAll(links)) this.#waiting.add(link);
-    if (!this.#working && this.#waiting.size) void this.#work();
+    if (!this.#working) void this.#work();
   }
 
   async #work(): Promise<void> {
@@ -104,5 +104,7 @@ export class LinkMarks {
       links.forEach((link, place) => (this.#revision && unsaved?.[place] ? mark(link) : unmark(link)));
     }
     this.#working = false;
+    // Last, or all the marked links would be styled anew at once.
+    if (!this.#revision && !this.#signal.aborted) dropLook();
   }
 }
