@@ -11,6 +11,8 @@ const JOBS = {
     /core\/(monitor|live-monitor|incident|delays|backend-checks|knock|replies|race)|incident-manager|worker\/incidents|no-worker/,
   'drafts and submissions':
     /page\/(drafts|controls|editors|writes)|watch-forms|submissions|outcome|requests\/write/,
+  'search and links':
+    /search|saved-pages|page\/links|link\/direct|visible-text|catalogue|copies\/texts|unsaved/,
   elements: /src\/elements/,
   preload: /(?<!navigation-)preload|template/,
   'fallback page': /fallback/,
@@ -40,7 +42,7 @@ export async function sizes() {
     const code = {};
     for (const [line, text] of String(built(file)).split('\n').entries()) {
       for (let column = 0; column < text.length; column++) {
-        const source = map.findEntry(line, column).originalSource ?? '.';
+        const source = map.findEntry(line, column).originalSource ?? 'fallback';
         const job = Object.keys(JOBS).find((name) => JOBS[name].test(source));
         code[job] = (code[job] ?? '') + text[column];
       }

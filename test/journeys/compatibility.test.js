@@ -2,7 +2,7 @@ import { engine, expect, journey, savedPaths, workerWith } from '../support/jour
 import { untilWiped } from './alice.js';
 
 /** Every release, as `test/fixtures/record.js` recorded it. A fixture is never edited. */
-const RELEASES = ['0.1.0', '0.1.1', '0.1.1-full', '0.1.2', '0.1.3', '0.1.4'];
+const RELEASES = ['0.1.0', '0.1.1', '0.1.1-full', '0.1.2', '0.1.3', '0.1.4', '0.1.5'];
 
 /** Optional fields that a page of the same age does without. */
 const DROPPED = ['failedWriteAt'];
@@ -58,7 +58,10 @@ async function replay(decode, text) {
       serviceWorker.onmessage = ({ data }) => {
         heard.push(data);
         if (data.type === 'describe')
-          active.postMessage({ ...toWorker.find(({ type }) => type === 'reply'), id: data.id });
+          active.postMessage({
+            ...toWorker.find(({ type, body }) => type === 'reply' && body?.user),
+            id: data.id,
+          });
         if (data.type === 'reply' && data.id === call.id) resolve();
       };
       active.postMessage({ ...call, future: true });
@@ -102,7 +105,14 @@ for (const release of RELEASES) {
       ).to.deep.equal([true, 5]);
       expect(await tab.value('[name=client]')).to.equal('Ann');
       expect((await tab.fetch('/api/staff')).text).to.include('alice');
-      expect(await savedPaths(tab)).to.deep.equal(['/today', '/week']);
+      const hasLinks = text.includes('/plan.txt');
+      expect(await savedPaths(tab)).to.deep.equal([...(hasLinks ? ['/plan.txt'] : []), '/today', '/week']);
+      expect(await tab.provider('search', 'SECRETS week')).to.have.nested.property('[0].title', 'Page /week');
+      if (hasLinks) {
+        await tab.until(() => frames[0].document.body.textContent === 'The widget');
+        await tab.goto('/plan.txt');
+        expect(await tab.text()).to.equal('The plan');
+      }
       for (const [url, heading] of [
         ['/day/1', 'Day of alice'],
         ['/unseen', 'Sorry'],
@@ -125,12 +135,12 @@ for (const release of RELEASES) {
     });
 
     it("has a page that today's worker understands, and answers with every field that it knew", async () => {
-      const { tab } = await journey({ visit: ['/welcome'] });
+      const { tab } = await journey({ visit: ['/welcome'], routes: { '/plan.txt': { type: 'text/plain' } } });
       const heard = await tab.eval(replay, DECODE, text);
       expect(heard.filter(({ error }) => error)).to.deep.equal([]);
       expect(
         heard.find(({ body }) => Array.isArray(body)).body.map(({ url }) => new URL(url).pathname),
-      ).to.have.members(['/today', '/week']);
+      ).to.include.members(['/today', '/week']);
       for (const { type, body } of fixture.toPage.filter((message) => message.type !== 'reply')) {
         expect(heard.findLast((message) => message.type === type).fields).to.include.members(
           Object.keys(body).filter((field) => !DROPPED.includes(field)),

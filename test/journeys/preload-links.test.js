@@ -35,8 +35,8 @@ const queue = (body, { attributes, routes, ...options } = {}) =>
   });
 const errors = async (tab) =>
   (await tab.events('error')).map(({ message }) => message.replace(/^.*?\d\//, '/'));
-/** Apart from the pages' one asset. */
-const fetched = async (site) => (await site.preloads()).filter((path) => !path.endsWith('.js'));
+/** Apart from the pages' assets. */
+const fetched = async (site) => (await site.preloads()).filter((path) => !/\.(js|png)$/.test(path));
 const sorted = async (list) => (await list).toSorted();
 
 describe('preload-links', () => {
@@ -82,7 +82,8 @@ describe('preload-links', () => {
   it('adds up across pages and restarts, skips what is fresh or has just failed, and renews after the interval', async () => {
     const routes = {
       ...workerWith(MOVABLE_CLOCK),
-      '/tickets/*': { page: {} },
+      '/tickets/*': { page: { body: '<img alt="" src="/gone.png">' } },
+      '/gone.png': { status: 404 },
       '/other': { page: { body: links('/tickets/1', '/tickets/2', '/gone') } },
       '/gone': { status: 404 },
     };
@@ -100,6 +101,8 @@ describe('preload-links', () => {
     await skipAhead(tab, 901_000);
     await tab.provider('refresh');
     expect(await sorted(fetched(site))).to.deep.equal(['/gone', '/tickets/1', '/tickets/2', '/tickets/3']);
+    const broken = (await site.preloads()).filter((path) => path === '/gone.png');
+    expect(broken.length, 'a broken image is not asked for with every page').to.be.within(1, 2);
   });
 
   it('never evicts what was opened, gives way to it, and stops fetching when it is full', async () => {

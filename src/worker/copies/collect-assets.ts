@@ -76,13 +76,17 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
   async function collect(url: string, asset: WantedAsset): Promise<void> {
     const id = assetId(url);
     const saved = (await store.record(id)) as AssetRecord | undefined;
-    const entry = saved && preloaded?.has(id) ? undefined : await obtainAsset(url, asset, saved, source);
+    const earlier = preloaded?.get(id);
+    // One that another page has fetched, but has not stored yet, must be in this page's hands too.
+    const isDone = earlier === 'refused' || (!!earlier && !!saved);
+    if (!isDone) preloaded?.set(id, 'fetched');
+    const entry = isDone ? undefined : await obtainAsset(url, asset, saved, source);
+    if (!saved && !entry && !signal?.aborted) preloaded?.set(id, 'refused');
     if (saved || !asset.guessed || typeof entry === 'object') collection.ids.push(id);
     if (entry === 'missing') {
       if (/style|script|module/.test(asset.as ?? '') && isOwn(asset.url)) collection.missing = asset.url;
       return;
     }
-    preloaded?.add(id);
     const { pulls = [] } = (entry?.record as AssetRecord | undefined) ?? saved ?? {};
     want(document && asset.as !== 'frame' ? guessesFrom(pulls) : pulls);
     if (entry) await admit(entry, asset);

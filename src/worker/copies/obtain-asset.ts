@@ -13,14 +13,16 @@ import { readFrame, takeHeld } from './frames.js';
 import { assetId, type AssetRecord } from './schema.js';
 import type { CopyStore, Entry } from './store.js';
 
+export type AskedAssets = Map<string, 'fetched' | 'refused'>;
+
 /** Where a copy comes from, and the store that was its user's when it was asked for. */
 export interface Source {
   store: CopyStore;
   user: string | undefined;
   /** The live page that has just loaded it. Without one, assets are fetched as a page would fetch them. */
   document?: OpenDocument;
-  /** It is part of a preload, which has fetched these assets for earlier pages. */
-  preloaded?: Set<string>;
+  /** It is part of a preload, which has asked for these assets for earlier pages. */
+  preloaded?: AskedAssets;
   /** Only a link asks for it. See `Target`. */
   linkPriority?: number | undefined;
   credentials?: RequestCredentials;

@@ -5,6 +5,7 @@ import { isError, replyOf } from '../../core/replies.js';
 import { isSignOut } from '../../core/sign-out.js';
 import { MINUTE } from '../../core/time.js';
 import * as copies from '../copies/copies.js';
+import type { AskedAssets } from '../copies/obtain-asset.js';
 import { saveData } from '../copies/save-data.js';
 import { savePage } from '../copies/save-page.js';
 import { isFile, partUrl, type DataRecord, type PageRecord } from '../copies/schema.js';
@@ -34,7 +35,7 @@ export interface Run {
   user: string;
   signal: AbortSignal;
   /** The assets that this round has fetched. */
-  preloaded: Set<string>;
+  preloaded: AskedAssets;
   /** One URL that redirects may be a mistake in the list. Whether the session has changed, the server is asked once. */
   inquiry?: Promise<void>;
 }

@@ -1,5 +1,6 @@
 import { kept } from '../../core/preload-schedule.js';
 import { SECOND } from '../../core/time.js';
+import type { AskedAssets } from '../copies/obtain-asset.js';
 import * as documents from '../documents/documents.js';
 import * as incidents from '../incidents/incidents.js';
 import * as owner from '../owner/owner.js';
@@ -21,7 +22,7 @@ const queued = new Map<string, { forced: boolean; finished: Promise<void> }>();
 let current: { epoch: string; abort: AbortController } | undefined;
 let timer: number | undefined;
 /** The assets fetched in the latest round, which new links may add many runs to. */
-let round: { name: string; preloaded: Set<string> } | undefined;
+let round: { name: string; preloaded: AskedAssets } | undefined;
 
 /** A new release takes over once this worker is idle, and resumes the run. */
 const isAllowed = (): boolean => owner.isTrusted() && !incidents.isDown() && !worker.registration.waiting;
@@ -100,6 +101,6 @@ async function run(tenant: string, forced: boolean): Promise<void> {
   plans.advance(tenant, { roundAt, schedule: { dueAt: now, startAt: now } });
   changed('preload');
   const name = [epoch, tenant, roundAt].join();
-  if (round?.name !== name) round = { name, preloaded: new Set() };
+  if (round?.name !== name) round = { name, preloaded: new Map() };
   await runPreload({ plan, user, signal: current.abort.signal, preloaded: round.preloaded }, roundAt, review);
 }
