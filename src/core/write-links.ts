@@ -1,5 +1,5 @@
 import { matchesUrl } from './patterns.js';
-import { ACTION_PARAMETER, isSignOut, type SignOutSettings } from './sign-out.js';
+import { isSignOut, type SignOutSettings } from './sign-out.js';
 
 /** The names under which WordPress, Moodle, Magento, SMF, Rails, Laravel and others guard a link that changes something. */
 const KEY = /(^|[^a-z]|wp)nonce|csrf|xsrf|^(sesskey|sesc|form_?(key|hash|token)|_token|authenticity_token)$/;
@@ -9,15 +9,6 @@ const VERB =
 const isKey = (name: string): boolean => KEY.test(name.toLowerCase()) || name.includes('Nonce');
 
 export const namesWrite = (text: string): boolean => VERB.test(text);
-
-/** Whether a URL has such a verb where the action stands: `/items/5/delete`, `delete.php`, `?do=delete_item`. */
-export function isWriteAction({ pathname, searchParams }: URL): boolean {
-  const actions = [...searchParams].flatMap(([name, value]) => (ACTION_PARAMETER.test(name) ? value : name));
-  const segments = pathname.split('/').map((segment) => segment.replace(/\.(php|aspx?|jsp|cgi|do)$/i, ''));
-  // A file's or an article's name may start with one too.
-  const names = [...segments, ...actions].map((name) => name.split(/[-_]|(?<=[a-z])(?=[A-Z])/));
-  return names.some((words) => words.length < 3 && !words.join().includes('.') && namesWrite(words[0] ?? ''));
-}
 
 /** Whether a GET of this URL changes something, going by the proof that it carries. */
 export function carriesWriteKey({ pathname, searchParams }: URL): boolean {

@@ -80,6 +80,7 @@ describe('the demo', () => {
     await panel.click('[value=slow]');
     await panel.untilText('slow, but working');
     await salon.reload();
+    await salon.untilText('The service is back');
     await salon.pressReload();
     expect(await salon.provider('state')).to.include({ phase: 'normal', readonly: false });
   });

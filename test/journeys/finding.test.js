@@ -35,7 +35,7 @@ describe('links in an outage', () => {
       .map(([id, href]) => `<a id="${id}" href="${href}" title="Open">${id}</a> `)
       .join('');
     const { site, tab } = await journey({
-      body: `${body}<a href="/x" data-method="post">Do</a><style>#data[data-unsaved] { text-decoration: none }</style>`,
+      body: `${body}<a href="/x" data-method="post">Do</a><p contenteditable><a id="typed" href="/x">Typed</a></p><style>#data[data-unsaved] { text-decoration-style: solid }</style>`,
       visit: ['/rooms', '/rota', '/today'],
       routes: {
         '/rota': { status: 302, headers: { location: '/rota/' } },
@@ -128,9 +128,11 @@ describe('search', () => {
     await tab.goto('/today');
     await tab.pressInBanner('browse');
     await tab.untilText('/tickets?state=open', BANNER);
-    await tab.type(`${BANNER} >>> saved-pages >>> input`, 'zoe');
+    for (const key of 'zoe') await tab.press(key);
     expect(await tab.untilText('Found: 1', BANNER)).to.include('Zoë <b>');
     expect([await tab.violations(BANNER), await tab.draftCount()]).to.deep.equal([[], 0]);
+    await tab.press('Escape');
+    await tab.until(() => document.activeElement.shadowRoot?.activeElement?.ariaExpanded === 'false');
 
     await tab.type('[name=begriff]', '555 0142');
     await tab.eval(() => void setTimeout(() => document.forms[0].requestSubmit()));

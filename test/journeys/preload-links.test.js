@@ -52,6 +52,7 @@ describe('preload-links', () => {
     await until(async () =>
       (await tab.events('preload')).some(({ done, total }) => done === 5 && total === 5),
     );
+    expect(await tab.console()).to.match(/leaves out \S+logout and 1 more/);
     await site.forget();
 
     await tab.eval(() =>
@@ -70,10 +71,10 @@ describe('preload-links', () => {
       await iconOf(site),
     ]);
     await site.mend();
-    await tab.goto('/queue');
+    await tab.goto('/today');
     await tab.follow('#sign-out');
     await untilWiped(tab);
-    expect(await tab.stored()).not.to.match(/tickets|files/);
+    await until(async () => !/tickets|files/.test(await tab.stored()), 'the links to go too');
   });
 
   /** A browser may ask for it beside a bare file. */
@@ -121,6 +122,48 @@ describe('preload-links', () => {
     expect((await errors(tab))[0]).to.include('no room for it within "max-size"');
     await tab.goto('/opened/3');
     expect([await count('opened'), await count('tickets')]).to.deep.equal([3, 1]);
+  });
+
+  it('keeps what a view has shown, does not replace a newer copy, and stops when the server asks it to', async () => {
+    const scripted = {
+      page: {
+        body: '<script>document.body.append(Object.assign(new Image(), { src: "/logo.svg" }))</script>',
+      },
+    };
+    const routes = {
+      ...workerWith(MOVABLE_CLOCK),
+      '/tickets/1': scripted,
+      '/tickets/2': { hold: true, page: { title: 'Old' } },
+    };
+    const { site, visitor, tab } = await queue(links('/tickets/1', '/tickets/2'), {
+      routes,
+      visit: ['/tickets/1'],
+    });
+    await skipAhead(tab, 901_000);
+    const refreshed = tab.provider('refresh');
+    await until(async () => (await fetched(site)).length === 2);
+    await site.route('/tickets/2', { page: { title: 'New' } });
+    // At the very same URL, the HTTP cache would have it wait.
+    await visitor.open('/tickets/2?utm_source=mail', { window: true });
+    await site.release('/tickets/2');
+    await refreshed;
+    expect((await tab.provider('saved')).map(({ title }) => title)).to.have.members([
+      'New',
+      'Page /tickets/1',
+      'Page /queue',
+    ]);
+    expect(await tab.stored()).to.include('width="20"');
+
+    await site.route('/busy/*', { status: 429 });
+    await site.forget();
+    await tab.provider('clear');
+    await tab.eval(
+      (markup) => void (document.querySelector('main').innerHTML = markup),
+      links(...'123456789'.split('').map((n) => `/busy/${n}`)),
+    );
+    await tab.provider('refresh');
+    expect((await fetched(site)).length).to.be.within(3, 4);
+    expect((await tab.provider('state')).preloadedAt).to.equal(undefined);
   });
 
   it('stops at once when the session has ended, and reports a selector that is none', async () => {

@@ -81,6 +81,8 @@ describe('a copy shows', () => {
     expect(await savedPaths(tab)).to.deep.equal(['/ahead', '/rooms', '/today']);
 
     await breakDown(site, tab);
+    await tab.eval(() => void (document.querySelector('iframe').src += ''));
+    await tab.untilText('saved copy', BANNER);
     await tab.goto('/today');
     await untilFramed(/New[^]*"user":"alice"} 7/);
     await tab.eval(() => frames[0].document.forms[0].requestSubmit());

@@ -8,6 +8,7 @@ import {
   followable,
   NO_LINKS,
   secondLevel,
+  wantedOf,
   withSeen,
 } from '../../src/worker/preload/link-list.ts';
 import { fc, forAll } from '../support/property.js';
@@ -29,6 +30,13 @@ describe('preload-links', () => {
     'wiki/How-to-delete-a-user',
     'files/1?token=abc',
     '7/edit',
+    'files/5/login-error.png',
+    'wiki/sso-setup',
+    'tickets/42-callback-request',
+    'blog/remove-stains',
+    'archive/2026',
+    '7/close-the-door-behind-you',
+    'list?status=closed&set_filter=1',
   ]) {
     it(`follows ${href}`, () => expect(followed(`<a href="${href}">`)).to.deep.equal([href]));
   }
@@ -49,6 +57,21 @@ describe('preload-links', () => {
     'href="delete.php?id=7"',
     'href="7?action=removeItem"',
     'href="7?trash=1"',
+    ...['?_switch_user=bob', '?impersonate=5', '?task=article.delete', '?action=bulk_delete'].map(
+      (query) => `href="7${query}"`,
+    ),
+    ...[
+      'item_delete.php',
+      'delete_all_items',
+      '5/cancel',
+      '5/mark-read',
+      'approve/5',
+      'post.php?post=5&action=edit',
+      'post-new.php',
+      'cart/add/5',
+      'unsubscribe',
+    ].map((path) => `href="${path}"`),
+    'href="7" contenteditable',
     'href="7" data-method="delete"',
     'href="session" data-turbo-method="DELETE"',
     'href="7" hx-post="7"',
@@ -75,11 +98,22 @@ describe('preload-links', () => {
 
   it("adds links up, the latest page's first, and forgets them after a day", () => {
     const list = withSeen(withSeen(NO_LINKS, ['a', 'b'], 'a', HOUR), ['c', 'b'], 'a', 2 * HOUR);
-    expect([3, 25.5, 27].map((hours) => urls(firstLevel(list, hours * HOUR)))).to.deep.equal([
+    expect([3, 25.5, 27].map((hours) => urls(wantedOf(list, 'a', hours * HOUR)))).to.deep.equal([
       'c b a',
       'c b',
       '',
     ]);
+  });
+
+  it('fetches a link once, and renews it only while the site still has its selector', () => {
+    const list = withSeen(withSeen(NO_LINKS, ['a'], '.old', HOUR), ['b'], '.new', HOUR);
+    const served = { ...list, servedAt: 2 * HOUR };
+    const wanted = [
+      [list, '.new'],
+      [served, '.new'],
+      [served, undefined],
+    ].map(([given, selector]) => urls(wantedOf(given, selector, 3 * HOUR)));
+    expect(wanted).to.deep.equal(['b a', 'b', '']);
   });
 
   it('goes one level further, to what is new there, within its caps and below the first level', () => {
@@ -87,7 +121,7 @@ describe('preload-links', () => {
     forAll(fc.array(some, { maxLength: 4 }), some, (pages, further) => {
       const list = pages.reduce((earlier, page, hour) => withSeen(earlier, page, 'a', hour * HOUR), NO_LINKS);
       for (const link of list.links.slice(0, 3)) link.further = { urls: further };
-      const [first, second] = [firstLevel(list, 5 * HOUR), secondLevel(list, 5 * HOUR)];
+      const [first, second] = [firstLevel(list.links), secondLevel(list.links)];
       expect(Math.max(first.length, second.length)).to.be.at.most(500);
       expect(new Set([...first, ...second].map(({ url }) => url)).size).to.equal(
         first.length + second.length,

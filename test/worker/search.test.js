@@ -33,6 +33,12 @@ describe("a page's words", () => {
     ],
     ['go on after a hidden item with no end tag', '<ul><li hidden>x<li>y<li hidden>x</ul>z', 'y\nz'],
     ['go on after an icon', '<svg/>a <svg><text>x</text></svg> b<img hidden> c', 'a b c'],
+    [
+      'go on after a large drawing',
+      `<svg><title/>${'<path/>'.repeat(200)}</svg>a<div hidden>${'<i>'.repeat(200)}</div>b`,
+      'a\nb',
+    ],
+    ['go on after a hidden item with a paragraph', '<ul><li hidden><p>x<ul><li>x</ul><li>y</ul>', 'y'],
     ['leave out choices', '<label>Who <select><option>x<option>x</select></label>', 'Who'],
     [
       'include what fields show',
@@ -92,6 +98,9 @@ describe('a search', () => {
     ['5550143', '555 0142 3', false],
     ["o'brien", 'O’Brien', true],
     ['"#37",', 'Ticket 37', true],
+    ['№123', 'Заказ № 123', true],
+    ['acme™ 20℃ ½ ㈱山田 ｶﾞｽ ①', 'Acme™ 20℃ ½ ㈱山田 ｶﾞｽ ①', true],
+    ['0555123', '٠٥٥٥ ١٢٣', true],
     ['c++', 'C and D', false],
     ['a.c [x] \\ ^', 'a.c [x] \\ ^', true],
     ['a.c', 'abc', false],
@@ -105,7 +114,7 @@ describe('a search', () => {
 
   it('finds any part of any text', () => {
     forAll(
-      fc.array(fc.string({ unit: fc.constantFrom(...'aAéßяЁй語ア1-.(’İ') }), { minLength: 1 }),
+      fc.array(fc.string({ unit: fc.constantFrom(...'aAéßяЁй語ア1-.(’İ№½ｶ') }), { minLength: 1 }),
       fc.nat(),
       (words, cut) => {
         const query = words.map((word) => word.slice(cut % (word.length + 1))).join(' ');

@@ -77,6 +77,12 @@ export function bannerContent(
   );
   const mayBrowse =
     state.phase !== 'normal' && state.worker === 'active' && !!customElements.get('saved-pages');
+  const closeOnEscape = (event: KeyboardEvent): void => {
+    if (event.key !== 'Escape' || event.isComposing) return;
+    // Or a dialog that holds the banner would close too.
+    event.preventDefault();
+    browse();
+  };
   const actions = [
     state.until && timer('countdown'),
     mayBrowse && button('browse', browse, { expanded: browsing }),
@@ -91,7 +97,9 @@ export function bannerContent(
   ];
   const controls = [
     actions.some(Boolean) && html`<div class="actions">${inPlace(actions)}</div>`,
-    mayBrowse && browsing && html`<saved-pages part="saved-pages"></saved-pages>`,
+    mayBrowse &&
+      browsing &&
+      html`<saved-pages part="saved-pages" lang=${tag} @keydown=${closeOnEscape}></saved-pages>`,
     session && drafts.map((view) => draftContent(view, session.writing, words)),
   ];
   return { lines: inPlace(lines), controls: inPlace(controls) };

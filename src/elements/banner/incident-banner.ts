@@ -211,9 +211,13 @@ export class IncidentBanner extends LitElement {
     this.requestUpdate();
   }
 
-  #browse(): void {
+  async #browse(): Promise<void> {
     this.#browsing = !this.#browsing;
     this.requestUpdate();
+    await this.updateComplete;
+    const list = this.renderRoot.querySelector<LitElement>('saved-pages');
+    await list?.updateComplete;
+    (list ?? this.renderRoot.querySelector<HTMLElement>('[part~=browse]'))?.focus();
   }
 
   #dismiss(): void {

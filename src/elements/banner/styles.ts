@@ -35,6 +35,9 @@ export const bannerStyles = css`
     overflow: auto;
     box-shadow: 0 0 8px #0004;
   }
+  .box[popover]:has(saved-pages) {
+    max-height: 90dvh;
+  }
   [role='status'] {
     flex: 1 1 32em;
   }

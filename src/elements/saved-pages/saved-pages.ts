@@ -56,6 +56,9 @@ export class SavedPages extends LitElement {
   /** @internal */
   static override styles = savedPagesStyles;
 
+  /** @internal */
+  static override shadowRootOptions = { ...LitElement.shadowRootOptions, delegatesFocus: true };
+
   readonly #internals = this.attachInternals();
   #connection: AbortController | undefined;
   #words = '';

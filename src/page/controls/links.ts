@@ -10,6 +10,9 @@ const HTMX_ATTRIBUTES = ['post', 'put', 'patch', 'delete'].flatMap((verb) => [
   `data-hx-${verb}`,
 ]);
 
+/** A link in one of these is part of the person's text. */
+export const EDITORS = '[contenteditable]';
+
 export const LINK_ATTRIBUTES = ['href', ...METHOD_ATTRIBUTES, ...HTMX_ATTRIBUTES];
 
 /** The links that may write. */

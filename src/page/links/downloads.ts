@@ -1,4 +1,3 @@
-import { isFirefox } from '../../core/engine.js';
 import { discard } from '../../core/read-body.js';
 import { MINUTE } from '../../core/time.js';
 import { lastSegment, unescaped } from '../../core/url-key.js';
@@ -20,7 +19,7 @@ async function download({ href, download: name }: HTMLAnchorElement, link: Link)
   setTimeout(() => URL.revokeObjectURL(copy), MINUTE);
 }
 
-/** Chromium and WebKit send a link with `download` past the worker, so in an outage the page fetches its copy. */
+/** A link with `download` goes past the worker, or in Firefox cannot show the fallback page, so in an outage the page follows it. */
 export function answerDownloads(link: Link, isAnswered: (url: URL) => boolean, signal: AbortSignal): void {
   const clicked = (event: MouseEvent): void => {
     const anchor = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
@@ -34,5 +33,5 @@ export function answerDownloads(link: Link, isAnswered: (url: URL) => boolean, s
     event.preventDefault();
     void download(anchor, link);
   };
-  if (!isFirefox()) addEventListener('click', clicked, { signal });
+  addEventListener('click', clicked, { signal });
 }

@@ -1,6 +1,6 @@
 import { MOST_LINKS, type PageCalls } from '../../core/protocol.js';
 import { resolveUrl, withoutFragment } from '../../core/url-key.js';
-import { methodOf } from '../controls/links.js';
+import { EDITORS, methodOf } from '../controls/links.js';
 import { baseOf, parse } from '../saving/describe.js';
 
 /** A link that asks first is about to change something. */
@@ -25,7 +25,7 @@ export function findLinks(page: Document, base: string, selector: string): strin
     const written = link?.getAttribute('href')?.trim() ?? '#';
     const url = !written.startsWith('#') && resolveUrl(written, base);
     if (!link || !url || url.origin !== location.origin || !url.protocol.startsWith('http')) continue;
-    if (methodOf(link) !== 'get' || link.closest(WRITES) || isWithin(link, writes)) continue;
+    if (methodOf(link) !== 'get' || link.closest(`${WRITES}, ${EDITORS}`) || isWithin(link, writes)) continue;
     if (urls.add(withoutFragment(url.href)).size === MOST_LINKS) break;
   }
   return [...urls];

@@ -8,11 +8,11 @@ const PAUSE = SECOND / 2;
 export class LinkWatch {
   readonly #link: Link;
   readonly #observer = new MutationObserver(
-    () => (this.#timer ??= setTimeout(() => void this.report(), PAUSE)),
+    () => (this.#timer ??= setTimeout(() => void this.#reportNew(), PAUSE)),
   );
   #selector: string | undefined;
   #timer: number | undefined;
-  #reported = new Set<string>();
+  #reported: Set<string> | undefined;
 
   constructor(link: Link, signal: AbortSignal) {
     this.#link = link;
@@ -22,7 +22,6 @@ export class LinkWatch {
   /** Starts afresh, or with no selector, stops. */
   follow(selector: string | undefined): Promise<void> {
     this.#selector = selector;
-    this.#reported.clear();
     this.#observer.disconnect();
     if (selector)
       this.#observer.observe(document, {
@@ -33,12 +32,18 @@ export class LinkWatch {
     return this.report();
   }
 
-  async report(): Promise<void> {
+  /** All of them, since the worker may have lost its list. */
+  report(): Promise<void> {
+    this.#reported = undefined;
+    return this.#reportNew();
+  }
+
+  async #reportNew(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const selector = this.#selector;
     const urls = selector ? findLinks(document, document.baseURI, selector) : [];
-    if (!selector || urls.every((url) => this.#reported.has(url))) return;
+    if (!selector || (this.#reported && urls.every((url) => this.#reported?.has(url)))) return;
     this.#reported = new Set(urls);
     await this.#link.call('addLinks', { urls, selector });
   }

@@ -1,7 +1,7 @@
 import { builtInLanguage } from '../../core/language.js';
 import { sleep } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
-import { methodOf } from '../controls/links.js';
+import { EDITORS, methodOf } from '../controls/links.js';
 import type { Link } from '../link/link.js';
 import { adopt } from '../platform/page-styles.js';
 import { languageOf } from '../session/language.js';
@@ -15,7 +15,7 @@ const LINKS_PER_TASK = 250;
 /** A grey as light as the link, and so as readable. One that has no colour to lose fades a little. */
 const GREY = 'oklch(from currentColor l 0 h/calc(.7 + 4*c))';
 /** Any rule of the site's outweighs it, and it changes no layout. */
-const LOOK = `:where(a[${UNSAVED}]){text-decoration:underline dashed;-webkit-text-fill-color:var(--offline-mode-unsaved-color,${GREY})}`;
+const LOOK = `:where(a[${UNSAVED}]){text-decoration-line:underline;text-decoration-style:dashed;-webkit-text-fill-color:var(--offline-mode-unsaved-color,${GREY})}`;
 let look: CSSStyleSheet | undefined;
 
 const dropLook = (): void => look && adopt(document, look, false);
@@ -40,8 +40,8 @@ function mark(link: Element): void {
 }
 
 /** The page that a link would load, if it would load one. */
-function targetOf(link: Element): string {
-  if (!(link instanceof HTMLAnchorElement) || methodOf(link) !== 'get') return '';
+function targetOf(link: HTMLAnchorElement): string {
+  if (methodOf(link) !== 'get') return '';
   const { href } = link;
   const url = withoutFragment(href);
   return url !== href && url === withoutFragment(location.href) ? '' : url;
@@ -51,7 +51,7 @@ function targetOf(link: Element): string {
 export class LinkMarks {
   readonly #link: Link;
   readonly #signal: AbortSignal;
-  readonly #waiting = new Set<Element>();
+  readonly #waiting = new Set<HTMLAnchorElement>();
   readonly #observer = new MutationObserver((changes) => {
     for (const { type, target, addedNodes } of changes)
       for (const node of type === 'attributes' ? [target] : addedNodes)
@@ -88,8 +88,8 @@ export class LinkMarks {
   }
 
   #review(root: Element, links = `a[href], a[${UNSAVED}]`): void {
-    if (root instanceof HTMLAnchorElement) this.#waiting.add(root);
-    for (const link of root.querySelectorAll(links)) this.#waiting.add(link);
+    for (const link of [root, ...root.querySelectorAll(links)])
+      if (link instanceof HTMLAnchorElement && !link.closest(EDITORS)) this.#waiting.add(link);
     if (!this.#working) void this.#work();
   }
 
@@ -97,7 +97,7 @@ export class LinkMarks {
     this.#working = true;
     while (this.#waiting.size && !this.#signal.aborted) {
       await sleep(0);
-      const links: Element[] = [];
+      const links: HTMLAnchorElement[] = [];
       for (const link of this.#waiting)
         if (this.#waiting.delete(link) && links.push(link) === LINKS_PER_TASK) break;
       const unsaved = this.#revision ? await this.#link.call('areUnsaved', links.map(targetOf)) : undefined;

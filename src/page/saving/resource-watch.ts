@@ -15,11 +15,15 @@ let reportedUpTo = -1;
 /** What stylesheets and modules pulled in. They stay in use through a swap, and are not loaded again. */
 const indirect = new Map<string, Asset>();
 
-/** One with a provider saves itself, and another origin's cannot be seen into. */
-const isSilentFrame = (url: string): boolean =>
-  [...document.querySelectorAll<HTMLIFrameElement>('iframe, frame')].some(
-    ({ contentDocument: page }) =>
-      page && withoutFragment(page.URL) === url && !page.querySelector(PROVIDER_TAG),
+/** What the page's frames show and were asked to, and whether that must be saved with it. One with a provider saves itself. */
+const framesByUrl = (): Map<string, boolean> =>
+  new Map(
+    [...document.querySelectorAll<HTMLIFrameElement>('iframe, frame')].flatMap(
+      ({ src, contentDocument: page }) => [
+        [withoutFragment(src), false] as const,
+        [withoutFragment(page?.URL ?? ''), !!page && !page.querySelector(PROVIDER_TAG)] as const,
+      ],
+    ),
   );
 
 /** Follows what the page loads, which shows the assets that no markup names, and failed requests. */
@@ -44,10 +48,15 @@ export class ResourceWatch {
     const shown = new Set(
       [...document.images].flatMap(({ naturalWidth, currentSrc }) => (naturalWidth > 1 ? currentSrc : [])),
     );
-    const loaded = [...new Set([...(named ? indirect.values() : []), ...this.#assets.splice(0)])].filter(
-      ({ url, as }) =>
-        as === 'frame' ? isSilentFrame(url) : !as || url.startsWith(`${location.origin}/`) || shown.has(url),
-    );
+    // Firefox does not say which loads were a frame's.
+    const frames = framesByUrl();
+    const loaded = [...new Set([...(named ? indirect.values() : []), ...this.#assets.splice(0)])]
+      .filter(
+        ({ url, as }) =>
+          frames.get(url) ??
+          (!as || (as === 'image' && (url.startsWith(`${location.origin}/`) || shown.has(url)))),
+      )
+      .map((asset): Asset => (frames.has(asset.url) ? { ...asset, as: 'frame' } : asset));
     return [...(named ?? []).filter(({ url }) => !this.#failed.has(url)), ...loaded];
   }
 

@@ -47,7 +47,8 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
   const { store, document, preloaded, signal } = source;
   const { bypass, maxSize, scope } = site.settings;
   const collection: Collection = { ids: [], entries: [] };
-  const wanted = new Set<string>();
+  // WebKit counts the worker's own file among what a page has loaded.
+  const wanted = new Set([site.keyOf(site.settings.workerUrl)]);
   const queue: [url: string, WantedAsset][] = [];
   let room = maxSize * 0.75;
   let opaques: Promise<OpaqueRoom> | undefined;
@@ -55,7 +56,7 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
   function want(more: WantedAsset[]): void {
     for (const asset of more) {
       const url = site.keyOf(asset.url);
-      if (wanted.size >= MOST_ASSETS || wanted.has(url) || matchesUrl(bypass, new URL(asset.url))) continue;
+      if (wanted.size > MOST_ASSETS || wanted.has(url) || matchesUrl(bypass, new URL(asset.url))) continue;
       if (asset.as === 'frame' && !(url.startsWith(scope) && isSafeToFollow(new URL(url), site.settings)))
         continue;
       wanted.add(url);

@@ -23,6 +23,8 @@ export interface Source {
   document?: OpenDocument;
   /** It is part of a preload, which has asked for these assets for earlier pages. */
   preloaded?: AskedAssets;
+  /** When a preload asked for it, which is how old it may be. */
+  askedAt?: number;
   /** Only a link asks for it. See `Target`. */
   linkPriority?: number | undefined;
   credentials?: RequestCredentials;

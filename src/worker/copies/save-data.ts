@@ -36,7 +36,7 @@ export async function saveData(
   if (previous && isMarkup && !isHtml(new Headers(previous.headers)))
     return 'it is a page in the place of data';
 
-  const age = ageOf(Date.now(), source, previous);
+  const age = ageOf(source.askedAt ?? Date.now(), source, previous);
   const body = (isMarkup && (await stamp(captured, age.savedAt))) || captured.body;
   const headers = keptHeaders(captured.headers);
   const record: DataRecord = {

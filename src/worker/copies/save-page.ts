@@ -38,7 +38,7 @@ export async function savePage(
 ): Promise<string | undefined> {
   const { store, document } = source;
   const url = site.keyOf(href);
-  const savedAt = Date.now();
+  const savedAt = source.askedAt ?? Date.now();
   // The site's own fallback page needs no provider.
   const body = (await stamp(captured, savedAt)) ?? (store === copies.shared && captured.body);
   if (!body) return 'it does not carry the provider';
@@ -46,10 +46,16 @@ export async function savePage(
   // Nobody has seen this version, so an older copy that is whole is worth more.
   if (missing && !document) return `it needs ${missing}, which failed`;
   const previous = (await store.described(pageId(url))) as PageRecord | undefined;
+  // The person has opened it while the preload was on its way.
+  if (source.askedAt && previous && previous.savedAt > savedAt && previous.savedAt <= Date.now())
+    return put([{ record: { ...previous, ...ageOf(previous.savedAt, source, previous) } }], tenant, source);
   if (await isCutShort(captured, previous, store))
     return 'it stops before </body>, so its earlier copy is kept';
   const entered = document?.shown?.url === href ? entranceOf(document, url) : undefined;
   const entrances = Object.entries({ ...previous?.entrances, ...(entered && { [entered]: savedAt }) });
+  const named = new Set(ids);
+  const keptFromView =
+    source.preloaded && (previous?.keptFromView ?? previous?.assets ?? []).filter((id) => !named.has(id));
   const record: PageRecord = {
     kind: 'page',
     id: pageId(url),
@@ -58,7 +64,8 @@ export async function savePage(
     title,
     tenant,
     size: body.size,
-    assets: ids,
+    assets: [...ids, ...(keptFromView ?? [])],
+    keptFromView,
     home: entered === site.settings.scope || previous?.home,
     entrances: Object.fromEntries(entrances.sort(([, a], [, b]) => b - a).slice(0, MOST_ENTRANCES)),
     sizes: sizes?.map((urls) => urls.map(site.keyOf)),

@@ -35,6 +35,8 @@ export interface PageRecord extends Aging {
   sizes?: string[][] | undefined;
   /** The ids of the assets that it needs. */
   assets: string[];
+  /** In a preloaded copy: those of them that only the last view showed, such as what a script loads. */
+  keptFromView?: string[] | undefined;
 }
 
 export interface DataRecord extends Aging {

@@ -105,10 +105,7 @@ export class CopyStore {
       // With no total, the records are new or lost, and any bodies would be there for good.
       if ((await this.#total()) === undefined)
         await Promise.all([...KINDS, 'text' as const].map((kind) => eraseCache(this.#cacheName(kind))));
-      if (below) {
-        const room = maxSize - (await this.#growthBy(all));
-        if ((await this.#evict((await this.#total()) ?? 0, room, keep, below)) > room) return false;
-      }
+      if (below && !(await this.#makeRoom(maxSize - (await this.#growthBy(all)), keep, below))) return false;
       for (let attempt = 1; ; attempt++) {
         try {
           await this.#putBodies(entries);
@@ -244,6 +241,17 @@ export class CopyStore {
     this.revision++;
     await this.#deleteBodies(removed);
     return total;
+  }
+
+  /** Evicts down to `target`, or if what ranks `below` is not enough for that, not at all. */
+  async #makeRoom(target: number, keep: ReadonlySet<string>, below: Rank): Promise<boolean> {
+    const total = (await this.#total()) ?? 0;
+    if (total <= target) return true;
+    const lower = await this.#database((db) =>
+      db.getAllFromIndex('copies', 'rank', IDBKeyRange.upperBound(below, true)),
+    );
+    const spare = lower.reduce((sum, { size }) => sum + size, 0);
+    return total - spare <= target && (await this.#evict(total, target, keep, below)) <= target;
   }
 
   /** Gives the new total. */

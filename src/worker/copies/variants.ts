@@ -1,4 +1,4 @@
-import { PART_HEADERS, visitOf } from '../frameworks/index.js';
+import { frameworkOf, PART_HEADERS, visitOf } from '../frameworks/index.js';
 import { isHtml, mediaType, syntaxOf } from '../platform/responses.js';
 import type { DataRecord, Variant } from './schema.js';
 
@@ -7,9 +7,10 @@ const NOT_A_VARIANT = /^(accept|user-agent|sec-.*|.*authorization|.*token|.*key|
 
 export const acceptOf = (request: Headers): string => request.get('accept') ?? '*/*';
 
-/** Whether a request would be answered with the same page as a navigation: a boosted link, or a plain `fetch`. */
+/** Whether a request can do with the same page as a navigation: a boosted link, a Turbo Frame, or a plain `fetch`. */
 export const takesWholePage = (request: Headers): boolean =>
   !!visitOf(request) ||
+  !!frameworkOf(request)?.picksPart?.(request) ||
   (/^(\*\/\*|text\/html)/.test(acceptOf(request)) && !PART_HEADERS.some((name) => request.has(name)));
 
 export function variantOf(request: Headers, response: Headers): Variant {

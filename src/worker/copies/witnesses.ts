@@ -1,6 +1,6 @@
 import { namesWrite } from '../../core/write-links.js';
 import type { SignOutSettings } from '../../core/sign-out.js';
-import { carriesToken, isSafeToFollow } from '../owner/evidence.js';
+import { carriesToken, isSafeToFollow, isSignInStep } from '../owner/evidence.js';
 import { isPart, type PageRecord } from './schema.js';
 
 /**
@@ -14,7 +14,7 @@ export function witnessesAmong(pages: PageRecord[], settings: SignOutSettings): 
     (url.includes('?') ? 100 : 0) +
     (home ? 0 : url.split('/').filter(Boolean).length);
   const isSafe = (url: URL): boolean =>
-    isSafeToFollow(url, settings) && !carriesToken(url.href) && !namesWrite(url.search);
+    isSafeToFollow(url, settings) && !isSignInStep(url) && !carriesToken(url.href) && !namesWrite(url.search);
   return pages
     .filter((page) => !isPart(page) && isSafe(new URL(page.href)))
     .sort((a, b) => distance(a) - distance(b) || b.savedAt - a.savedAt);

@@ -74,16 +74,17 @@ export function adoptPrefetch(id: string, url: string): OpenDocument | undefined
   return document;
 }
 
+export const showing = (url: string): OpenDocument[] =>
+  all().filter(({ shown }) => shown && withoutFragment(shown.url) === url);
+
 /** The pages that may have made a request. Only Chromium names it for a navigation. */
-export function sourcesOf({ clientId, request }: FetchEvent): OpenDocument[] {
-  if (clientId) return [get(clientId) ?? []].flat();
-  return all().filter(({ shown }) => shown && withoutFragment(shown.url) === request.referrer);
-}
+export const sourcesOf = ({ clientId, request }: FetchEvent): OpenDocument[] =>
+  clientId ? [get(clientId) ?? []].flat() : showing(request.referrer);
 
 /** The likeliest of them. */
 export function sourceOf(event: FetchEvent): OpenDocument | undefined {
   const candidates = sourcesOf(event);
-  return candidates.findLast(({ isCopy }) => !isCopy) ?? candidates.at(-1);
+  return candidates.findLast(({ isCopy, shown }) => !isCopy && !shown?.silent) ?? candidates.at(-1);
 }
 
 /** Its client, if it is still open. An earlier page at its address could otherwise be taken for it. */

@@ -10,6 +10,8 @@ export interface Framework {
    * - `history`: it restores a page that it no longer remembers.
    */
   visitOf(request: Headers): 'page' | 'link' | 'history' | undefined;
+  /** Whether it will pick the part that it wants out of a whole page. */
+  picksPart?(request: Headers): boolean;
   /** Whether a 200 tells it to go elsewhere or to reload. */
   redirects?(response: Headers): boolean;
   /** The answer that makes it load a URL as a document of its own. */

@@ -11,6 +11,7 @@ export const turbo: Framework = {
     request.get('accept')?.startsWith('text/html')
       ? 'page'
       : undefined,
+  picksPart: (request) => request.has('turbo-frame'),
   // A network error would do for a link, but Turbo only logs it for a search form.
   loadInFull: () =>
     new Response('<!doctype html><meta name="turbo-visit-control" content="reload">', {

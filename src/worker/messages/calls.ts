@@ -74,9 +74,11 @@ const calls: Handlers<WorkerCalls, Client> = {
     owner.hear({ is: 'cleared' });
     await copies.erasing;
   },
-  async addLinks(found, { id }) {
-    const shown = documents.get(id)?.shown;
-    if (shown?.kind === 'live' && plans.looksAfter(shown)) await addLinks(found, shown.user, shown.tenant);
+  async addLinks(found, client) {
+    const shown = documents.get(client.id)?.shown;
+    if (shown?.kind !== 'live' || !plans.looksAfter(shown)) return;
+    const advice = await addLinks(found, shown.user, shown.tenant);
+    if (advice) channel.tell(client, 'advice', advice);
     preloader.wake();
   },
   changed: noteChange,

@@ -2,7 +2,8 @@ import { isOutagePage, isSignInPath, type Credential } from '../../core/outcome.
 import type { Announcement } from '../../core/protocol.js';
 import { hasSignOutWord, type SignOutSettings } from '../../core/sign-out.js';
 import { lastSegment } from '../../core/url-key.js';
-import { carriesWriteKey, isExempt, isWriteAction } from '../../core/write-links.js';
+import { isWriteAction } from '../../core/write-actions.js';
+import { carriesWriteKey, isExempt } from '../../core/write-links.js';
 import { frameworkOf, redirectsByScript } from '../frameworks/index.js';
 import { providerIn, userIn } from '../platform/markup.js';
 import type { Evidence, Finding, Place } from './ownership.js';
@@ -11,6 +12,8 @@ import type { Evidence, Finding, Place } from './ownership.js';
 // The words for signing out are in `core/sign-out.ts`, because pages need them too.
 
 const SIGN_IN_PAGE = /^(?:wp-)?(?:log|sign)[-_]?(?:in|on)(?:[-_]check|\.\w+)?$/i;
+const SIGN_IN_SEGMENT =
+  /\/(o?auth2?|omniauth|sso|saml2?|oidc|openid|(wp-)?(log|sign)[-_]?(in|on))(\.(php|aspx?|jsp))?(\/|$)/i;
 const SIGN_IN_HINT = /(^|[/_.-])(callback|magic)($|[/_.-])/i;
 const USER_SWITCH =
   /(^|[/_.?&=-])((un)?impersonat\w+|become|masquerade|hijack|switch[-_]?(to[-_]?)?user|(log|sign)[-_]?in[-_]?as)($|[/_.&=-])/i;
@@ -21,9 +24,15 @@ const FILE =
 export const isSignInStep = (url: URL): boolean =>
   isSignInPath(url) || SIGN_IN_HINT.test(url.pathname) || USER_SWITCH.test(url.pathname);
 
+/** A screenshot or an article may have the word in its name, so it counts only as a whole segment, or beside a code. */
+const maySwitchSession = (url: URL): boolean =>
+  SIGN_IN_SEGMENT.test(url.pathname) ||
+  USER_SWITCH.test(url.pathname + url.search) ||
+  (isSignInStep(url) && carriesToken(url.href));
+
 /** Whether a GET that nobody has asked for would leave the site and the session as they are. */
 export const isSafeToFollow = (url: URL, settings: SignOutSettings): boolean =>
-  !isExempt(url, settings) && !carriesWriteKey(url) && !isWriteAction(url) && !isSignInStep(url);
+  !isExempt(url, settings) && !carriesWriteKey(url) && !isWriteAction(url) && !maySwitchSession(url);
 
 export const isSignInPage = (url: string): boolean => SIGN_IN_PAGE.test(lastSegment(new URL(url)));
 

@@ -20,8 +20,9 @@ const WITHIN_WORD = names(
 const WITHIN_LINE = names('a button img input label select svg td th');
 /** Each is ended by the next of its kind. */
 const OPEN_ENDED = names('p li tr td th dt dd option');
-/** How far back an end tag looks for its start. */
-const REACH = 100;
+/** The next of a kind does not reach out of these, nor further than this. */
+const CONTAINERS = names('ul ol dl table div');
+const REACH = 4;
 
 const ENTITIES = new Map([...Object.entries(characterEntitiesHtml4), ['apos', "'"]]);
 
@@ -52,6 +53,8 @@ function valueOf(input: string): string {
 /** The words that a page's markup shows, one line for each block. */
 export function visibleText(markup: string): string {
   const open: string[] = [];
+  const counts = new Map<string, number>();
+  const count = (name: string, change: number): unknown => counts.set(name, (counts.get(name) ?? 0) + change);
   /** How many elements were open outside the one that hides. */
   let hiddenFrom = Infinity;
   let text = '';
@@ -60,11 +63,13 @@ export function visibleText(markup: string): string {
   const addUpTo = (end: number): unknown =>
     end > position && add(markup.slice(position, end).replaceAll('\n', ' '));
 
-  function close(name: string, reach: number): void {
-    const nearest = open.slice(-reach);
-    if (nearest.includes(name)) open.length -= nearest.length - nearest.lastIndexOf(name);
+  function close(name: string): void {
+    for (let last; counts.get(name) && last !== name;) count((last = open.pop() ?? name), -1);
     if (open.length <= hiddenFrom) hiddenFrom = Infinity;
   }
+  const endsEarlier = (name: string): boolean =>
+    OPEN_ENDED.has(name) &&
+    open.slice(-REACH).findLast((other) => other === name || CONTAINERS.has(other)) === name;
 
   const tags = new RegExp(TAG);
   for (let found; (found = tags.exec(markup));) {
@@ -73,16 +78,16 @@ export function visibleText(markup: string): string {
     position = tags.lastIndex;
     if (!written) continue;
     const name = written.toLowerCase();
-    if (slash) close(name, open.at(-1) === name ? 1 : REACH);
-    else if (OPEN_ENDED.has(name)) close(name, name === 'tr' ? 2 : 1);
+    if (slash || endsEarlier(name)) close(name);
     // Links side by side are separate words, and one within a phrase is part of it.
     const joins = name === 'a' ? !slash || markup[position] !== '<' : WITHIN_WORD.has(name);
     if (!joins) add(WITHIN_LINE.has(name) ? ' ' : '\n');
     if (slash) continue;
     if (name === 'input' && !isHidden(attributes)) add(`${valueOf(attributes)} `);
-    if (VOID.has(name) || (name === 'svg' && whole.endsWith('/>'))) continue;
+    if (VOID.has(name) || (whole.endsWith('/>') && (name === 'svg' || counts.get('svg')))) continue;
     if (UNSEEN.has(name) || isHidden(attributes)) hiddenFrom = Math.min(hiddenFrom, open.length);
     open.push(name);
+    count(name, 1);
     if (!RAW.has(name)) continue;
     const end = Object.assign(new RegExp(`</${name}|$`, 'gi'), { lastIndex: position });
     tags.lastIndex = end.exec(markup)?.index ?? position;

@@ -1,7 +1,7 @@
 import { matchesUrl } from '../../core/patterns.js';
 import type { Description } from '../../core/protocol.js';
 import { discard } from '../../core/read-body.js';
-import { isError, replyOf } from '../../core/replies.js';
+import { isError, replyOf, TOO_MANY_REQUESTS } from '../../core/replies.js';
 import { isSignOut } from '../../core/sign-out.js';
 import { MINUTE } from '../../core/time.js';
 import * as copies from '../copies/copies.js';
@@ -16,6 +16,7 @@ import * as owner from '../owner/owner.js';
 import { attempt, BACKGROUND_HEADERS, PAGE_TYPES, read, type Capture } from '../platform/capture.js';
 import {
   consents,
+  hasFailed,
   isAttachment,
   isComplete,
   isDenied,
@@ -39,6 +40,9 @@ export interface Run {
   /** One URL that redirects may be a mistake in the list. Whether the session has changed, the server is asked once. */
   inquiry?: Promise<void>;
 }
+
+/** The server is in trouble, or asks for fewer requests. */
+export class ServerTrouble extends Error {}
 
 const placeOf = ({ url, role }: Item): string => (role === 'listed' || role === 'link' ? url : partUrl(url));
 
@@ -66,11 +70,12 @@ export async function preload(item: Item, run: Run): Promise<boolean> {
     (role === 'link' ? isCurrent(plan.tenant) : role !== 'listed' || answersFor(plan.tenant, url));
   // Most links lead to pages, which would be fetched for nothing with no page to read them.
   if (!store || !answers() || (role === 'link' && !(await readers()).length)) return false;
+  const askedAt = Date.now();
   const captured = await fetchItem(item, run);
   await documents.settled();
   if (!answers()) return false;
 
-  const source = { store, user, signal, preloaded, linkPriority: item.priority };
+  const source = { store, user, signal, preloaded, askedAt, linkPriority: item.priority };
   if (!isHtml(captured.headers) || isAttachment(captured.headers)) {
     await checkType(item, captured);
     const refusal = await saveData(new Request(placeOf(item)), captured, plan.tenant, source);
@@ -107,7 +112,8 @@ async function fetchItem({ url, role }: Item, run: Run): Promise<Capture> {
     await (run.inquiry ??= inquiry.ask());
   if (isDenied(response)) await store.remove(saved.map(({ id }) => id));
   if (type === 'opaqueredirect') throw new Error('it redirects, perhaps to a sign-in page');
-  if (status !== 200) throw new Error(status ? `it answered ${status}` : 'the server did not answer');
+  const Failure = hasFailed(response) || status === TOO_MANY_REQUESTS ? ServerTrouble : Error;
+  if (status !== 200) throw new Failure(status ? `it answered ${status}` : 'the server did not answer');
   if (isComplete(response)) throw new Error('it is no-store or private, and "user" is empty');
   throw new Error(`it is a stream (${mediaType(response.headers)})`);
 }

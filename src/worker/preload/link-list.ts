@@ -18,6 +18,8 @@ export interface LinkList {
   links: Link[];
   /** When each of those that failed was asked for. */
   failedAt: Record<string, number>;
+  /** When the last run that gave every link its turn began. Absent until a page has told of its links. */
+  servedAt?: number | undefined;
 }
 
 /** One to save. Where room is short, it may take that of another link's copy with a lower priority. */
@@ -39,7 +41,7 @@ const isAlive = (time: number, now: number): boolean => Math.abs(now - time) < L
 
 /** A page's links go to the front, in its order. The oldest make room. */
 export function withSeen(
-  { links, failedAt }: LinkList,
+  { links, failedAt, servedAt = 0 }: LinkList,
   urls: string[],
   selector: string,
   now: number,
@@ -53,17 +55,27 @@ export function withSeen(
   return {
     links: [...seen, ...earlier.values()].filter(({ seenAt }) => isAlive(seenAt, now)).slice(0, MOST_LINKS),
     failedAt: Object.fromEntries(Object.entries(failedAt).filter(([, time]) => isAlive(time, now))),
+    servedAt,
   };
 }
 
-export const firstLevel = ({ links }: LinkList, now: number): Target[] =>
-  links.filter(({ seenAt }) => isAlive(seenAt, now)).map(({ url, seenAt }) => ({ url, priority: seenAt }));
+/** Each link is fetched once, and renewed for as long as the site's latest page still has its `selector`. */
+export const wantedOf = (
+  { links, servedAt = 0 }: LinkList,
+  selector: string | undefined,
+  now: number,
+): Link[] =>
+  links.filter(
+    (link) => isAlive(link.seenAt, now) && (link.selector === selector || link.seenAt >= servedAt),
+  );
+
+export const firstLevel = (links: Link[]): Target[] =>
+  links.map(({ url, seenAt }) => ({ url, priority: seenAt }));
 
 /** What the pages of the first level lead to. None of it displaces one of those. */
-export function secondLevel({ links }: LinkList, now: number): Target[] {
+export function secondLevel(links: Link[]): Target[] {
   const taken = new Set(links.map(({ url }) => url));
   return links
-    .filter(({ seenAt }) => isAlive(seenAt, now))
     .flatMap(
       ({ further, seenAt }) => further?.urls.map((url) => ({ url, priority: seenAt - LIFETIME })) ?? [],
     )

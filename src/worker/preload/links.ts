@@ -5,7 +5,7 @@ import type { CopyStore } from '../copies/store.js';
 import { linksIn } from '../documents/channel.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
-import { followable, NO_LINKS, withSeen, type LinkList } from './link-list.js';
+import { followable, NO_LINKS, withSeen, type Link, type LinkList } from './link-list.js';
 
 // Each tenant's `preload-links`. They are kept in the owner's store, so they go with the copies.
 
@@ -20,10 +20,14 @@ export class Links {
     private readonly key: string,
   ) {}
 
-  add({ urls, selector }: FoundLinks): void {
+  /** Returns whether any is new. */
+  add({ urls, selector }: FoundLinks): boolean {
+    const isFirst = this.list.servedAt === undefined;
     const known = new Set(this.list.links.map(({ url }) => url));
-    this.list = withSeen(this.list, followable(urls, site.settings), selector, Date.now());
-    if (this.list.links.some(({ url }) => !known.has(url))) this.additions++;
+    this.list = withSeen(this.list, urls, selector, Date.now());
+    const hasGrown = isFirst || this.list.links.some(({ url }) => !known.has(url));
+    if (hasGrown) this.additions++;
+    return hasGrown;
   }
 
   noteFailure(url: string): void {
@@ -31,8 +35,8 @@ export class Links {
   }
 
   /** Has a page read the links in each copy that is new. Resolves to false if there was no page to ask. */
-  async lookFurther(signal: AbortSignal): Promise<boolean> {
-    for (const link of this.list.links) {
+  async lookFurther(links: Link[], signal: AbortSignal): Promise<boolean> {
+    for (const link of links) {
       const record = (await this.store.described(pageId(site.keyOf(link.url)))) as PageRecord | undefined;
       const copy = record && record.savedAt !== link.further?.savedAt && (await this.store.bodyOf(record));
       if (!copy) continue;
@@ -51,7 +55,7 @@ export class Links {
 const opened = new WeakMap<CopyStore, Map<string, Promise<Links>>>();
 
 async function open(store: CopyStore, tenant: string): Promise<Links> {
-  const key = `${location.origin}/?${encodeURIComponent(tenant)}`;
+  const key = `${location.origin}/?tenant=${encodeURIComponent(tenant)}`;
   const stored = (await (await store.cached('link', key))?.json().catch(() => undefined)) as
     LinkList | undefined;
   return new Links(stored ?? structuredClone(NO_LINKS), store, key);
@@ -64,13 +68,23 @@ export function linksOf(tenant: string, store = copies.store): Promise<Links> {
   return links;
 }
 
-/** Takes in what a live page has found. */
-export async function addLinks(found: FoundLinks, user: string | undefined, tenant: string): Promise<void> {
+const advisedOn = new Set<string>();
+
+/** Takes in what a live page has found. Resolves to advice for its console, once for each selector. */
+export async function addLinks(
+  found: FoundLinks,
+  user: string | undefined,
+  tenant: string,
+): Promise<string | undefined> {
   const store = copies.of(user);
-  if (!store) return;
+  if (!store) return undefined;
+  const { selector } = found;
+  const urls = new Set(followable(found.urls, site.settings));
   const links = await linksOf(tenant, store);
-  const { additions } = links;
-  links.add(found);
-  if (links.additions !== additions && copies.of(user) === store) plans.makeDue(tenant, true);
+  if (links.add({ urls: [...urls], selector }) && copies.of(user) === store) plans.makeDue(tenant, true);
   await links.save();
+  const [left, ...more] = found.urls.filter((url) => !urls.has(url));
+  if (!left || advisedOn.has(selector)) return undefined;
+  advisedOn.add(selector);
+  return `preload-links leaves out ${left}${more.length ? ` and ${more.length} more` : ''}: the kit follows no link that may write or sign out, that is in "bypass", or that is outside its scope.`;
 }

@@ -8,13 +8,13 @@ import * as documents from '../documents/documents.js';
 import * as incidents from '../incidents/incidents.js';
 import { changed } from '../platform/changes.js';
 import * as plans from '../site/plans.js';
-import { isIn, preload, type Run } from './item.js';
-import { firstLevel, secondLevel, type Target } from './link-list.js';
+import { isIn, preload, ServerTrouble, type Run } from './item.js';
+import { firstLevel, secondLevel, wantedOf, type Link, type Target } from './link-list.js';
 import { linksOf } from './links.js';
 
 const REQUESTS_AT_A_TIME = 2;
-/** One large file may not fit where smaller ones do. After this many, the rest would be fetched for nothing. */
-const MOST_WITHOUT_ROOM = 3;
+/** One link may be broken, or too large. After this many, the rest would be fetched for nothing. */
+const MOST_SETBACKS = 3;
 const ATTRIBUTES = {
   listed: 'preload',
   link: 'preload-links',
@@ -31,11 +31,14 @@ const asItems = (targets: Target[]): plans.Item[] => targets.map((target) => ({ 
 export async function runPreload(run: Run, roundAt: number, review: () => void): Promise<void> {
   const { plan, user, signal } = run;
   const { tenant } = plan;
-  const items = plans.itemsOf(plan);
+  const listed = plans.itemsOf(plan);
+  const items = plan.onlyLinks && !plans.progressOf(tenant).listIsNew ? [] : listed;
   const links = await linksOf(tenant);
   const { additions } = links;
-  const freshSince = Date.now() - plan.preloadInterval;
-  const state = { done: 0, total: 0, waiting: false, withoutRoom: 0 };
+  const startedAt = Date.now();
+  const freshSince = startedAt - plan.preloadInterval;
+  const wanted = (): Link[] => wantedOf(links.list, plan.preloadLinks, startedAt);
+  const state = { done: 0, total: 0, waiting: false, withoutRoom: 0, troubles: 0 };
 
   async function tell<Name extends keyof PageCalls>(type: Name, body: Body<PageCalls[Name]>): Promise<void> {
     for (const [client, { shown }] of await documents.present())
@@ -46,12 +49,15 @@ export async function runPreload(run: Run, roundAt: number, review: () => void):
   async function isWanted(item: plans.Item): Promise<boolean> {
     if (item.role !== 'link') return !(await isIn(item, tenant, roundAt));
     const hasFailed = (links.list.failedAt[item.url] ?? -Infinity) >= freshSince;
-    return !hasFailed && state.withoutRoom < MOST_WITHOUT_ROOM && !(await isIn(item, tenant, freshSince));
+    const isOver = Math.max(state.troubles, state.withoutRoom) >= MOST_SETBACKS;
+    return !hasFailed && !isOver && !(await isIn(item, tenant, freshSince));
   }
 
-  async function fail({ url, role }: plans.Item, cause: string): Promise<void> {
-    if (incidents.isDown()) return;
-    if (role === 'link' && !signal.aborted) links.noteFailure(url);
+  async function fail({ url, role }: plans.Item, error: unknown): Promise<void> {
+    if (incidents.isDown() || signal.aborted) return;
+    const cause = causeOf(error);
+    if (role === 'link') links.noteFailure(url);
+    if (role === 'link' && error instanceof ServerTrouble) state.troubles++;
     if (cause === NO_ROOM) state.withoutRoom++;
     await tell('problem', {
       attribute: ATTRIBUTES[role],
@@ -70,7 +76,7 @@ export async function runPreload(run: Run, roundAt: number, review: () => void):
         try {
           if (!(await preload(item, run))) state.waiting = true;
         } catch (error) {
-          await fail(item, causeOf(error));
+          await fail(item, error);
         }
       }
       // The last step is reported once the state says how it ended.
@@ -84,22 +90,32 @@ export async function runPreload(run: Run, roundAt: number, review: () => void):
     await Promise.all(Array.from({ length: REQUESTS_AT_A_TIME }, () => work(queue)));
   }
 
-  await save([...items, ...asItems(firstLevel(links.list, Date.now()))]);
-  if (links.list.links.length) {
-    if (!(await links.lookFurther(signal))) state.waiting = true;
-    await save(asItems(secondLevel(links.list, Date.now())));
-    await links.save();
+  await save([...items, ...asItems(firstLevel(wanted()))]);
+  const hasHeardOfLinks = links.list.servedAt !== undefined;
+  if (hasHeardOfLinks) {
+    const first = wanted();
+    if (!(await links.lookFurther(first, signal))) state.waiting = true;
+    await save(asItems(secondLevel(first)));
   }
-  const { waiting } = state;
+  // The next view makes it due again.
+  const waiting = state.waiting || state.troubles >= MOST_SETBACKS;
+  const isThrough = !waiting && !signal.aborted;
+  if (hasHeardOfLinks && isThrough) links.list.servedAt = startedAt;
+  if (hasHeardOfLinks) await links.save();
   // Asked of storage, because the end of a large list may have evicted its start.
-  const whole =
-    (await Promise.all(items.map((item) => isIn(item, tenant, roundAt)))).every(Boolean) && !waiting;
+  const areIn = await Promise.all(items.map((item) => isIn(item, tenant, roundAt)));
+  const whole = areIn.every(Boolean) && isThrough && (hasHeardOfLinks || !plan.preloadLinks);
   if (signal.aborted) return;
   // A list that changed meanwhile is still due, and is fetched from where this run ended.
-  const isSame = JSON.stringify(plans.itemsOf(plans.of(tenant) ?? plan)) === JSON.stringify(items);
+  const isSame = JSON.stringify(plans.itemsOf(plans.of(tenant) ?? plan)) === JSON.stringify(listed);
   if (isSame && links.additions === additions) {
     const schedule = afterRun(Date.now(), plan, Math.random());
-    plans.advance(tenant, { schedule, waiting, ...(whole && { preloadedAt: Date.now() }) });
+    plans.advance(tenant, {
+      schedule,
+      waiting,
+      listIsNew: waiting,
+      ...(whole && { preloadedAt: Date.now() }),
+    });
   }
   changed('preload');
   if (state.total) await report();

@@ -9,6 +9,7 @@ import { fallbackPage } from '../fallback/fallback.js';
 import { frameworkOf, isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
 import { skipNextPreload } from '../incidents/navigation-preload.js';
+import { publish } from '../messages/snapshots.js';
 import * as owner from '../owner/owner.js';
 import { templateFor } from '../preload/choose-plan.js';
 import { findTemplate } from '../preload/templates.js';
@@ -82,6 +83,11 @@ export async function otherFor(event: FetchEvent, document: OpenDocument): Promi
   if (frame) {
     const tenant = plans.all[0]?.tenant ?? '';
     document.note({ is: 'served', shown: { kind: 'copy', url, user, tenant, silent: true } });
+    // The frame cannot say that it is a copy, so a live page that shows it does.
+    const savedAt = Date.parse(frame.headers.get('date') ?? '') || Date.now();
+    for (const host of documents.showing(event.request.referrer))
+      if (!host.isCopy) host.note({ is: 'given data', savedAt });
+    event.waitUntil(publish());
     return frame;
   }
   // An address like `/today` leads elsewhere each day, and its template knows where. The root is a bookmark.

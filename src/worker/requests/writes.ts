@@ -91,7 +91,7 @@ async function refuse(event: FetchEvent, form: AnnouncedForm | undefined): Promi
   // A frame without the provider has no banner of its own.
   const host =
     documents.sourceOf(event)?.shown?.silent &&
-    (await documents.present()).find(([{ focused }]) => focused)?.[0];
+    (await documents.present()).find(([{ visibilityState }]) => visibilityState === 'visible')?.[0];
   const client = form?.client ?? (host || (await documents.senderOf(event)));
   if (client) channel.tell(client, 'blocked', { byScript: mode !== 'navigate', url });
   if (mode === 'navigate') return keepPage(undefined, 'not sent');

@@ -1,4 +1,4 @@
-import { MARKS } from '../platform/composed.js';
+import { composed, MARKS } from '../platform/composed.js';
 
 // A word becomes a pattern that fits all its spellings, so that pages are searched as they are, with no folded copy.
 
@@ -20,6 +20,7 @@ const folded = (text: string): string =>
     .replace(MARKS, '')
     .normalize()
     .toLowerCase()
+    .replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16))
     .replace(/./g, (letter) => PLAIN[letter] ?? letter);
 
 let spellings: Map<string, string> | undefined;
@@ -37,8 +38,16 @@ function listSpellings(): Map<string, string> {
   return all;
 }
 
+const spellingsOf = (plain: string): string => (spellings ??= listSpellings()).get(plain) ?? '';
+
+/** A sign such as № or ½ stays as it was typed, since no spelling of its parts would fit it. */
+function plainOf(letter: string): string {
+  const plain = folded(letter);
+  return /^(.|ss|ae|oe)$/.test(plain) && spellingsOf(plain).includes(letter) ? plain : letter;
+}
+
 function anySpellingOf(plain: string): string {
-  const letters = (plain.length > 1 ? '' : plain) + ((spellings ??= listSpellings()).get(plain) ?? '');
+  const letters = (plain.length > 1 ? '' : plain) + spellingsOf(plain);
   const one = `[${letters.replace(/[\\\]^-]/g, '\\$&')}]`;
   return plain.length > 1
     ? `(?:${anySpellingOf(plain.charAt(0))}${anySpellingOf(plain.charAt(1))}|${one})`
@@ -49,12 +58,13 @@ function patternOf(word: string): RegExp {
   // A phone number is grouped in many ways.
   const digits = (/^[\d()./+-]+$/.test(word) && word.match(/\d/g)) || [];
   if (digits.length > 3) return new RegExp(digits.map(anySpellingOf).join(BETWEEN_DIGITS), 'g');
-  return new RegExp(word.replace(/^\+(?=\d)/, '').replace(/ss|ae|oe|./g, anySpellingOf), 'g');
+  return new RegExp(word.replace(/^[+№](?=\d)/, '').replace(/ss|ae|oe|./g, anySpellingOf), 'g');
 }
 
 /** One pattern for each word of a query, the likeliest to rule a page out first. */
 export function patternsOf(query: string): RegExp[] {
-  const words = folded(query)
+  const words = composed(query)
+    .replace(/./g, plainOf)
     .split(/[\s、。]+/)
     .map((word) => word.replace(/^\p{P}+|\p{P}+$/gu, '') || word);
   return [...new Set(words)]

@@ -11,6 +11,8 @@ export interface Plan
   tenant: string;
   /** False once the tenant's pages have stopped asking. A run that is already due still happens. */
   repeats: boolean;
+  /** Its latest page asks only for links, so the list is an earlier page's, and is not renewed. */
+  onlyLinks?: boolean | undefined;
   /** The kill switch, for this tenant alone. */
   disabled: boolean;
 }
@@ -22,6 +24,8 @@ export interface Progress {
   roundAt?: number | undefined;
   /** Some of the list has to wait for one of the tenant's pages. */
   waiting?: boolean | undefined;
+  /** The list has grown since a run last went through it. */
+  listIsNew?: boolean | undefined;
   preloadedAt?: number | undefined;
 }
 
@@ -111,7 +115,7 @@ export function follow({ tenant, settings, disabled }: Announcement): void {
   const kept = { ...((!disabled && previous) || asked), repeats: asksForAny(asked), disabled };
   const plan = itemsOf(asked).length
     ? asked
-    : { ...kept, ...(kept.repeats && { preloadLinks, preloadDelay, preloadInterval }) };
+    : { ...kept, ...(kept.repeats && { preloadLinks, preloadDelay, preloadInterval, onlyLinks: true }) };
   if (disabled) progress.delete(tenant);
   const before = JSON.stringify(all);
   all = [plan, ...all.filter((other) => other !== previous)].slice(0, MOST_TENANTS);
@@ -120,6 +124,7 @@ export function follow({ tenant, settings, disabled }: Announcement): void {
 
   const known = new Set(previous && itemsOf(previous).map(({ url }) => url));
   const grown = itemsOf(plan).some(({ url }) => !known.has(url));
+  if (grown) advance(tenant, { listIsNew: true });
   if (grown || progressOf(tenant).waiting) makeDue(tenant, grown);
 }
 

@@ -1,6 +1,6 @@
 import { until } from '../until.js';
 
-const KEYS = { Enter: '\uE007', Tab: '\uE004' };
+const KEYS = { Enter: '\uE007', Tab: '\uE004', Escape: '\uE00C' };
 const BUTTON = ['pointerDown', 'pointerUp'].map((type) => ({ type, button: 0 }));
 
 /** Runs in the page. It answers within a moment, so that a long promise does not hold up other windows. */
