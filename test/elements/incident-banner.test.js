@@ -25,7 +25,7 @@ const STATES = {
   'older than a change': [
     { ...DOWN, ...COPY, worker: 'active', changedAt: NINE_TWELVE + 1 },
     /from 09:12. It is older than your last change. Saved pages/,
-    /старше вашего последнего изменения. Сохранённые страницы/,
+    /старше вашего последнего изменения. Сохранённое/,
   ],
   'refused on a guess': [
     { ...DOWN, cause: 'detected', refusals: 1 },

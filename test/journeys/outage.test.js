@@ -224,11 +224,15 @@ describe('the fallback page', () => {
     await tab.goto('/unseen');
     await site.setStatus({ available: false, message: 'Later', eta: '2031-01-01T10:00:00Z' });
     await tab.untilText('Later Expected back: January 1');
+    expect(await tab.violations()).to.deep.equal([]);
     await site.mend();
     await site.setStatus({ available: true, strategy: { maxSeconds: 4 } });
     expect(await tab.untilText('coming back')).to.match(/Reconnecting in 0:0\d/);
     await tab.untilText('The site is back');
-    expect(await tab.eval(() => document.title)).to.equal('The site is back');
+    expect([await tab.eval(() => document.title), await tab.violations()]).to.deep.equal([
+      'The site is back',
+      [],
+    ]);
     await tab.follow('button');
     expect(await tab.text('h1')).to.equal('Page /unseen');
   });

@@ -19,13 +19,14 @@ async function breakDown(site, tab) {
 describe('a copy shows', () => {
   it('an image that is sent as an attachment, seen or preloaded, and one in the size that was saved', async () => {
     const body = `<img alt="" src="/shot/1"><img alt="" srcset="/small.svg 1x">
-      <picture><source media="(min-width: 700px)" srcset="/wide.svg"><img alt="" src="/narrow.svg"></picture>`;
+      <a id="large" href="/large.svg">Large</a><picture><source media="(min-width: 700px)" srcset="/wide.svg"><img alt="" src="/narrow.svg"></picture>`;
     const attached = { 'content-disposition': 'attachment; filename="shot.svg"' };
     const routes = {
       ...{ '/shot/1': svg(11, attached), '/shot/2': svg(12, attached), '/small.svg': svg(13) },
       ...{
         '/wide.svg': svg(14),
         '/narrow.svg': svg(15),
+        '/large.svg': svg(16),
         '/ahead': { page: { body: '<img alt="" src="/shot/2">' } },
       },
     };
@@ -33,7 +34,7 @@ describe('a copy shows', () => {
       body,
       routes,
       visit: [],
-      attributes: { preload: '/ahead', 'preload-delay': 3600 },
+      attributes: { preload: '/ahead', 'preload-links': '#large', 'preload-delay': 3600 },
     });
     await tab.resize(500, 600);
     await tab.goto('/today');
@@ -42,6 +43,7 @@ describe('a copy shows', () => {
     await tab.resize(840, 600);
     await tab.goto('/today');
     expect(await widths(tab)).to.deep.equal([11, 13, 15]);
+    expect(await tab.image('/large.svg'), 'in a lightbox').to.equal(16);
     await tab.goto('/ahead');
     expect(await widths(tab)).to.deep.equal([12]);
   });
@@ -89,6 +91,21 @@ describe('a copy shows', () => {
     await tab.untilText('not sent', BANNER);
     expect(await posts(site)).to.deep.equal([]);
     expect(await tab.goto('/widget?day=1')).to.equal(503);
+  });
+
+  it("a Turbo Frame that was never clicked, from its page's copy", async () => {
+    const frame = (content) => ({ page: { body: `<turbo-frame id="pane">${content}</turbo-frame>` } });
+    const routes = { '/today': frame('<a id="go" href="/rooms">Rooms</a>'), '/rooms': frame('Three rooms') };
+    const { site, tab } = await journey({
+      head: '<script src="/turbo.js"></script>',
+      routes,
+      visit: ['/rooms', '/today'],
+    });
+    await breakDown(site, tab);
+    await tab.click('#go');
+    expect(await tab.untilText('Three rooms'))
+      .to.include('Page /today')
+      .and.include('saved copy');
   });
 
   it('at an address that redirected to it, unless going there did something', async () => {

@@ -222,7 +222,7 @@ export class Tab {
 
   /** What axe-core finds wrong with the page, or with a part of it. */
   async violations(selector = 'html') {
-    await this.page.evaluate(`(() => { ${axe.source}\n })()`);
+    if (!(await this.eval(() => !!window.axe))) await this.page.evaluate(`(() => { ${axe.source}\n })()`);
     return this.eval(
       async (selector) =>
         (await window.axe.run(selector)).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),

@@ -43,7 +43,9 @@ async function copyFirst(event: FetchEvent, document: OpenDocument, url: string)
   if (copy) return copy;
   const { shown } = document;
   const preloaded = shown && (await copies.findData(request, shown.user, shown.tenant));
-  if (preloaded?.record.preloadedAt) return preloaded.response;
+  // A lightbox shows what a link leads to.
+  if (preloaded?.record.kind === 'data' && (preloaded.record.preloadedAt ?? preloaded.record.linked))
+    return preloaded.response;
   // Browsers ask for this one on their own, with every page.
   if (url === `${location.origin}/favicon.ico` && incidents.isDown()) return Response.error();
   if (!isOwn(url)) return handBack(request);
