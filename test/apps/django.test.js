@@ -48,7 +48,7 @@ describe('a stock Django admin behind nginx', () => {
     await tab.click('[name=_save]');
     await tab.untilText('may have been saved');
     assert.equal(await tab.value('#id_last_name'), 'Sent too late');
-    await tab.goto('/admin/report.pdf');
+    await tab.goto('/admin/report');
     assert.match(await tab.text(), /502 Bad Gateway/);
   });
 

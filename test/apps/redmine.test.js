@@ -59,8 +59,10 @@ describe("Debian's Redmine behind nginx", () => {
     assert.equal((await bob.text('table.issues')).split(subject).length - 1, 1);
   }
 
-  it('opens all of a queue that was only listed, with screenshots and attachments, and finds a ticket from its own search box', async () => {
+  it('opens all of a queue that was only listed, with screenshots and attachments, and finds a ticket from its own search box', async (test) => {
     const tab = await signIn('alice');
+    // Any narrower, and Redmine puts its search box into a menu.
+    await tab.resize(1100, 700);
     await tab.goto('/projects/queue/issues');
     const tickets = await tab.eval(() =>
       [...document.querySelectorAll('td.subject a')].map(({ href }) => href),
@@ -69,6 +71,7 @@ describe("Debian's Redmine behind nginx", () => {
     const isIn = () => tab.eval(() => document.querySelector('offline-mode-provider').state.preloadedAt);
     await until(isIn, 'the preload', 120_000);
     await stack.stopBackend();
+    test.after(() => tab.close().then(() => stack.startBackend()));
     await tab.clearHttpCache();
 
     for (const ticket of tickets) {
@@ -88,8 +91,6 @@ describe("Debian's Redmine behind nginx", () => {
     assert.match(await tab.untilText('Found:'), /Found: 1 .*Fault 17.*The flux capacitor hums/);
     await tab.follow('saved-pages >>> a');
     assert.match(await tab.text('.subject'), /Fault 17/);
-    await tab.close();
-    await stack.startBackend();
   });
 
   it('keeps a ticket whose Save loses the backend, and files it once from the same page', async () => {

@@ -10,7 +10,7 @@ const PYTHON = '/usr/bin/python3';
 export function startDjango(password) {
   requirePrograms({ 'python3-django': () => existsSync('/usr/lib/python3/dist-packages/django') });
   return startBehindNginx(
-    'user-selector="#user-tools strong" ignore-params="_changelist_filters"',
+    'user-selector="#user-tools strong" bypass="/admin/report" ignore-params="_changelist_filters"',
     (WORK) => {
       const options = { env: { ...process.env, WORK, DJANGO_SUPERUSER_PASSWORD: password }, stdio: 'ignore' };
       const manage = (...args) => ['-B', here('django/project.py'), ...args];
