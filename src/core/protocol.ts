@@ -10,8 +10,10 @@ import { MINUTE } from './time.js';
 export const PROVIDER_TAG = 'offline-mode-provider';
 /** The worker writes this into a copy's provider tag, so a copy knows that it is one without asking. */
 export const SAVED_AT_ATTRIBUTE = 'data-saved-at';
-/** Marks the copy of a whole page that answers a boosted link. Only the page knows where htmx will put it. */
+/** Marks the copy of a whole page that answers a link. Only the page knows where its framework will put it. */
 export const WHOLE_PAGE_HEADER = 'x-offline-mode-page';
+/** Marks the worker's own answer to a link that has no copy, where only the page can load it in full. */
+export const LOAD_HEADER = 'x-offline-mode-load';
 /** Marks the worker's own answer to a write that it did not send. */
 export const REFUSED_HEADER = 'x-offline-mode-refused';
 export const SESSION_COOKIE = 'offline-mode-session';
@@ -38,11 +40,25 @@ export interface Asset {
   unloaded?: boolean;
 }
 
+/** How a framework has brought what an address stands for, while the provider has stayed. */
+export interface Visit {
+  from: 'markup' | 'data';
+  /** A write has been redirected there, so the worker has not seen it. */
+  afterForm: boolean;
+}
+
 export interface Description extends Identity {
   title: string;
   assets: Asset[];
   /** The URLs of each image that comes in several sizes. */
   sizes?: string[][] | undefined;
+}
+
+/** A page as it is on screen. */
+export interface View extends Description {
+  /** The address that it was announced under. */
+  url?: string;
+  visit?: Visit | undefined;
 }
 
 /** A page's bytes, for a page to read. */
@@ -69,7 +85,7 @@ export interface Announcement extends Identity {
   /** The status check that the page made before it registered the worker. */
   statusCheck?: StatusCheck | undefined;
   /**
-   * `load` and `swap` (Turbo, htmx) bring new markup. `history` is a load by Back, which may be old.
+   * `load` and `swap` (by a framework) bring new markup. `history` is a load by Back, which may be old.
    * `change` is an edited attribute, and `repeat` says nothing new.
    */
   arrival: 'load' | 'swap' | 'history' | 'change' | 'repeat';
@@ -188,8 +204,8 @@ export interface WorkerCalls {
   ping: () => void;
   announce: (announcement: Announcement) => void;
   leave: () => void;
-  /** Resolves once the announced page is saved, or known not to be. */
-  save: (description: Description) => void;
+  /** Resolves once the announced page is saved, or known not to be. Gives whose it is, if its provider is outdated. */
+  save: (view: View) => Identity | undefined;
   addAssets: (assets: Asset[]) => void;
   addLinks: (found: FoundLinks) => void;
   /** A script's write, which the person sent at this time, has gone through. */
@@ -239,5 +255,7 @@ export interface PageCalls {
   advice: (message: string) => void;
   /** Workers have no HTML parser. */
   describe: (markup: Markup) => Description;
+  /** Writes what a framework has drawn at this URL into the markup of another page. */
+  fill: (shell: Markup) => string | undefined;
   linksIn: (markup: Markup & { selector: string }) => string[];
 }

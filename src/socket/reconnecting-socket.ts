@@ -18,10 +18,12 @@ const CLOSING = 2;
 const CLOSED = 3;
 const ABNORMAL = 1006;
 const GOING_AWAY = 1001;
-/** On these, htmx and others open a socket of their own, beside the one that is already retrying. */
+/** On these, some libraries open a socket of their own, beside the one that is already retrying. */
 const ASKS_FOR_RETRY = [ABNORMAL, 1011, 1012, 1013];
 
 const NORMAL_CLOSURE = 1000;
+/** A page may put this class in its place, for a library that makes its own sockets. */
+const NativeSocket = globalThis.WebSocket;
 
 /** A `WebSocket` that comes back by itself, without joining a stampede. It queues and replays nothing. */
 export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvents> {
@@ -184,7 +186,7 @@ export class ReconnectingSocket extends TypedEventTarget<ReconnectingSocketEvent
     if (typeof address === 'function') this.#url = socketUrl(await address());
     if (signal.aborted) return;
 
-    const socket = (this.#socket = new WebSocket(this.#url, protocols));
+    const socket = (this.#socket = new NativeSocket(this.#url, protocols));
     socket.binaryType = this.#binaryType;
     const listen = <Type extends keyof WebSocketEventMap>(
       type: Type,

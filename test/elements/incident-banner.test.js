@@ -243,7 +243,13 @@ describe('<incident-banner>', () => {
       return element.contains(element.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
     };
     async function expectUsable(banner, calls) {
-      await until(() => isHit(part(banner, 'retry')) && isHit(part(banner, 'text')));
+      const place = () => JSON.stringify(part(banner, 'retry').getBoundingClientRect());
+      // It takes a frame or two to settle, and a real click lands on what has been painted.
+      await until(async () => {
+        const before = isHit(part(banner, 'retry')) && isHit(part(banner, 'text')) && place();
+        for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+        return before === place();
+      });
       const { x, y } = part(banner, 'retry').getBoundingClientRect();
       await sendMouse({ type: 'click', position: [Math.round(x + 9), Math.round(y + 9)] });
       await until(() => calls.includes('check'));

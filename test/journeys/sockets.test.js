@@ -138,7 +138,14 @@ describe('a socket drives', () => {
       update: (text) =>
         `<turbo-stream action="append" target="list"><template><p>${text}</p></template></turbo-stream>`,
     },
-    "htmx's WebSocket extension": {
+    "htmx 4's WebSocket extension": {
+      head: '<script src="/htmx4.js"></script><script src="/node_modules/htmx.org/dist/ext/hx-ws.js"></script>',
+      code: () =>
+        `window.WebSocket = ReconnectingSocket; htmx.config.ws = { reconnectDelay: '1440m', reconnectMaxDelay: '1440m' }`,
+      body: (url) => `<div hx-ws:connect="${url}"><div id="list"></div></div>`,
+      update: (text) => `<div id="list" hx-swap-oob="beforeend"><p>${text}</p></div>`,
+    },
+    "htmx 2's WebSocket extension": {
       head: '<script src="/htmx.js"></script><script src="/htmx-ws.js"></script>',
       // With no delay of its own, a second socket from htmx would show at once.
       code: () =>

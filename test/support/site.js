@@ -2,8 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
 import { BreakableServer } from './breakable-server.js';
 import { application, layout } from './application.js';
+import { FRAMEWORKS, pageOf } from './frameworks/index.js';
 import { record } from './recorder.js';
 
 const ROOT = new URL('../../', import.meta.url);
@@ -13,7 +16,11 @@ const FILES = {
   '/offline-mode/offline-mode-socket.js': 'dist/offline-mode-socket.js',
   '/htmx-ws.js': 'node_modules/htmx-ext-ws/ws.js',
   '/turbo.js': 'node_modules/@hotwired/turbo/dist/turbo.es2017-umd.js',
-  '/htmx.js': 'node_modules/htmx.org/dist/htmx.js',
+  '/htmx.js': 'node_modules/htmx2/dist/htmx.js',
+  '/htmx4.js': 'node_modules/htmx.org/dist/htmx.js',
+  '/unpoly.js': 'node_modules/unpoly/unpoly.min.js',
+  '/inertia.js': 'test/support/frameworks/inertia-client.js',
+  '/livewire.js': process.env.LIVEWIRE ?? 'test/support/frameworks/livewire-stand-in.js',
 };
 
 const packageFile = (path) => (path.startsWith('/node_modules/') ? path.slice(1) : undefined);
@@ -21,12 +28,25 @@ const packageFile = (path) => (path.startsWith('/node_modules/') ? path.slice(1)
 const LASTING = { 'cache-control': 'max-age=3600', etag: '"1"' };
 const codes = new Map();
 
+async function read(file) {
+  const url = new URL(file, ROOT);
+  if (file !== FILES['/inertia.js']) return readFile(url);
+  const options = {
+    entryPoints: [fileURLToPath(url)],
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  };
+  return (await build(options)).outputFiles[0].contents;
+}
+
 function codeOf(file) {
   const recorder = Buffer.from(file === 'dist/offline-mode.js' ? `(${record})();` : '');
   if (!codes.has(file))
     codes.set(
       file,
-      readFile(new URL(file, ROOT)).then((code) => Buffer.concat([recorder, code])),
+      read(file).then((code) => Buffer.concat([recorder, code])),
     );
   return codes.get(file);
 }
@@ -49,6 +69,10 @@ export class Site {
   static async start(options) {
     const site = new Site();
     site.configure(options);
+    if (options?.framework) {
+      const routes = { '/welcome': { page: {} }, ...FRAMEWORKS[options.framework].routes };
+      for (const [path, reply] of Object.entries(routes)) site.route(path, reply);
+    }
     await Promise.all([site.#origin.listen(), site.#elsewhere.listen()]);
     return site;
   }
@@ -147,7 +171,9 @@ export class Site {
     const { method, headers } = request;
     const body = await text(request);
     const user = /(?:^|; )user=(\w*)/.exec(headers.cookie)?.[1] ?? '';
-    const fields = Object.fromEntries([...url.searchParams, ...new URLSearchParams(body.slice(0, 10000))]);
+    const isJson = headers['content-type'] === 'application/json' && body.startsWith('{');
+    const sent = isJson ? Object.entries(JSON.parse(body)) : new URLSearchParams(body.slice(0, 10000));
+    const fields = Object.fromEntries([...url.searchParams, ...sent]);
     return {
       at: Date.now(),
       method,
@@ -212,12 +238,25 @@ export class Site {
     });
   }
 
-  async #send(request, response, reply) {
+  /** Wraps a reply's `page` in the layout, or answers for it as the framework's server would. */
+  #rendered(request, { page, ...reply }) {
+    if (!page) return reply;
+    const options = this.#options;
+    const attributes = {
+      'status-url': `${this.elsewhere()}/status.json`,
+      ...options.attributes,
+      ...page.attributes,
+    };
+    const given = { ...options, title: `Page ${request.url}`, user: request.user, ...page, attributes };
+    return { ...reply, ...(options.framework ? pageOf(given, request) : { body: layout(given) }) };
+  }
+
+  async #send(request, response, given) {
+    const reply = this.#rendered(request, given);
     const {
       status = 200,
       type = 'text/html; charset=utf-8',
       headers,
-      page,
       asset,
       hold,
       open,
@@ -226,16 +265,7 @@ export class Site {
       megabytes,
     } = reply;
     const options = this.#options;
-    const attributes = {
-      'status-url': `${this.elsewhere()}/status.json`,
-      ...options.attributes,
-      ...page?.attributes,
-    };
-    const body = page
-      ? layout({ ...options, title: `Page ${request.url}`, user: request.user, ...page, attributes })
-      : reply.repeat
-        ? reply.body.repeat(reply.repeat)
-        : (reply.body ?? '');
+    const body = reply.repeat ? reply.body.repeat(reply.repeat) : (reply.body ?? '');
     const held = () =>
       new Promise((resume) =>
         this.#held.set(request.path, [...(this.#held.get(request.path) ?? []), resume]),

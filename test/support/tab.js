@@ -335,7 +335,7 @@ export class Tab {
       for (const cacheName of await caches.keys()) {
         for (const request of await requests(cacheName)) {
           // The libraries are large, and hold nothing of anyone's.
-          const isLibrary = /\/(offline-mode|turbo|htmx)\.js$/.test(request.url);
+          const isLibrary = /\/(offline-mode|turbo|htmx4?|inertia|unpoly|livewire)\.js$/.test(request.url);
           parts.push(
             request.url,
             isLibrary ? '' : await (await caches.match(request, { cacheName }))?.text(),

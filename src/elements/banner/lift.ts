@@ -1,7 +1,7 @@
 import { focused } from './focus.js';
 
 const MODAL = 'dialog:modal, [aria-modal=true], :fullscreen:not(html, video, iframe, canvas, img)';
-/** On the banner while it is away, and on the element that keeps its place. Both outlast Turbo's cloning. */
+/** On the banner while it is away, and on the element that keeps its place. Both outlast a framework's cloning. */
 const LIFTED = 'data-offline-mode-lifted';
 const HOME = 'data-offline-mode-home';
 const OWN_EVENTS = ['click', 'pointerdown', 'mousedown'];

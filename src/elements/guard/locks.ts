@@ -15,7 +15,7 @@ export interface Lock {
 
 type Root = Document | ShadowRoot;
 
-/** Holds the control's own `aria-disabled`, so that even a clone in Turbo's cache can be restored. */
+/** Holds the control's own `aria-disabled`, so that even a clone in a framework's cache can be restored. */
 const LOCKED = 'data-offline-mode-locked';
 const ABSENT = 'absent';
 const CONTROLS = `button, [type=submit i], input[type=image i], [data-write], ${LINKS}`;

@@ -177,7 +177,7 @@ export class OfflineModeProvider extends LitElement {
         this.removeAttribute(ANNOUNCED_ATTRIBUTE);
         return this.#start();
       }
-      // Turbo's morphing keeps the element and gives it the new markup's attributes.
+      // Morphing keeps the element and gives it the new markup's attributes.
       return session.announce(this.hasAttribute(ANNOUNCED_ATTRIBUTE) ? 'change' : arrivalOf(this));
     });
   }

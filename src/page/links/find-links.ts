@@ -1,10 +1,11 @@
 import { MOST_LINKS, type PageCalls } from '../../core/protocol.js';
 import { resolveUrl, withoutFragment } from '../../core/url-key.js';
 import { EDITORS, methodOf } from '../controls/links.js';
+import { selectorOf } from '../frameworks/index.js';
 import { baseOf, parse } from '../saving/describe.js';
 
 /** A link that asks first is about to change something. */
-const WRITES = '[data-write], [data-confirm], [data-turbo-confirm], [hx-confirm], [onclick*="confirm("]';
+const WRITES = `[data-write], [data-confirm], [onclick*="confirm("], ${selectorOf('confirm')}`;
 
 /** What the guards call writes. One that is no selector names nothing, and its guard has said so. */
 const namedWrites = (page: Document): Element[] =>

@@ -20,7 +20,7 @@ let look: CSSStyleSheet | undefined;
 
 const dropLook = (): void => look && adopt(document, look, false);
 
-/** The kit's words come last, so that even a clone in Turbo's cache can be restored. */
+/** The kit's words come last, so that even a clone in a framework's cache can be restored. */
 function unmark(link: Element): void {
   const described = link.getAttribute(DESCRIPTION) ?? '';
   const ours = Object.values(TEXTS).find((text) => described.endsWith(text));

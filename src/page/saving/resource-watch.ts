@@ -10,7 +10,7 @@ export interface ResourceListener {
   failure(url: string, unanswered?: Unanswered): void;
 }
 
-/** How much of this document's timeline has been reported. It outlives a provider that Turbo replaces. */
+/** How much of this document's timeline has been reported. It outlives a provider that a framework replaces. */
 let reportedUpTo = -1;
 /** What stylesheets and modules pulled in. They stay in use through a swap, and are not loaded again. */
 const indirect = new Map<string, Asset>();

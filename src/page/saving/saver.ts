@@ -1,3 +1,4 @@
+import type { Identity, Visit } from '../../core/protocol.js';
 import { MINUTE, SECOND } from '../../core/time.js';
 import type { Link } from '../link/link.js';
 import { whenLoaded } from '../platform/readiness.js';
@@ -22,16 +23,18 @@ export class Saver {
     signal.addEventListener('abort', () => clearTimeout(this.#timer));
   }
 
-  async save(provider: Element): Promise<void> {
+  /** Resolves to whose the page is, if the provider no longer says so. */
+  async save(provider: Element, url: string, visit?: Visit): Promise<Identity | undefined> {
     await whenLoaded(this.#signal);
     if (this.#signal.aborted) return;
     const description = describe(document, location.href, provider);
-    await (this.#saved = this.#link.call(
+    const identity = await (this.#saved = this.#link.call(
       'save',
-      { ...description, assets: this.#resources.take(description.assets) },
+      { ...description, url, visit, assets: this.#resources.take(description.assets) },
       MINUTE / 2,
     ));
     await this.#add();
+    return identity;
   }
 
   #addSoon(): void {

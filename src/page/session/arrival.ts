@@ -1,7 +1,8 @@
-import type { Announcement } from '../../core/protocol.js';
+import type { Announcement, Identity } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
+import { isFromMemory } from '../frameworks/index.js';
 
-/** Marks a provider that has spoken. Turbo's and htmx's snapshots keep it, which tells them from new markup. */
+/** Marks a provider that has spoken. A framework's snapshots keep it, which tells them from new markup. */
 export const ANNOUNCED_ATTRIBUTE = 'data-announced';
 
 let documentAnnounced = false;
@@ -19,7 +20,7 @@ export const navigationTiming = (): PerformanceNavigationTiming | undefined =>
 export function arrivalOf(provider: Element): Announcement['arrival'] {
   const first = !documentAnnounced;
   documentAnnounced = true;
-  const repeat = provider.hasAttribute(ANNOUNCED_ATTRIBUTE);
+  const repeat = provider.hasAttribute(ANNOUNCED_ATTRIBUTE) || isFromMemory();
   provider.setAttribute(ANNOUNCED_ATTRIBUTE, '');
   if (repeat) return unsaved?.href === location.href ? unsaved.arrival : 'repeat';
   const loaded = navigationTiming();
@@ -28,4 +29,15 @@ export function arrivalOf(provider: Element): Announcement['arrival'] {
   const arrival = swapped ? 'swap' : loaded?.type === 'back_forward' ? 'history' : 'load';
   unsaved = { arrival, href: location.href };
   return arrival;
+}
+
+/** Makes a provider that a swap has left behind arrive again, as the one that the server sent. Returns whether it could. */
+export function renew(provider: Element, { user = '', tenant }: Identity): boolean {
+  // The element that a selector finds is as old as the provider.
+  if (provider.hasAttribute('user-selector')) return false;
+  provider.setAttribute('user', user);
+  if (tenant) provider.setAttribute('tenant', tenant);
+  else provider.removeAttribute('tenant');
+  provider.removeAttribute(ANNOUNCED_ATTRIBUTE);
+  return true;
 }

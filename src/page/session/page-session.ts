@@ -6,15 +6,18 @@ import {
   INSISTENCE,
   PROVIDER_TAG,
   type Announcement,
+  type Identity,
   type PageCalls,
   type Snapshot,
   type Unanswered,
+  type Visit,
 } from '../../core/protocol.js';
 import type { Settings } from '../../core/settings.js';
 import { withoutFragment } from '../../core/url-key.js';
 import type { Entry } from '../drafts/draft.js';
 import { hasOtherTypist } from '../drafts/typists.js';
-import { watchSwaps } from '../frameworks/watch-swaps.js';
+import { isPreview } from '../frameworks/index.js';
+import { watchFrameworks } from '../frameworks/watch.js';
 import { Link } from '../link/link.js';
 import { rescueNavigations } from '../link/rescue.js';
 import { Waker } from '../link/waker.js';
@@ -25,10 +28,11 @@ import { LinkMarks } from '../links/marks.js';
 import { watchSearches } from '../links/site-search.js';
 import { untilAnswered } from '../platform/until-answered.js';
 import { describeMarkup } from '../saving/describe.js';
+import { fillShell } from '../saving/fill-shell.js';
 import { Saver } from '../saving/saver.js';
 import { Writing } from '../writes/writing.js';
 import { readPage, savedAtOf } from './announcement.js';
-import { arrivalOf, markSaved } from './arrival.js';
+import { arrivalOf, markSaved, renew } from './arrival.js';
 import type { IncidentManager } from './incident-manager.js';
 import { latestIntent, leaveFor, watchSignOuts } from './sign-outs.js';
 import { stateOf } from './state.js';
@@ -44,7 +48,7 @@ export interface SessionListener {
   noticed(): void;
 }
 
-/** Hands the last snapshot from a provider that Turbo replaces to the next, so that the banner does not blink. */
+/** Hands the last snapshot from a provider that a framework replaces to the next, so that the banner does not blink. */
 let handedOver: Snapshot | undefined;
 /** The address that a provider of this document last spoke for. */
 let previousUrl: string | undefined;
@@ -99,6 +103,7 @@ export class PageSession {
         problem: (problem) => this.#report(problem),
         advice: advise,
         describe: describeMarkup,
+        fill: fillShell,
         linksIn: linksInMarkup,
         intent: latestIntent,
         untilAnswered,
@@ -132,7 +137,7 @@ export class PageSession {
       },
       signal,
     );
-    const { drafts } = this.writing;
+    const { drafts, byFrameworks } = this.writing;
     const signingOut = ({ href }: URL): void => {
       this.writing.signingOut();
       if (!href.startsWith(this.settings.scope)) void this.link.call('signOut', undefined);
@@ -145,7 +150,15 @@ export class PageSession {
       !matchesUrl(this.settings.bypass, url);
     answerDownloads(this.link, isAnswered, signal);
     watchSearches(signal);
-    watchSwaps({ leaving: () => drafts.secure(), swapped: () => void this.#follow() }, signal);
+    watchFrameworks({
+      signal,
+      sending: byFrameworks.sending,
+      submitting: byFrameworks.submitting,
+      hushed: () => this.writing.isHushed,
+      readonly: () => manager.state.readonly,
+      leaving: () => drafts.secure(),
+      swapped: (from) => void this.#follow(from && { from, afterForm: byFrameworks.hasLedTo(location.href) }),
+    });
     watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
 
@@ -233,8 +246,8 @@ export class PageSession {
     return !copy && savable && this.link.hasWorker && !this.snapshot.disabled && !this.#isStopped();
   }
 
-  async #save(page: Announcement): Promise<void> {
-    if (this.#maySave(page)) await this.#saver.save(this.#provider);
+  async #save(page: Announcement, visit?: Visit): Promise<Identity | undefined> {
+    return this.#maySave(page) ? this.#saver.save(this.#provider, page.url, visit) : undefined;
   }
 
   #followLinks(): Promise<void> {
@@ -246,17 +259,28 @@ export class PageSession {
   }
 
   /** A swap that keeps the provider may still lead to another address, which has its own draft and copy. */
-  async #follow(): Promise<void> {
+  async #follow(visit: Visit | undefined): Promise<void> {
     this.#marks.sweep();
-    if (withoutFragment(this.#page.url) === withoutFragment(location.href)) return;
     const url = location.href;
+    const moved = withoutFragment(this.#page.url) !== withoutFragment(url);
+    if (!moved && (!visit || this.#page.copy)) return;
+    // The markup that it came with is saved first.
+    if (!moved) await this.ready;
+    if (location.href !== url) return;
     this.#page = { ...this.#page, url };
     this.writing.drafts.move();
+    // The content is live again, but under this provider it would pass for a copy.
+    if (visit && this.#page.copy && this.snapshot.incident.phase === 'normal') return this.reload();
     const page = await this.#introduce('repeat', true);
-    if (this.#isStopped() || this.#page.url !== url) return;
+    const isOver = (): boolean => this.#isStopped() || this.#page.url !== url;
+    if (isOver()) return;
     // The provider still names the user it came with, whoever the new content is for.
-    const trusted = !this.snapshot.orphaned && !this.snapshot.withheld;
-    await Promise.all([trusted && this.writing.arrive({ ...page, moved: true }), this.#save(page)]);
+    const isTrusted = (): boolean => !this.snapshot.orphaned && !this.snapshot.withheld;
+    const arrive = (): Promise<void> | false =>
+      moved && isTrusted() && this.writing.arrive({ ...page, moved });
+    const early = !visit?.afterForm && arrive();
+    const [identity] = await Promise.all([this.#save(page, visit), early]);
+    if (!isOver() && !(identity && renew(this.#provider, identity)) && !early) await arrive();
   }
 
   async #introduce(arrival: Announcement['arrival'], moved?: boolean): Promise<Announcement> {
@@ -285,12 +309,12 @@ export class PageSession {
     if (!this.#leaveIfOrphaned()) await this.writing.resume(this.#page);
   }
 
-  /** Starts on a snapshot that Turbo or htmx has put back, or on a provider that a framework has rebuilt. */
+  /** Starts on a snapshot that a framework has put back, or on a provider that it has rebuilt. */
   async #restore(): Promise<void> {
-    const isPreview = document.documentElement.hasAttribute('data-turbo-preview');
+    const isPassing = isPreview();
     const isAnotherPage = previousUrl !== this.#page.url;
     await this.announce('repeat');
-    if (this.#isStopped() || isPreview) return;
+    if (this.#isStopped() || isPassing) return;
     if (!isAnotherPage || !this.#leaveIfOrphaned())
       await Promise.all([this.writing.arrive(this.#page), this.#followLinks()]);
   }

@@ -1,7 +1,7 @@
 import { PROBING_RETRY, SOCKET_EVENT, type SocketReport } from '../../core/socket-protocol.js';
 import type { Link } from '../link/link.js';
 
-/** The sockets whose updates have stopped, with their last word. They outlive a provider that Turbo replaces. */
+/** The sockets whose updates have stopped, with their last word. They outlive a provider that a framework replaces. */
 export const stoppedSockets = new Map<SocketReport['socket'], SocketReport>();
 
 /** A dropped socket is often the first sign of an incident, so it retries only once that has been looked into. */

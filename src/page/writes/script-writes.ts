@@ -44,7 +44,7 @@ export class ScriptWrites {
     const first = { capture: true, signal };
     addEventListener('click', (event) => this.#clicked(event), first);
     addEventListener('submit', (event) => this.#submitted(event), first);
-    signal.addEventListener('abort', () => this.#watches.forEach((watch) => this.#end(watch)));
+    signal.addEventListener('abort', () => this.leave());
   }
 
   /** A framework is sending it, and will say more of the answer than its timing does. */
@@ -76,7 +76,7 @@ export class ScriptWrites {
     else if (mattered) this.#host.submissions.tell(url, 'not sent');
   }
 
-  /** The page is being hidden, which scripts also do when all has gone well. */
+  /** The page is being hidden or swapped, which scripts also do when all has gone well. */
   leave(): void {
     for (const watch of this.#watches) {
       if (watch.verdict === 'arrived' && !watch.awaited.length)

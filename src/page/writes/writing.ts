@@ -12,10 +12,10 @@ import { LeaveWarning } from '../drafts/leave-warning.js';
 import { Restorer } from '../drafts/restorer.js';
 import { Returns } from '../drafts/returns.js';
 import type { Sheet } from '../drafts/sheet.js';
-import { watchFrameworks } from '../frameworks/watch-forms.js';
 import { whenLoaded } from '../platform/readiness.js';
 import { readTab, writeTab } from '../platform/tab-storage.js';
 import { navigationTiming } from '../session/arrival.js';
+import { FrameworkWrites } from './framework-writes.js';
 import type { WriteHost } from './host.js';
 import { landingOf } from './landing.js';
 import { refuseLinks } from './link-writes.js';
@@ -62,6 +62,7 @@ export class Writing {
   readonly drafts: Drafts;
   readonly returns: Returns;
   readonly submissions: Submissions;
+  readonly byFrameworks: FrameworkWrites;
   /** This is the sign-in page that a form has led to. */
   interrupted = false;
   readonly #host: WritingHost;
@@ -108,18 +109,23 @@ export class Writing {
       blocked: () => this.#blocked(),
       submissions: this.submissions,
       intent: (form, button) => intentOf(form, button, host.settings()),
-      hushed: () => restorer.hush.on,
+      hushed: () => this.isHushed,
       watched: () => host.hasWorker() && !!navigator.serviceWorker.controller,
       outdated: (sheet) => sheet?.inForm && restorer.withdraw(sheet),
     };
     this.#forms = new PageForms(writes, signal);
     this.#scripts = new ScriptWrites(writes, signal);
-    watchFrameworks(writes, this.#scripts, signal);
+    this.byFrameworks = new FrameworkWrites(writes, this.#scripts);
 
     // A phone discards a hidden tab with no further event.
     document.addEventListener('visibilitychange', () => document.hidden && drafts.read(), { signal });
     addEventListener('pagehide', () => this.#hide(), { capture: true, signal });
     signal.addEventListener('abort', () => restorer.hush.end());
+  }
+
+  /** Text is being put back, which must send nothing. */
+  get isHushed(): boolean {
+    return this.#restorer.hush.on;
   }
 
   /** Whether there is a change that could be sent if the site were up. */

@@ -1,5 +1,6 @@
 import type { Asset, Description } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
+import { redirectOf } from '../documents/document-state.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { carriesToken, isSafeToFollow, isSignInStep } from '../owner/evidence.js';
 import type { Capture } from '../platform/capture.js';
@@ -19,8 +20,9 @@ const MOST_ENTRANCES = 10;
 export const NO_ROOM = 'there is no room for it within "max-size"';
 
 /** The address that has redirected to a page, unless going there did something, or only led to signing in. */
-function entranceOf({ state }: OpenDocument, url: string): string | undefined {
-  const from = state.redirectedFrom ?? state.swap?.url;
+function entranceOf({ state }: OpenDocument, href: string): string | undefined {
+  const from = redirectOf(state, href);
+  const url = site.keyOf(href);
   if (!from || site.keyOf(from) === url || carriesToken(from) || isSignInStep(new URL(url))) return undefined;
   return isSafeToFollow(new URL(from), site.settings) ? site.keyOf(from) : undefined;
 }
@@ -51,7 +53,7 @@ export async function savePage(
     return put([{ record: { ...previous, ...ageOf(previous.savedAt, source, previous) } }], tenant, source);
   if (await isCutShort(captured, previous, store))
     return 'it stops before </body>, so its earlier copy is kept';
-  const entered = document?.shown?.url === href ? entranceOf(document, url) : undefined;
+  const entered = document?.shown?.url === href ? entranceOf(document, href) : undefined;
   const entrances = Object.entries({ ...previous?.entrances, ...(entered && { [entered]: savedAt }) });
   const named = new Set(ids);
   const keptFromView =

@@ -1,4 +1,4 @@
-import { frameworkOf, PART_HEADERS, visitOf } from '../frameworks/index.js';
+import { frameworkOf, isPageData, PART_HEADERS, visitOf } from '../frameworks/index.js';
 import { isHtml, mediaType, syntaxOf } from '../platform/responses.js';
 import type { DataRecord, Variant } from './schema.js';
 
@@ -7,7 +7,7 @@ const NOT_A_VARIANT = /^(accept|user-agent|sec-.*|.*authorization|.*token|.*key|
 
 export const acceptOf = (request: Headers): string => request.get('accept') ?? '*/*';
 
-/** Whether a request can do with the same page as a navigation: a boosted link, a Turbo Frame, or a plain `fetch`. */
+/** Whether a request can do with the same page as a navigation: a framework's link or frame, or a plain `fetch`. */
 export const takesWholePage = (request: Headers): boolean =>
   !!visitOf(request) ||
   !!frameworkOf(request)?.picksPart?.(request) ||
@@ -24,6 +24,7 @@ export function variantOf(request: Headers, response: Headers): Variant {
 
 /** Whether a response has a type that the request asked for. HTML in place of JSON is a sign-in page. */
 export function isExpectedType(accept: string, response: Headers): boolean {
+  if (isPageData(response)) return true;
   const ranges = accept.split(',').map((range) => range.replace(/;.*/, '').trim().toLowerCase());
   const type = mediaType(response);
   if (isHtml(response))

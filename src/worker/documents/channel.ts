@@ -9,13 +9,25 @@ import { present } from './documents.js';
 /** The line to the pages, which can see and do some things that a worker cannot. */
 export const channel = new Channel<PageCalls, Client>();
 
-/** The status of a script's request that the worker has left alone, if its page sees it end. */
-export async function untilAnswered({ clientId, request: { url } }: FetchEvent): Promise<number | undefined> {
+const awaited = new Map<Promise<unknown>, string>();
+
+async function askForStatus({ clientId, request: { url } }: FetchEvent): Promise<number | undefined> {
   // The request left a moment before the worker heard of it.
   const since = Date.now() - SECOND / 20;
   const client = await worker.clients.get(clientId);
   return client && channel.ask(client, 'untilAnswered', { url, since }, 30 * SECOND).catch(() => undefined);
 }
+
+/** The status of a script's request that the worker has left alone, if its page sees it end. */
+export function untilAnswered(event: FetchEvent): Promise<number | undefined> {
+  const status = askForStatus(event).finally(() => awaited.delete(status));
+  awaited.set(status, event.clientId);
+  return status;
+}
+
+/** Settles when a page has told of every such request. */
+export const allAnswered = ({ id }: Client): Promise<unknown> =>
+  Promise.all([...awaited].flatMap(([status, clientId]) => (clientId === id ? [status] : [])));
 
 const READING_TIME = 5 * SECOND;
 
@@ -27,6 +39,9 @@ async function markupFor(url: string, { body, headers }: Capture): Promise<Marku
 /** Has a page read some markup. */
 export const describeIn = async (client: Client, url: string, captured: Capture): Promise<Description> =>
   channel.ask(client, 'describe', await markupFor(url, captured), READING_TIME);
+
+export const fillIn = async (client: Client, url: string, shell: Capture): Promise<string | undefined> =>
+  channel.ask(client, 'fill', await markupFor(url, shell), READING_TIME);
 
 /** The open pages that can read markup. */
 export const readers = async (): Promise<Client[]> =>

@@ -1,4 +1,6 @@
 import type { Announcement } from '../../core/protocol.js';
+import { withoutFragment } from '../../core/url-key.js';
+import { forbidsHttpCache, isShared } from '../platform/responses.js';
 
 /** A document with a provider. It is stored, so that a restarted worker routes its requests as before. */
 export interface Shown {
@@ -11,6 +13,10 @@ export interface Shown {
   dataSavedAt?: number | undefined;
   /** The key of its copy, which later assets are added to. */
   savedAs?: string | undefined;
+  /** The key of its latest copy, at any address. A page that is drawn from data is written into that. */
+  shell?: string | undefined;
+  /** Since the server last named its user, it has sent something that may have changed them. */
+  hasWritten?: true | undefined;
   /** How its markup arrived, if that is new and so may be saved. A `part` came without a provider. */
   unsaved?: Announcement['arrival'] | 'part' | undefined;
   /** It names the user whose sign-out found no server. */
@@ -22,6 +28,8 @@ export interface Shown {
 /** What the worker saw of a response that brings markup. */
 export interface Seen {
   url: string;
+  /** Where the redirects of a script's request have led. */
+  landedAt?: string;
   /** 0 for a redirect. */
   status: number;
   /** The HTTP cache may not keep it, so even Back gets it from the server. */
@@ -31,6 +39,14 @@ export interface Seen {
   /** It is for a frame. */
   framed?: boolean;
 }
+
+export const seenIn = (response: Pick<Response, 'status' | 'headers' | 'url'>, url: string): Seen => ({
+  url,
+  landedAt: response.url,
+  status: response.status,
+  noStore: forbidsHttpCache(response.headers),
+  shared: isShared(response.headers),
+});
 
 export interface DocumentState {
   /** `loading` has yet to speak, and `foreign` is known to have no provider. */
@@ -58,7 +74,8 @@ export type DocumentEvent =
   | { is: 'served'; shown: Shown }
   | { is: 'fetched markup'; at: number; seen: Seen }
   | { is: 'fetched copy' }
-  | { is: 'wrote'; at: number }
+  | { is: 'wrote'; at: number; byFramework?: boolean }
+  | { is: 'named' }
   | { is: 'announced'; page: Announcement; current: boolean; stillSignedIn: boolean }
   | { is: 'insisted' }
   | { is: 'foreign' }
@@ -87,6 +104,12 @@ export function navigating(
     insisted: earlier?.insisted,
   };
 }
+
+/** The address that has redirected to this one. The last markup that a document fetched may be for any other. */
+export const redirectOf = ({ redirectedFrom, swap }: DocumentState, href: string): string | undefined =>
+  swap?.landedAt === withoutFragment(href) && swap.landedAt !== withoutFragment(swap.url)
+    ? swap.url
+    : redirectedFrom;
 
 /** The response that brought what a page has just announced. */
 export const seenFor = (state: DocumentState, { arrival }: Announcement): Seen | undefined =>
@@ -119,11 +142,15 @@ function unsavedAfter(earlier: Shown | undefined, page: Announcement, current: b
 
 function announced(earlier: Shown | undefined, page: Announcement, current: boolean): Shown {
   const { url, user, tenant, copy, arrival, moved } = page;
-  // The worker knows better than the markup whose copy it served, but not whose Back took from htmx's memory.
+  // The worker knows better than the markup whose copy it served, but not whose Back took from a framework's memory.
   const served = copy && !(user && arrival === 'repeat' && url !== earlier?.url) ? earlier : undefined;
   return {
     ...(arrival !== 'swap' && earlier?.url === url && earlier),
-    ...(moved && { dataSavedAt: earlier?.dataSavedAt }),
+    ...(moved && {
+      dataSavedAt: earlier?.dataSavedAt,
+      shell: earlier?.shell,
+      hasWritten: earlier?.hasWritten,
+    }),
     kind: !copy ? 'live' : earlier?.kind === 'fallback' ? 'fallback' : 'copy',
     url,
     user: served ? served.user : user,
@@ -147,12 +174,21 @@ export function documentAfter(state: DocumentState, event: DocumentEvent): Docum
       return { ...state, askedAt: event.at, swap: event.seen };
     case 'fetched copy':
       return { ...state, expectsCopy: true };
-    case 'wrote':
-      return { ...state, askedAt: event.at, swap: undefined };
+    case 'wrote': {
+      // Any script may sign a visitor in, but a user's heartbeats must not cost a request each.
+      const matters = !shown?.hasWritten && (!!event.byFramework || shown?.user === '');
+      return { ...(matters ? showing({ hasWritten: true }) : state), askedAt: event.at, swap: undefined };
+    }
+    case 'named':
+      return shown?.hasWritten ? showing({ hasWritten: undefined }) : state;
     case 'announced': {
       const { page, current, stillSignedIn } = event;
       const content = { ...announced(shown, page, current), ...(stillSignedIn && { stillSignedIn }) };
-      const way = page.arrival === 'swap' && { redirected: false, redirectedFrom: undefined, byWrite: false };
+      const way = (page.arrival === 'swap' || page.moved) && {
+        redirected: false,
+        redirectedFrom: undefined,
+        byWrite: false,
+      };
       return { ...state, ...way, content, expectsCopy: false };
     }
     case 'insisted':
@@ -168,6 +204,6 @@ export function documentAfter(state: DocumentState, event: DocumentEvent): Docum
     case 'saving':
       return showing({ unsaved: undefined });
     case 'saved':
-      return shown?.url === event.href ? showing({ savedAs: event.key }) : state;
+      return shown?.url === event.href ? showing({ savedAs: event.key, shell: event.key }) : state;
   }
 }

@@ -1,20 +1,22 @@
 import type { Framework } from './framework.js';
 import { htmx } from './htmx.js';
+import { inertia } from './inertia.js';
+import { livewire } from './livewire.js';
 import { turbo } from './turbo.js';
+import { unpoly } from './unpoly.js';
 
-const FRAMEWORKS = [htmx, turbo];
+const FRAMEWORKS = [htmx, turbo, inertia, unpoly, livewire];
 
-/** Of Inertia, pjax, Unpoly and jQuery, the worker knows only these. */
+/** Of pjax and jQuery, the worker knows only these. */
 export const PART_HEADERS = [
   ...FRAMEWORKS.flatMap(({ partHeaders }) => partHeaders),
-  ...['x-inertia', 'x-inertia-partial-data', 'x-inertia-partial-except'],
-  ...['x-pjax', 'x-pjax-container', 'x-up-target', 'x-requested-with'],
+  ...['x-pjax', 'x-pjax-container', 'x-requested-with'],
 ];
 
 const PREFETCH_HEADERS = [
   'sec-purpose',
   'purpose',
-  ...FRAMEWORKS.map(({ prefetchHeader }) => prefetchHeader),
+  ...FRAMEWORKS.flatMap(({ prefetchHeader }) => prefetchHeader ?? []),
 ];
 
 export const frameworkOf = (request: Headers): Framework | undefined =>
@@ -28,3 +30,7 @@ export const isPrefetch = (request: Headers): boolean => PREFETCH_HEADERS.some((
 
 export const redirectsByScript = (response: Headers): boolean =>
   FRAMEWORKS.some((framework) => framework.redirects?.(response));
+
+/** Whether it is what a framework draws a page from. */
+export const isPageData = (response: Headers): boolean =>
+  FRAMEWORKS.some((framework) => framework.drawsFrom?.(response));

@@ -5,7 +5,7 @@ import { within } from '../../core/time.js';
 import { listed } from '../copies/catalogue.js';
 import * as copies from '../copies/copies.js';
 import { saveLaterAssets } from '../copies/save-page.js';
-import { channel } from '../documents/channel.js';
+import { allAnswered, channel } from '../documents/channel.js';
 import * as documents from '../documents/documents.js';
 import { renewFallback } from '../fallback/fallback.js';
 import { hearOfNetwork, investigate, isDown, monitor } from '../incidents/incidents.js';
@@ -60,11 +60,17 @@ const calls: Handlers<WorkerCalls, Client> = {
     const document = documents.get(id);
     if (document) endings.left(document);
   },
-  async save(description, client) {
+  async save(view, client) {
     const document = documents.get(client.id);
+    // Word of the form's end raises a doubt, which would outdate what the server is about to say.
+    if (view.visit?.afterForm) await within(PATIENCE, allAnswered(client));
     // The page may itself have raised a doubt, and is saved if that is settled its way.
     if (!owner.isTrusted()) await inquiry.review();
-    await Promise.all([document && saveView(client, document, description), renewFallback(client)]);
+    const [identity] = await Promise.all([
+      document && saveView(client, document, view),
+      renewFallback(client),
+    ]);
+    return identity;
   },
   async addAssets(assets, { id }) {
     const document = documents.get(id);

@@ -1,10 +1,12 @@
 import { WHOLE_PAGE_HEADER } from '../../core/protocol.js';
+import { discard } from '../../core/read-body.js';
 import { MINUTE, SECOND, sleep, within } from '../../core/time.js';
 import * as copies from '../copies/copies.js';
 import { saveData } from '../copies/save-data.js';
 import { acceptOf, isExpectedType, takesWholePage } from '../copies/variants.js';
+import { seenIn } from '../documents/document-state.js';
 import type { OpenDocument } from '../documents/open-document.js';
-import { frameworkOf, isPrefetch, visitOf } from '../frameworks/index.js';
+import { frameworkOf, isPageData, isPrefetch, visitOf } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
 import { publish } from '../messages/snapshots.js';
 import { capture, readAlong } from '../platform/capture.js';
@@ -12,7 +14,7 @@ import { hasFailed, isHtml, isWhole } from '../platform/responses.js';
 import { watchReader } from '../quirks/chromium-hides-aborts.js';
 import { noteDetour } from '../session/endings.js';
 import * as site from '../site/site.js';
-import { Exchange, seenIn } from './exchange.js';
+import { Exchange } from './exchange.js';
 
 type Keeper = (response: Response, gaveUp: AbortSignal) => Promise<void>;
 
@@ -29,8 +31,7 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
   const down = await incidents.stillDown(!!page && !isPrefetch(request.headers));
   const first = down && (await find(request, document));
   if (first) return giveCopy(event, document, first);
-  const hopeless = down && page && incidents.isKnownToHang() && frameworkOf(request.headers);
-  if (hopeless) return hopeless.loadInFull(request.url);
+  if (down && page && incidents.isKnownToHang()) return withoutCopy(request, document);
 
   const { signal, end } = document.fetches.take(request);
   const unwanted = request.keepalive ? [signal] : [signal, document.closed.signal];
@@ -38,16 +39,18 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
   void exchange.response.then(end);
   const giveLive = (response: Response): Response => {
     const gaveUp = new AbortController();
-    if (isHtml(response.headers)) {
+    const isDrawn = isPageData(response.headers);
+    if (isHtml(response.headers) || isDrawn) {
       // The markup may replace the provider, which then speaks for this request.
       document.note({ is: 'fetched markup', at: exchange.askedAt, seen: seenIn(response, request.url) });
       if (response.redirected) noteDetour();
-      if (page && isWhole(response)) {
+      if ((page || isDrawn) && isWhole(response)) {
         document.hold(site.keyOf(response.url), readAlong(response, site.settings, gaveUp.signal).whole);
-        incidents.noteSuccess(request, response, exchange.elapsed);
+        if (page) incidents.noteSuccess(request, response, exchange.elapsed);
       }
     }
-    event.waitUntil(within(5 * SECOND, keep(response, gaveUp.signal)));
+    // A link's data is saved within its page.
+    if (!(page && isDrawn)) event.waitUntil(within(5 * SECOND, keep(response, gaveUp.signal)));
     event.waitUntil(exchange.accept(response));
     return isWhole(response) ? watchReader(response, gaveUp) : response;
   };
@@ -74,24 +77,41 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
     exchange.abandon();
     return giveCopy(event, document, copy);
   }
-  const framework = page && (await outage) && frameworkOf(request.headers);
-  if (!framework) return giveLive(response ?? (await exchange.response));
+  if (!frameworkOf(request.headers) || !(await outage))
+    return giveLive(response ?? (await exchange.response));
 
-  // It would show nothing for an error. A full load has the template and the fallback page behind it.
-  response ??= await within(site.settings.timeout, exchange.response);
+  response ??= await (page ? within(site.settings.timeout, exchange.response) : exchange.response);
   if (response && !isAmiss(response)) return giveLive(response);
   exchange.abandon();
-  return framework.loadInFull(request.url);
+  return withoutCopy(request, document);
 }
 
-async function find(request: Request, { shown }: OpenDocument): Promise<copies.Copy | undefined> {
+/** A link to where the page is may be a poll, which must not load it over and over. */
+const leadsAway = (request: Request, { shown }: OpenDocument): boolean =>
+  followsLink(request) && (!shown || site.keyOf(shown.url) !== site.keyOf(request.url));
+
+/**
+ * A framework would show the proxy's error, or nothing. A full load has the template and the fallback
+ * page behind it, and on a network error every framework leaves the page as it is.
+ */
+const withoutCopy = (request: Request, document: OpenDocument): Response =>
+  (leadsAway(request, document) && frameworkOf(request.headers)?.loadInFull(request.url)) || Response.error();
+
+async function find(request: Request, document: OpenDocument): Promise<copies.Copy | undefined> {
+  const { shown } = document;
   if (!shown) return undefined;
   const data = await copies.findData(request, shown.user, shown.tenant);
+  const takesNoMarkup = !!frameworkOf(request.headers)?.drawsFrom;
   // A full load or a preload renews the page, but not what a framework once got at its address.
   if (!(data ? visitOf : takesWholePage)(request.headers)) return data;
+  if (takesNoMarkup && !leadsAway(request, document)) return data;
   const page = await copies.findPage(request.url, shown.user);
   if (!page || (data && data.record.savedAt > page.record.savedAt)) return data;
   if (!followsLink(request)) return !shown.tenant || page.record.tenant === shown.tenant ? page : data;
+  if (takesNoMarkup) {
+    discard(page.response);
+    return { ...page, response: withoutCopy(request, document) };
+  }
   const headers = new Headers([...page.response.headers, [WHOLE_PAGE_HEADER, '1']]);
   return { ...page, response: new Response(page.response.body, { headers }) };
 }

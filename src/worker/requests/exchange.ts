@@ -1,20 +1,12 @@
 import { discard } from '../../core/read-body.js';
 import * as copies from '../copies/copies.js';
-import type { Seen } from '../documents/document-state.js';
 import { send } from '../incidents/navigation-preload.js';
 import { turnsAway } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
-import { forbidsHttpCache, hasFailed, isDenied, isShared } from '../platform/responses.js';
+import { hasFailed, isDenied } from '../platform/responses.js';
 import { isOwn } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
 import * as site from '../site/site.js';
-
-export const seenIn = ({ status, headers }: Response, url: string): Seen => ({
-  url,
-  status,
-  noStore: forbidsHttpCache(headers),
-  shared: isShared(headers),
-});
 
 /** Abandoned requests that still hang. Browsers queue a later request for the same URL behind them. */
 const stuck = new Set<string>();

@@ -1,6 +1,7 @@
 import { SECOND, within } from '../../core/time.js';
 import { recall } from '../copies/asset-notes.js';
 import * as copies from '../copies/copies.js';
+import { seenIn } from '../documents/document-state.js';
 import { OWN_MARKUP, type OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
@@ -14,7 +15,7 @@ import { PATIENCE } from '../platform/scope.js';
 import * as endings from '../session/endings.js';
 import * as site from '../site/site.js';
 import { noteSetback } from '../submissions/outcomes.js';
-import { Exchange, seenIn } from './exchange.js';
+import { Exchange } from './exchange.js';
 import { watchForStall } from './stalls.js';
 import { copyFor, lastResort, otherFor, signedOutNotice, takePreference, wayBack } from './stand-ins.js';
 

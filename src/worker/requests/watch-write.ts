@@ -2,6 +2,7 @@ import { MINUTE, SECOND, within } from '../../core/time.js';
 import { channel, untilAnswered } from '../documents/channel.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
+import { frameworkOf } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
 import { maySignIn, maySwitchUser } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
@@ -51,21 +52,25 @@ export function watchWrite(
       signOuts.end();
       outcomes.noteSetback();
     }
-    if (signsIn || (!result && maySwitchUser(request))) doubt(event, at, signsIn);
+    if (signsIn || (!result && maySwitchUser(request))) doubt(event, source, at, signsIn);
     if (result) return watchLanding(event, result, name);
-    source?.note({ is: 'wrote', at });
+    source?.note({ is: 'wrote', at, byFramework: !!frameworkOf(request.headers) });
     const client = source && !request.keepalive && (await worker.clients.get(source.id));
     if (client) channel.tell(client, 'passed', request.url);
   };
 }
 
 /** Until the server has dealt with the write, it would still name the old user. */
-function doubt(event: FetchEvent, at: number, signIn: boolean): void {
+function doubt(event: FetchEvent, source: OpenDocument | undefined, at: number, signIn: boolean): void {
   owner.hear({ is: 'sign', at, pause: LONGEST_PAUSE, signIn });
   const { epoch } = owner.state;
   if (event.request.mode === 'navigate') return;
   void untilAnswered(event).then((status) => {
-    if (status !== undefined && epoch === owner.state.epoch) owner.hear({ is: 'sign', at: tick() });
+    if (status === undefined || epoch !== owner.state.epoch) return;
+    const answeredAt = tick();
+    owner.hear({ is: 'sign', at: answeredAt });
+    // Its own answer may be about to be swapped in, and does name the new one.
+    if (source?.state.askedAt === at) source.note({ is: 'wrote', at: answeredAt });
   });
 }
 

@@ -1,0 +1,95 @@
+import { isGatewayFailure } from '../../core/replies.js';
+import { resolveUrl, withoutFragment } from '../../core/url-key.js';
+import type { Answered, Framework, Reply } from './framework.js';
+
+interface PageObject {
+  url: string;
+}
+
+type InertiaEvent<Detail> = CustomEvent<Detail & { visitId?: string }>;
+type VisitEvent = InertiaEvent<{ visit: { id?: string; url: URL; method: string; poll?: boolean } }>;
+type PageEvent = InertiaEvent<{ page: PageObject }>;
+type FailureEvent = InertiaEvent<{
+  response: { status: number; headers: Record<string, string | undefined> };
+}>;
+
+const isAt = ({ url }: PageObject, href: string): boolean =>
+  withoutFragment(resolveUrl(url, location.href)?.href ?? '') === withoutFragment(href);
+
+/** What the latest visit has brought. It is whole, while an answer leaves out the props that the page has. */
+let latest: PageObject | undefined;
+
+const marked = (_: string, value: unknown): unknown =>
+  typeof value === 'bigint' ? { $bigint: String(value) } : value;
+
+export const inertia: Framework = {
+  watch(page) {
+    const sent = new Map<object, { id: string | undefined; answered: Answered }>();
+    /** Most events do not say whose they are, but its `finish` comes next. */
+    let reply: Reply | undefined;
+    let isPoll = false;
+    const settle = (visit: object): void => {
+      sent.get(visit)?.answered(reply ?? { status: undefined });
+      sent.delete(visit);
+    };
+    const hear = (given: Reply, { detail }: InertiaEvent<object>): void => {
+      reply = given;
+      for (const [visit, { id }] of sent) if (id && id === detail.visitId) settle(visit);
+    };
+
+    page.on('inertia:before', (event: VisitEvent) => {
+      if (page.hushed() && event.detail.visit.method !== 'get') event.preventDefault();
+    });
+    page.on('inertia:start', ({ detail: { visit } }: VisitEvent) => {
+      const answered = visit.method !== 'get' && page.sending(visit.url.href);
+      if (answered) sent.set(visit, { id: visit.id, answered });
+      reply = undefined;
+    });
+    page.on('inertia:success', (event: PageEvent) => {
+      latest = event.detail.page;
+      // The protocol has every write end in a redirect, which may lead back to the same URL.
+      hear({ status: 200, url: latest.url, redirected: true }, event);
+      isPoll = false;
+      // The component is drawn by then.
+      setTimeout(() => page.swapped(isPoll ? undefined : 'data'));
+    });
+    page.on('inertia:error', (event: PageEvent) => hear({ status: 422 }, event));
+    page.on('inertia:location', (event: InertiaEvent<{ url: URL }>) =>
+      hear({ status: 200, url: event.detail.url.href, markup: '', redirected: true }, event),
+    );
+    page.on('inertia:networkError', (event: InertiaEvent<object>) => hear({ status: 0 }, event));
+    page.on('inertia:httpException', (event: FailureEvent) => {
+      const { status, headers } = event.detail.response;
+      // It would show the error in a modal.
+      if (isGatewayFailure(status) && !headers['x-inertia']) event.preventDefault();
+      hear({ status: status < 400 ? undefined : status, header: (name) => headers[name] }, event);
+    });
+    page.on('inertia:finish', ({ detail: { visit } }: VisitEvent) => {
+      settle(visit);
+      reply = undefined;
+      isPoll = !!visit.poll;
+    });
+
+    page.on(
+      'inertia:beforeUpdate',
+      ({ detail }: PageEvent) => isAt(detail.page, location.href) || page.leaving(),
+    );
+    page.on('popstate', ({ state }: PopStateEvent) => {
+      if ((state as { page?: unknown } | null)?.page && latest) page.leaving();
+    });
+    // This comes after the timer of a visit's success, and alone for Back.
+    page.on('inertia:navigate', () => setTimeout(() => setTimeout(() => page.swapped())));
+  },
+
+  fill(shell, url) {
+    const data = shell.querySelector('script[data-page][type="application/json"]');
+    const root = shell.getElementById(data?.getAttribute('data-page') ?? '');
+    if (!latest || !isAt(latest, url) || !data || !root) return false;
+    const once = { flash: undefined, rememberedState: undefined, clearHistory: false };
+    data.replaceChildren(JSON.stringify({ ...latest, ...once }, marked).replaceAll('<', '\\u003c'));
+    // What the server rendered is of the other page.
+    root.replaceChildren();
+    root.removeAttribute('data-server-rendered');
+    return true;
+  },
+};

@@ -1,0 +1,43 @@
+import { isGatewayFailure } from '../../core/replies.js';
+import type { Answered, Framework } from './framework.js';
+
+type TurboEvent = CustomEvent<{
+  formSubmission?: { submitter?: HTMLElement | null };
+  fetchResponse?: { response: Response; responseHTML: Promise<string | undefined> };
+  success?: boolean;
+}>;
+
+export const turbo: Framework = {
+  attributes: { method: ['data-turbo-method'], confirm: ['data-turbo-confirm'] },
+  isPreview: () => document.documentElement.hasAttribute('data-turbo-preview'),
+  watch(page) {
+    const sent = new WeakMap<EventTarget, Answered | undefined>();
+    const take = ({ target }: Event): Answered | undefined => {
+      const answered = sent.get(target ?? document);
+      sent.delete(target ?? document);
+      return answered;
+    };
+    page.on('turbo:before-render', () => page.leaving());
+    page.on('turbo:load', () => page.swapped());
+    page.on('turbo:submit-start', ({ target: form, detail }: TurboEvent) => {
+      if (form instanceof HTMLFormElement)
+        sent.set(form, page.submitting(form, detail.formSubmission?.submitter ?? null));
+    });
+    page.on('turbo:before-fetch-response', (event: TurboEvent) => {
+      const answered = take(event);
+      const { fetchResponse } = event.detail;
+      if (!answered || !fetchResponse) return;
+      const { status, url, redirected, headers } = fetchResponse.response;
+      if (isGatewayFailure(status)) event.preventDefault();
+      answered({
+        ...{ status, url, redirected, header: (name) => headers.get(name) },
+        markup: fetchResponse.responseHTML,
+        replaces: !headers.get('content-type')?.includes('turbo-stream'),
+      });
+    });
+    // Without a result, another request has taken its place.
+    page.on('turbo:submit-end', (event: TurboEvent) => {
+      if (event.detail.success === false) take(event)?.({ status: 0 });
+    });
+  },
+};

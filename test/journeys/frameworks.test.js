@@ -1,0 +1,337 @@
+import {
+  declare,
+  expect,
+  journey,
+  posts,
+  recover,
+  savedPaths,
+  until,
+  untilDrafts,
+} from '../support/journey.js';
+import { untilWiped } from './alice.js';
+
+const BANNER = 'incident-banner';
+
+/** Waits until a framework has finished showing a page, in this document or in a new one. */
+const untilShown = (tab, title) =>
+  tab.until(
+    (title) =>
+      document.readyState === 'complete' &&
+      document.querySelector('h1').textContent === title &&
+      !document.querySelector(
+        '[data-turbo-preview], [aria-busy], .htmx-settling, .htmx-added, .htmx-request',
+      ) &&
+      document.querySelector('offline-mode-provider').ready.then(() => true),
+    title,
+  );
+
+async function visit(tab, name, title = `Page /${name}`) {
+  await tab.click(`#${name}`);
+  await untilShown(tab, title);
+}
+
+const untilSaved = (tab, path) =>
+  until(async () => (await savedPaths(tab)).includes(path), `a copy of ${path}`);
+const untilTitleSaved = (tab, title) =>
+  until(async () => (await tab.provider('saved')).some((page) => page.title === title), `a copy of ${title}`);
+
+/** Opens /today, and follows the links of these names. */
+async function browsed(framework, names = [], options = {}) {
+  const trip = await journey({ framework, ...options });
+  await untilShown(trip.tab, 'Page /today');
+  for (const name of names) {
+    await visit(trip.tab, name);
+    await untilSaved(trip.tab, `/${name}`);
+  }
+  return trip;
+}
+
+const views = async (site, path) =>
+  (await site.requests()).filter(({ url, headers }) => url === path && !headers['x-inertia-partial-data']);
+
+async function expectFormAsItWas(tab, notice) {
+  await tab.untilText(notice, BANNER);
+  await tab.until(() => !document.querySelector('#save').disabled);
+  expect([await tab.text('h1'), await tab.value('[name=client]')]).to.deep.equal(['Page /today', 'Ann']);
+  expect(await tab.eval(() => document.body.innerHTML)).not.to.match(
+    /Proxy error|Service Unavailable|<dialog/,
+  );
+}
+
+async function signIn(tab, user) {
+  await tab.type('[name=user]', user);
+  await tab.click('#enter');
+  await tab.untilText(`Secrets of ${user}`);
+}
+
+for (const framework of ['htmx 2', 'htmx 4', 'Turbo', 'Inertia', 'Unpoly', 'Livewire']) {
+  describe(`with ${framework}`, () => {
+    it('a visit is saved with no second request, is renewed, and opens in an outage by its link and after a reload, and one that is not saved gives the fallback page', async () => {
+      const { site, tab } = await browsed(framework, ['rooms', 'staff']);
+      expect([(await views(site, '/rooms')).length, (await views(site, '/staff')).length]).to.deep.equal([
+        1, 1,
+      ]);
+      await site.route('/rooms', { page: { title: 'Edited' } });
+      // Or Unpoly would not ask again for 15 s.
+      await tab.eval(() => window.up?.cache.expire());
+      await visit(tab, 'rooms', 'Edited');
+      await untilTitleSaved(tab, 'Edited');
+      expect(await views(site, '/rooms')).to.have.length(2);
+
+      await tab.eval(() => window.up?.cache.evict());
+      await site.fail(502);
+      await visit(tab, 'staff');
+      await tab.untilText('saved copy from', BANNER);
+      await visit(tab, 'rooms', 'Edited');
+      await tab.reload();
+      await untilShown(tab, 'Edited');
+      expect(await tab.text(BANNER)).to.include('saved copy from');
+      await tab.click('#unseen');
+      await tab.untilText('Pages you can still read');
+      expect(await tab.eval(() => location.pathname)).to.equal('/unseen');
+    });
+
+    it('a page that fails alone gives its copy, which says so, and the next page is live', async () => {
+      const { site, tab } = await browsed(framework, [], { visit: ['/rooms', '/today'] });
+      await site.route('/rooms', { status: 500 });
+      await visit(tab, 'rooms');
+      await tab.untilText('saved copy from', BANNER);
+      expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: true });
+      await visit(tab, 'staff');
+      await tab.until(() => document.querySelector('offline-mode-provider').state.readonly === false);
+    });
+
+    it('a form that meets the outage, and is then refused, stays as it is, and goes through afterwards', async () => {
+      const { site, tab } = await browsed(framework);
+      await tab.type('[name=client]', 'Ann');
+      await site.fail(502);
+      await tab.click('#save');
+      await expectFormAsItWas(tab, 'may have been saved');
+      await tab.untilPhase('incident');
+      await site.forget();
+      await tab.click('#save');
+      await until(async () => (await tab.events('block')).length);
+      await expectFormAsItWas(tab, 'may have been saved');
+
+      await recover(site, tab);
+      await visit(tab, 'save', 'Page /booked');
+      await untilSaved(tab, '/booked');
+      await untilDrafts(tab, 0);
+      expect(await posts(site)).to.have.length(1);
+      expect(await tab.text(BANNER)).to.equal('');
+    });
+
+    it('the text of a refused form is put back after a reload, and is sent from there', async () => {
+      const { site, tab } = await browsed(framework);
+      await declare(site, tab);
+      await tab.type('[name=client]', 'Ann');
+      await tab.click('#save');
+      await expectFormAsItWas(tab, 'That change was not sent');
+      await recover(site, tab);
+      await tab.goto('/today');
+      await tab.untilValue('[name=client]', 'Ann');
+      await visit(tab, 'save', 'Page /booked');
+      expect((await posts(site)).map(({ fields }) => JSON.stringify(fields).includes('Ann'))).to.deep.equal([
+        true,
+      ]);
+      await untilDrafts(tab, 0);
+    });
+
+    it('signing out wipes, and whoever signs in next has copies of their own', async () => {
+      const { site, tab } = await browsed(framework, ['rooms']);
+      expect(await tab.stored()).to.include('alice');
+      await visit(tab, 'leave', 'Page /welcome');
+      await untilWiped(tab);
+      // That is htmx's own memory for Back.
+      await tab.eval(() => sessionStorage.removeItem('htmx-history-cache'));
+      await until(async () => !(await tab.stored()).includes('alice'), 'the end of her pages');
+      await signIn(tab, 'bob');
+      await until(async () => (await savedPaths(tab)).includes('/'), "a copy of Bob's first page");
+      await visit(tab, 'staff');
+      await untilSaved(tab, '/staff');
+      await site.fail(502);
+      expect(await tab.goto('/rooms')).to.equal(503);
+      await tab.goto('/staff');
+      await tab.untilText('Secrets of bob');
+    });
+
+    it('signing out in an outage takes the page away', async () => {
+      const { site, tab } = await browsed(framework);
+      await declare(site, tab);
+      await site.fail('refuse');
+      await tab.click('#leave');
+      await tab.untilText('Sign out again when the site is back');
+    });
+  });
+}
+
+for (const framework of ['Inertia', 'Unpoly']) {
+  describe(`with ${framework}, which leaves the provider on screen`, () => {
+    it('a form that leads to signing in gets its text back afterwards', async () => {
+      const { site, visitor, tab } = await browsed(framework);
+      await tab.type('[name=client]', 'Ann');
+      await visitor.setUser('');
+      await site.route('/book', { status: 303, headers: { location: '/login' } });
+      await site.route('/login', { page: {} });
+      await site.route('/session', ({ fields }) => ({
+        status: 303,
+        headers: { location: '/today', 'set-cookie': `user=${fields.user}; Path=/` },
+      }));
+      await visit(tab, 'save', 'Page /login');
+      await tab.untilText('not sent', BANNER);
+      await signIn(tab, 'alice');
+      await tab.untilValue('[name=client]', 'Ann');
+    });
+
+    it('signing in from a full load names the user', async () => {
+      const { site, tab } = await journey({ framework, user: '', visit: ['/welcome'] });
+      await untilShown(tab, 'Page /welcome');
+      await signIn(tab, 'bob');
+      await tab.until(() => document.querySelector('offline-mode-provider').getAttribute('user') === 'bob');
+      await untilSaved(tab, '/');
+      await visit(tab, 'rooms');
+      await untilSaved(tab, '/rooms');
+      expect(await views(site, '/rooms')).to.have.length(1);
+    });
+
+    it("Back to the last user's page neither saves it for the next nor ends his copies", async () => {
+      const { tab } = await browsed(framework, ['rooms'], { goesBack: true });
+      await visit(tab, 'leave', 'Page /welcome');
+      await signIn(tab, 'bob');
+      await untilSaved(tab, '/');
+      await tab.pressBack(2);
+      await untilShown(tab, 'Page /rooms');
+      await visit(tab, 'staff');
+      await untilSaved(tab, '/staff');
+      expect(await savedPaths(tab)).to.include('/');
+      expect(await tab.stored()).not.to.include('alice');
+    });
+
+    it('text that was typed in an outage stays with its address', async () => {
+      const { site, tab } = await browsed(framework, ['rooms']);
+      await declare(site, tab);
+      await tab.type('[name=client]', 'Ann');
+      await recover(site, tab);
+      await visit(tab, 'staff');
+      await untilSaved(tab, '/staff');
+      expect(await tab.value('[name=client]')).to.equal('');
+      await visit(tab, 'rooms');
+      await tab.untilValue('[name=client]', 'Ann');
+    });
+  });
+}
+
+describe("Inertia's", () => {
+  it('copy has its deferred props, those that the visit left out, and the code of its page', async () => {
+    const { site, tab } = await browsed('Inertia', ['rooms', 'staff']);
+    await until(async () => (await tab.stored()).includes('Rota of alice'));
+    await site.fail(502);
+    await tab.clearHttpCache();
+    await tab.goto('/staff');
+    expect(await tab.untilText('Rota of alice')).to.include('Gold </script>');
+    await tab.goto('/rooms');
+    await untilShown(tab, 'Page /rooms');
+  });
+
+  it('poll leaves the page alone in an outage, and its prefetch still leads to the fallback page', async () => {
+    const { site, tab } = await browsed('Inertia');
+    await declare(site, tab);
+    await site.fail(502);
+    await tab.eval(async () => {
+      await new Promise((onFinish) =>
+        window.router.reload({ onFinish: () => onFinish(), onNetworkError: () => false }),
+      );
+      await new Promise((done) => window.router.prefetch('/unseen', { onPrefetched: () => done() }));
+    });
+    expect(
+      await tab.eval(() => [
+        performance.getEntriesByType('navigation')[0].type,
+        !!document.querySelector('dialog'),
+      ]),
+    ).to.deep.equal(['navigate', false]);
+    await tab.click('#unseen');
+    await tab.untilText('Pages you can still read');
+  });
+
+  it('validation errors leave the text in its form, and are not saved', async () => {
+    const { site, tab } = await browsed('Inertia');
+    await site.route('/book', { status: 303, headers: { location: '/today' } });
+    await site.route('/today', { page: { errors: { client: 'Too short' } } });
+    await declare(site, tab);
+    await tab.type('[name=client]', 'A');
+    await recover(site, tab);
+    await tab.click('#save');
+    await tab.untilText('Too short');
+    await tab.provider('check');
+    expect(await tab.draftCount()).to.equal(1);
+    expect(await tab.stored()).not.to.include('Too short');
+  });
+});
+
+describe('a part that has no copy', () => {
+  const TARGET = '<div id="target">As it was</div>';
+  const parts = {
+    'htmx 2': [
+      `<button id="part" hx-get="/part" hx-target="#target">Part</button>${TARGET}`,
+      'htmx:afterRequest',
+    ],
+    'htmx 4': [
+      `<button id="part" hx-get="/part" hx-target="#target">Part</button>${TARGET}`,
+      'htmx:finally:request',
+    ],
+    Turbo: [
+      '<turbo-frame id="target">As it was <a id="part" href="/part">Part</a></turbo-frame>',
+      'turbo:fetch-request-error',
+    ],
+    Unpoly: [
+      `<button id="part" onclick="up.reload('#target', { url: '/part', fail: false }).catch(() => {})">Part</button>${TARGET}`,
+      'up:request:loaded',
+    ],
+  };
+  for (const [framework, [more, ended]] of Object.entries(parts)) {
+    it(`leaves the page as it is under ${framework}, and the banner explains`, async () => {
+      const { site, tab } = await browsed(framework, [], { more });
+      await tab.eval((type) => addEventListener(type, () => setTimeout(() => (window.ended = true))), ended);
+      await site.fail(502);
+      await tab.click('#part');
+      await tab.until(() => window.ended);
+      await tab.untilText('The service is down', BANNER);
+      expect(await tab.text('#target')).to.include('As it was');
+    });
+  }
+});
+
+describe("htmx 4's", () => {
+  it('two buttons with one URL keep their own fragments', async () => {
+    const button = (id) => `<button id="${id}" hx-get="/part" hx-target="#target">${id}</button>`;
+    const { site, tab } = await browsed('htmx 4', [], {
+      more: `${button('one')}${button('two')}<div id="target"></div>`,
+      routes: { '/part': ({ headers }) => ({ body: `For ${headers['hx-source']}` }) },
+    });
+    const press = async (id) => {
+      await tab.click(`#${id}`);
+      await tab.untilText(`For button#${id}`, '#target');
+      await until(async () => (await tab.stored()).includes(`For button#${id}`));
+    };
+    for (const id of ['one', 'two']) await press(id);
+    await site.fail(502);
+    for (const id of ['one', 'two']) await press(id);
+  });
+
+  it('Back, which asks the server, gets the copy', async () => {
+    const { site, tab } = await browsed('htmx 4', ['rooms', 'staff'], { goesBack: true });
+    await site.fail(502);
+    await tab.pressBack();
+    await untilShown(tab, 'Page /rooms');
+    await tab.untilText('saved copy from', BANNER);
+  });
+
+  it("form is followed once beside the extension that fires version 2's events", async () => {
+    const head = '<script src="/node_modules/htmx.org/dist/ext/htmx-2-compat.js" defer></script>';
+    const { site, tab } = await browsed('htmx 4', [], { head });
+    await tab.type('[name=client]', 'Ann');
+    await site.fail(502);
+    await tab.click('#save');
+    await expectFormAsItWas(tab, 'may have been saved');
+  });
+});
