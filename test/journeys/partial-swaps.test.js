@@ -25,6 +25,10 @@ const PUSHING = links((name) => `hx-get="/${name}" hx-push-url="true" ${MAIN}`);
 
 const SITES = {
   'a boosted link': { head, body: links(() => `hx-boost="true" ${MAIN}`) + FORM },
+  "htmx 4's boosted link": {
+    head: '<script src="/htmx4.js"></script>',
+    body: links(() => `hx-boost="true" ${MAIN}`) + FORM,
+  },
   'hx-push-url': { head, body: PUSHING + FORM },
 };
 
@@ -79,26 +83,41 @@ for (const [kind, markup] of Object.entries(SITES)) {
   });
 }
 
-describe('a boosted link that takes one part of a whole page', () => {
-  it('saves the page with no second request, so that a reload in an outage finds it whole', async () => {
-    const { site, tab } = await journeyWithAssets(SITES['a boosted link']);
-    await visit(tab, 'rooms');
-    await until(async () => (await savedPaths(tab)).includes('/rooms'));
-    expect((await site.log()).filter((line) => line === 'GET /rooms')).to.have.length(1);
-    await site.fail(502);
-    await tab.reload();
-    expect(await tab.text('h1')).to.equal('Page /rooms');
-    expect(await tab.eval(() => getComputedStyle(document.querySelector('main')).marginTop)).to.equal('7px');
+for (const [version, markup] of [
+  [2, SITES['a boosted link']],
+  [4, SITES["htmx 4's boosted link"]],
+]) {
+  describe(`a boosted link of htmx ${version} that takes one part of a whole page`, () => {
+    it('saves the page with no second request, so that a reload in an outage finds it whole, and for the user whom the server has answered for', async () => {
+      const { site, visitor, tab } = await journeyWithAssets(markup);
+      await visitor.setUser('bob');
+      await visit(tab, 'rooms');
+      await until(async () => String(await savedPaths(tab)) === '/rooms');
+      expect((await site.log()).filter((line) => line === 'GET /rooms')).to.have.length(1);
+      await site.fail(502);
+      await tab.reload();
+      expect([await tab.text('h1'), await tab.text('#who')]).to.deep.equal(['Page /rooms', 'bob']);
+      expect(await tab.eval(() => getComputedStyle(document.querySelector('main')).marginTop)).to.equal(
+        '7px',
+      );
+      expect(await tab.goto('/today')).to.equal(503);
+    });
   });
+}
 
-  it('withholds the copies if the server has answered for another user', async () => {
-    const { site, visitor, tab } = await journey(SITES['a boosted link']);
-    await visitor.setUser('bob');
-    await visit(tab, 'rooms');
-    await until(async () => (await tab.stored()).includes('"withheld":true'));
-    await site.fail(502);
-    expect(await tab.goto('/today')).to.equal(503);
+it('a part for another user withholds the copies, where user-selector looks outside that part', async () => {
+  const attributes = { user: null, 'user-selector': '#name' };
+  const { site, visitor, tab } = await journey({
+    ...SITES['a boosted link'],
+    attributes,
+    head: `${head}<b id="name">alice</b>`,
   });
+  await site.configure({ head: `${head}<b id="name">bob</b>` });
+  await visitor.setUser('bob');
+  await visit(tab, 'rooms');
+  await until(async () => (await tab.stored()).includes('"withheld":true'));
+  await site.fail(502);
+  expect(await tab.goto('/today')).to.equal(503);
 });
 
 describe('text in the part that a swap takes out', () => {

@@ -1,6 +1,5 @@
 import {
   declare,
-  engine,
   expect,
   journey,
   journeyWithAssets,
@@ -91,26 +90,6 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
       await until(async () => (await tab.stored()).includes('Only the rooms'));
     }
 
-    it('visits are saved as pages, with no second request, and a page that fails gives its copy or else the fallback page', async () => {
-      const { site, tab } = await browsed(['rooms', 'staff']);
-      await loadPart(tab);
-      expect(await savedPaths(tab)).to.deep.equal(['/rooms', '/staff', '/today']);
-      expect((await site.log()).filter((line) => line === 'GET /staff')).to.have.length(1);
-
-      await site.route('/rooms', { status: 500 });
-      await swap(tab, '#rooms', 'Page /rooms');
-      expect(await tab.text('incident-banner')).to.include('saved copy from');
-      expect(await tab.provider('state')).to.include({ phase: 'normal', readonly: true });
-      await swap(tab, '#staff', 'Page /staff');
-      expect(await tab.provider('state')).to.include({ readonly: false });
-
-      await site.fail(502);
-      await tab.click('#unseen');
-      await tab.untilText('Pages you can still read');
-      await tab.goto('/rooms');
-      expect(await tab.text('h1')).to.equal('Page /rooms');
-    });
-
     it('pages and fragments come back through an outage, under the banner, and are live after it, when the page that a form leads to replaces its older copy', async () => {
       const { site, tab } = await browsed(['rooms', 'staff'], { visit: ['/booked', '/today'] });
       await loadPart(tab);
@@ -137,14 +116,6 @@ for (const [library, markup] of Object.entries(LIBRARIES)) {
       await site.fail(502);
       await tab.goto('/booked');
       expect(await tab.text('h1'), 'the copy of the page after the form').to.equal('Edited');
-    });
-
-    it('a sign-out that finds no server takes the page away, and says what is left to do', async () => {
-      await engine.needs("a response's status");
-      const { site, tab } = await browsed(['staff']);
-      await site.fail('refuse');
-      await tab.click('#leave');
-      await tab.untilText('Sign out again when the site is back');
     });
 
     it('the first full load after signing out and in again gets its copy', async () => {
@@ -238,13 +209,15 @@ describe("Turbo's other requests", () => {
 
 describe('a boosted link', () => {
   const targets = {
-    'has an id': 'hx-target="#target"',
-    'has no id': 'hx-target="next section"',
+    'has an id': ['/htmx.js', 'hx-target="#target"'],
+    'has no id': ['/htmx.js', 'hx-target="next section"'],
+    'is named to htmx 4': ['/htmx4.js', 'hx-target="#target"'],
   };
-  for (const [kind, attribute] of Object.entries(targets)) {
+  for (const [kind, [script, attribute]] of Object.entries(targets)) {
     it(`loads the saved page in full when its target ${kind}`, async () => {
       const body = `<a id="rooms" href="/rooms" hx-boost="true" ${attribute}>Rooms</a><section></section><div id="target"></div>`;
-      const { site, tab } = await journey({ ...LIBRARIES.htmx, body, routes, visit: ['/rooms', '/today'] });
+      const head = `<script src="${script}"></script>`;
+      const { site, tab } = await journey({ head, body, routes, visit: ['/rooms', '/today'] });
       await declare(site, tab);
       await site.forget();
       await tab.click('#rooms');

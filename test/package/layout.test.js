@@ -27,3 +27,12 @@ it('no source file imports itself in a circle, not even for a type', () => {
   assert.ok(files.length > 100);
   assert.deepEqual(circles, []);
 });
+
+it('no framework is named outside its own files', () => {
+  const naming = readdirSync(SOURCE, { recursive: true })
+    .filter((file) => file.endsWith('.ts'))
+    .filter((file) =>
+      /htmx|\bhx-|turbo|inertia|unpoly|livewire/i.test(readFileSync(path.join(SOURCE, file), 'utf8')),
+    );
+  assert.deepEqual([...new Set(naming.map(path.dirname))].sort(), ['page/frameworks', 'worker/frameworks']);
+});

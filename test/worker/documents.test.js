@@ -1,6 +1,11 @@
 import { expect } from '@esm-bundle/chai';
 import { stateOf } from '../../src/page/session/state.ts';
-import { documentAfter, isCurrent, navigating } from '../../src/worker/documents/document-state.ts';
+import {
+  documentAfter,
+  isCurrent,
+  navigating,
+  redirectOf,
+} from '../../src/worker/documents/document-state.ts';
 import { evictionOf } from '../../src/worker/messages/snapshots.ts';
 import { NO_OWNER } from '../../src/worker/owner/ownership.ts';
 import { plansFor } from '../../src/worker/preload/choose-plan.ts';
@@ -15,6 +20,8 @@ const data = (savedAt) => ({ is: 'given data', savedAt });
 const over = { is: 'outage over' };
 const saving = { is: 'saving' };
 const saved = { is: 'saved', href: '/a', key: 'key' };
+const moves = says({ arrival: 'repeat', moved: true, url: '/b' });
+const wrote = (byFramework) => ({ is: 'wrote', at: 1, byFramework });
 
 describe('a document', () => {
   for (const [name, events, expected] of [
@@ -47,6 +54,19 @@ describe('a document', () => {
       [says(), saving, says({ arrival: 'repeat', moved: true, url: '/b' })],
       { unsaved: 'part' },
     ],
+    [
+      'keeps its last copy as a shell for the next address',
+      [says(), saved, moves],
+      { url: '/b', shell: 'key' },
+    ],
+    ["may have another user after a framework's write", [says(), wrote(true), moves], { hasWritten: true }],
+    ["or after any write of a visitor's", [says({ user: '' }), wrote(false)], { hasWritten: true }],
+    ["but not after a user's heartbeat", [says(), wrote(false), moves], { hasWritten: undefined }],
+    [
+      'nor once the server has named its user',
+      [says(), wrote(true), { is: 'named' }],
+      { hasWritten: undefined },
+    ],
     ['is foreign once its provider has gone', [says(), { is: 'foreign' }], { kind: 'foreign' }],
     ['is a copy from the moment it is served', [served()], { kind: 'copy' }],
     [
@@ -73,6 +93,13 @@ describe('a document', () => {
     ['does not, if it is live', [says(), data(3), over], { dataSavedAt: undefined }],
   ])
     it(name, () => expect(events.reduce(documentAfter, navigating()).content).to.include(expected));
+
+  for (const [name, url, landedAt, expected] of [
+    ['knows the address whose redirect a framework followed', '/rota', '/a', '/rota'],
+    ['takes no prefetch or fragment for that', '/rota', '/rota', undefined],
+    ['nor the page itself', '/a#top', '/a', undefined],
+  ])
+    it(name, () => expect(redirectOf({ swap: { url, landedAt } }, '/a')).to.equal(expected));
 
   it('remembers where its redirects began', () => {
     const hop = (state, url) =>

@@ -1,6 +1,7 @@
 import type { Announcement, Identity } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
 import { isFromMemory } from '../frameworks/index.js';
+import { identify } from '../saving/describe.js';
 
 /** Marks a provider that has spoken. A framework's snapshots keep it, which tells them from new markup. */
 export const ANNOUNCED_ATTRIBUTE = 'data-announced';
@@ -33,9 +34,9 @@ export function arrivalOf(provider: Element): Announcement['arrival'] {
 
 /** Makes a provider that a swap has left behind arrive again, as the one that the server sent. Returns whether it could. */
 export function renew(provider: Element, { user = '', tenant }: Identity): boolean {
-  // The element that a selector finds is as old as the provider.
-  if (provider.hasAttribute('user-selector')) return false;
-  provider.setAttribute('user', user);
+  if (!provider.hasAttribute('user-selector')) provider.setAttribute('user', user);
+  // The element that the selector finds may be as old as the provider.
+  else if (identify(provider).user !== user) return false;
   if (tenant) provider.setAttribute('tenant', tenant);
   else provider.removeAttribute('tenant');
   provider.removeAttribute(ANNOUNCED_ATTRIBUTE);

@@ -136,8 +136,8 @@ export function isCurrent(
 function unsavedAfter(earlier: Shown | undefined, page: Announcement, current: boolean): Shown['unsaved'] {
   const { arrival, savable, user, moved } = page;
   if (arrival !== 'change' && arrival !== 'repeat') return current && savable ? arrival : undefined;
-  if (user !== earlier?.user) return undefined;
-  return moved ? 'part' : earlier?.unsaved;
+  if (moved) return 'part';
+  return user === earlier?.user ? earlier?.unsaved : undefined;
 }
 
 function announced(earlier: Shown | undefined, page: Announcement, current: boolean): Shown {
