@@ -2,20 +2,24 @@ import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
 import { until } from '../support/until.js';
 import { closeSharedBrowser, Visitor } from '../support/visitor.js';
+import { namedBy } from './recipes.js';
 import { startRedmine } from './redmine/start.js';
 
 const PASSWORD = 'only for tests';
 const NEW_TICKET = '/projects/support/issues/new';
 const WIKI = '/projects/support/wiki/Runbook';
+const DAY = 24 * 60 * 60;
 const BANNER = 'incident-banner';
 
 describe("Debian's Redmine behind nginx", () => {
   let stack, alice, bob;
 
-  async function signIn(name) {
+  async function signIn(name, { stay = false } = {}) {
     const tab = await (await Visitor.arrive(stack.origin)).open('/login', { window: true });
+    assert.deepEqual(await namedBy(tab), { user: '', maxAge: '' });
     await tab.type('#username', name);
     await tab.type('#password', PASSWORD);
+    if (stay) await tab.click('#autologin');
     await tab.follow('#login-submit');
     return tab;
   }
@@ -59,6 +63,17 @@ describe("Debian's Redmine behind nginx", () => {
     assert.equal((await bob.text('table.issues')).split(subject).length - 1, 1);
   }
 
+  it('names each user by id, on error pages too, with a max-age only for "Stay logged in"', async (test) => {
+    const idIn = (tab) => tab.eval(() => document.querySelector('#loggedas a').pathname.split('/').pop());
+    assert.equal(await alice.goto('/projects/none'), 404);
+    for (const tab of [alice, bob])
+      assert.deepEqual(await namedBy(tab), { user: await idIn(tab), maxAge: '' });
+    const staying = await signIn('bob', { stay: true });
+    test.after(() => staying.close());
+    const { maxAge } = await namedBy(staying);
+    assert.ok(maxAge > 6.9 * DAY && maxAge <= 7 * DAY, maxAge);
+  });
+
   it('opens all of a queue that was only listed, with screenshots and attachments, and finds a ticket from its own search box', async (test) => {
     const tab = await signIn('alice');
     // Any narrower, and Redmine puts its search box into a menu.
@@ -68,6 +83,8 @@ describe("Debian's Redmine behind nginx", () => {
       [...document.querySelectorAll('td.subject a')].map(({ href }) => href),
     );
     assert.equal(tickets.length, 25);
+    // The recipe leaves `preload-delay` at half a minute or more.
+    await tab.eval(() => void document.querySelector('offline-mode-provider').refresh());
     const isIn = () => tab.eval(() => document.querySelector('offline-mode-provider').state.preloadedAt);
     await until(isIn, 'the preload', 120_000);
     await stack.stopBackend();

@@ -2,15 +2,15 @@ import { execFileSync, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { requirePrograms } from '../../support/programs.js';
 import { here, startBehindNginx } from '../behind-nginx.js';
+import { codeOf } from '../recipes.js';
 
 // Debian's packages are installed for Debian's Python, which may not be the first on PATH.
 const PYTHON = '/usr/bin/python3';
 
-/** Debian's Django, with the superusers alice and bob. */
+/** Debian's Django, with the superusers alice and bob, and the kit added by the nginx recipe. */
 export function startDjango(password) {
   requirePrograms({ 'python3-django': () => existsSync('/usr/lib/python3/dist-packages/django') });
   return startBehindNginx(
-    'user-selector="#user-tools strong" bypass="/admin/report" ignore-params="_changelist_filters"',
     (WORK) => {
       const options = { env: { ...process.env, WORK, DJANGO_SUPERUSER_PASSWORD: password }, stdio: 'ignore' };
       const manage = (...args) => ['-B', here('django/project.py'), ...args];
@@ -24,5 +24,6 @@ export function startDjango(password) {
       }
       return (port) => spawn(PYTHON, manage('runserver', '--noreload', `127.0.0.1:${port}`), options);
     },
+    codeOf('nginx', 'nginx'),
   );
 }

@@ -1,5 +1,6 @@
 Redmine::DefaultData::Loader.load('en')
 Setting.login_required = '1'
+Setting.autologin = '7'
 Setting.notified_events = []
 
 project = Project.create!(

@@ -2,10 +2,9 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { requirePrograms } from '../../support/programs.js';
 import { here, startBehindNginx } from '../behind-nginx.js';
+import { installRecipe } from '../recipes.js';
 
 const PACKAGED = '/usr/share/redmine';
-const ATTRIBUTES =
-  'user-selector="#loggedas .user" preload-links="td.subject a, .attachments a" preload-delay="0 1"';
 
 /** A copy of Debian's tree with a database of its own, so that the installed one is left alone. */
 function copyRedmine(root) {
@@ -43,9 +42,10 @@ export function startRedmine(password) {
     },
     'redmine redmine/instances/default/dbconfig-install boolean false',
   );
-  return startBehindNginx(ATTRIBUTES, (work) => {
+  return startBehindNginx((work) => {
     const cwd = `${work}/redmine`;
     copyRedmine(cwd);
+    installRecipe('Redmine', cwd);
     const env = {
       ...{ PATH: '/usr/bin:/bin', HOME: work, LANG: 'C.UTF-8', RAILS_ENV: 'production' },
       ...{ RAILS_SERVE_STATIC_FILES: '1', SECRET_KEY_BASE: crypto.randomUUID(), PASSWORD: password },

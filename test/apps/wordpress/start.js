@@ -4,6 +4,7 @@ import { userInfo } from 'node:os';
 import { findProgram, requirePrograms } from '../../support/programs.js';
 import { until } from '../../support/until.js';
 import { here, startBehindNginx, stop } from '../behind-nginx.js';
+import { installRecipe } from '../recipes.js';
 
 const PACKAGED = '/usr/share/wordpress';
 const PACKAGES = ['wordpress', 'wordpress-theme-twentytwentyone', 'php-cli', 'php-mysql', 'mariadb-server'];
@@ -43,27 +44,25 @@ export async function startWordPress(password) {
   const isInstalled = (name) => () => spawnSync('dpkg', ['-s', name]).status === 0 && existsSync(PACKAGED);
   requirePrograms(Object.fromEntries(PACKAGES.map((name) => [name, isInstalled(name)])));
   let database;
-  const stack = await startBehindNginx(
-    'user-selector="#wp-admin-bar-my-account .display-name"',
-    async (work) => {
-      const cwd = `${work}/wordpress`;
-      // The tree has links that lead nowhere, so this reports errors.
-      spawnSync('cp', ['-rL', PACKAGED, cwd]);
-      database = createDatabase(work);
-      rmSync(`${cwd}/wp-config.php`, { force: true });
-      writeFileSync(`${cwd}/wp-config.php`, configuration(database.socket));
-      cpSync(here('wordpress/stay-local.php'), `${cwd}/wp-content/mu-plugins/stay-local.php`);
-      await database.start();
-      const env = { PATH: '/usr/bin:/bin', PASSWORD: password };
-      execFileSync('php', [here('wordpress/seed.php')], { cwd, env, stdio: 'pipe' });
-      return (port) =>
-        spawn('php', ['-d', 'opcache.enable_cli=1', '-S', `127.0.0.1:${port}`], {
-          cwd,
-          env,
-          stdio: 'ignore',
-        });
-    },
-  ).catch(async (error) => {
+  const stack = await startBehindNginx(async (work) => {
+    const cwd = `${work}/wordpress`;
+    // The tree has links that lead nowhere, so this reports errors.
+    spawnSync('cp', ['-rL', PACKAGED, cwd]);
+    database = createDatabase(work);
+    rmSync(`${cwd}/wp-config.php`, { force: true });
+    writeFileSync(`${cwd}/wp-config.php`, configuration(database.socket));
+    cpSync(here('wordpress/stay-local.php'), `${cwd}/wp-content/mu-plugins/stay-local.php`);
+    installRecipe('WordPress', cwd);
+    await database.start();
+    const env = { PATH: '/usr/bin:/bin', PASSWORD: password };
+    execFileSync('php', [here('wordpress/seed.php')], { cwd, env, stdio: 'pipe' });
+    return (port) =>
+      spawn('php', ['-d', 'opcache.enable_cli=1', '-S', `127.0.0.1:${port}`], {
+        cwd,
+        env,
+        stdio: 'ignore',
+      });
+  }).catch(async (error) => {
     await database?.stop();
     throw error;
   });
