@@ -84,8 +84,7 @@ describe("Debian's Redmine behind nginx", () => {
     );
     assert.equal(tickets.length, 25);
     // The recipe leaves `preload-delay` at half a minute or more.
-    await tab.eval(() => void document.querySelector('offline-mode-provider').refresh());
-    const isIn = () => tab.eval(() => document.querySelector('offline-mode-provider').state.preloadedAt);
+    const isIn = async () => (await tab.provider('refresh'), (await tab.provider('state')).preloadedAt);
     await until(isIn, 'the preload', 120_000);
     await stack.stopBackend();
     test.after(() => tab.close().then(() => stack.startBackend()));

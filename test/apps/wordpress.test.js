@@ -99,7 +99,7 @@ describe("Debian's WordPress behind nginx", () => {
     await stack.stopBackend();
     tab = await remembered.open('/?p=1');
     assert.match(await tab.untilText('saved copy'), /Hello world/);
-    await tab.goto(USERS);
+    await tab.goto(`${USERS}?wp_http_referer=%2F`);
     assert.match(await tab.untilText('The service is down'), /alice@example.invalid/);
 
     await stack.startBackend();
