@@ -2,7 +2,9 @@ import { createHash } from 'node:crypto';
 import { KIT } from '../core/channel.js';
 import { PROVIDER_TAG } from '../core/protocol.js';
 import { discard, readBody } from '../core/read-body.js';
+import { hasKitsName } from '../core/standing.js';
 import { checkCaching, get } from './http.js';
+import { importsIn } from './imports.js';
 import type { Report } from './report.js';
 
 const LARGEST_FILE = 10 * 1024 * 1024;
@@ -32,7 +34,48 @@ export async function checkPage(report: Report, page: Response): Promise<string>
   return WORKER_URL.exec(html)?.[1] ?? '/offline-mode-worker.js';
 }
 
-/** Checks how one server serves the worker, and gives the file's fingerprint. */
+/** A site's worker may name the kit too, but only the kit builds the name of its storage. */
+const isKit = (code: string): boolean => code.includes(`${KIT}:\${`);
+
+const codeOf = async (response: Response): Promise<string> => (await readBody(response, LARGEST_FILE)).text();
+
+function checkHeaders(report: Report, { url, headers }: Response): void {
+  const type = headers.get('content-type') ?? 'no type';
+  if (!JAVASCRIPT.test(type))
+    report.problem(
+      `${url} is served as ${type}, which browsers refuse. Serve it with "Content-Type: text/javascript".`,
+    );
+  checkCaching(report, headers, url, 'no-cache');
+}
+
+/** Finds and checks the kit among the scripts that a site's own worker imports, and gives its code. */
+async function checkImports(report: Report, code: string, worker: string): Promise<string | undefined> {
+  const imports = importsIn(code, worker);
+  const isOwn = (url: string): boolean => new URL(url).origin === new URL(worker).origin;
+  // Only the servers that were named are asked.
+  for (const url of imports.filter(isOwn)) {
+    const response = await get(url);
+    const imported = await codeOf(response);
+    if (!response.ok && hasKitsName(url)) return void report.problem(notServed(url, response.status));
+    if (!isKit(imported)) continue;
+    report.say(`It imports the kit from ${url}`);
+    checkHeaders(report, response);
+    if (!response.headers.has('cache-control') && response.headers.has('last-modified'))
+      report.problem(
+        `browsers may keep an imported script that has no Cache-Control for a day, so a release or the safety worker would arrive late. Serve ${url} with "Cache-Control: no-cache".`,
+      );
+    return imported;
+  }
+  const elsewhere = imports.find((url) => !isOwn(url) && hasKitsName(url));
+  if (elsewhere) report.say(`Note: it imports the kit from ${elsewhere}. Check that URL too.`);
+  else
+    report.problem(
+      `that file is not the kit's worker, and does not import it by a plain URL. Run "offline-mode-kit init" on the public folder, and if the worker is the site's own, add importScripts('/offline-mode-worker.js') to it.`,
+    );
+  return undefined;
+}
+
+/** Checks how one server serves the worker, and gives the fingerprint of the file and of the kit in it. */
 export async function checkWorker(report: Report, url: string): Promise<string | undefined> {
   const response = await get(url, { redirect: 'manual', headers: { 'service-worker': 'script' } });
   const { status, headers } = response;
@@ -46,19 +89,14 @@ export async function checkWorker(report: Report, url: string): Promise<string |
     );
     return undefined;
   }
-  const type = headers.get('content-type') ?? 'no type';
-  if (!JAVASCRIPT.test(type))
-    report.problem(
-      `${url} is served as ${type}, which browsers refuse. Serve it with "Content-Type: text/javascript".`,
-    );
-  checkCaching(report, headers, url, 'no-cache');
+  checkHeaders(report, response);
 
-  const code = await (await readBody(response, LARGEST_FILE)).text();
-  const fingerprint = createHash('sha256').update(code).digest('hex').slice(0, 12);
-  report.say(`Worker: ${url}, SHA-256 ${fingerprint}`);
-  if (!code.includes(KIT))
-    report.problem(`that file is not the kit's worker. Run "offline-mode-kit init" on the public folder.`);
-  else if (!/["']fetch["']/.test(code))
+  const code = await codeOf(response);
+  const fingerprintOf = (text: string): string =>
+    createHash('sha256').update(text).digest('hex').slice(0, 12);
+  report.say(`Worker: ${url}, SHA-256 ${fingerprintOf(code)}`);
+  const kit = isKit(code) ? code : await checkImports(report, code, url);
+  if (kit && !/["']fetch["']/.test(kit))
     report.say('Note: it is the safety worker, so the kit is switched off.');
-  return fingerprint;
+  return fingerprintOf(code + (kit ?? ''));
 }

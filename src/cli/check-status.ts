@@ -24,7 +24,7 @@ export async function checkDocument(
         ? 'Available: true, so there is no declared incident'
         : 'Available: false, so an incident is declared and pages are read-only',
     );
-    if (enabled === false) report.say('Enabled: false, so the kit wipes its storage and unregisters');
+    if (enabled === false) report.say('Enabled: false, so the kit wipes its storage and switches itself off');
     for (const [tag, text] of Object.entries(message ?? {}))
       report.say(`Message${tag && ` (${tag})`}: ${text}`);
     if (eta !== undefined)

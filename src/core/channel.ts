@@ -13,6 +13,9 @@ interface Message {
   error?: string;
 }
 
+export const isKits = (data: unknown): data is Message =>
+  (data as Partial<Message> | null | undefined)?.kit === KIT;
+
 interface Peer {
   postMessage(message: unknown): void;
 }
@@ -67,10 +70,9 @@ export class Channel<Outgoing extends Calls<Outgoing>, Sender extends Peer> {
     handlers: Partial<Record<string, (body: never, sender: Sender) => unknown>>,
     beforeReply?: () => Promise<void>,
   ): Promise<void> {
-    const message = data as Message | null | undefined;
-    if (message?.kit !== KIT) return;
-    const { type, id, body } = message;
-    if (type === 'reply') return this.#waiting.get(id)?.(message);
+    if (!isKits(data)) return;
+    const { type, id, body } = data;
+    if (type === 'reply') return this.#waiting.get(id)?.(data);
     const reply: Message = { kit: KIT, type: 'reply', id };
     try {
       // A call from a later release is unknown here, and gets an empty reply.

@@ -64,7 +64,7 @@ export interface Announcement extends Identity {
   language: string;
   copy: boolean;
   disabled: boolean;
-  /** This page has just registered the worker. */
+  /** This page has just registered the worker, or found it dormant and the kill switch lifted. */
   registered?: boolean | undefined;
   /** The status check that the page made before it registered the worker. */
   statusCheck?: StatusCheck | undefined;
@@ -135,6 +135,13 @@ export interface Wording {
   deadline: number | undefined;
 }
 
+export interface Greeting {
+  /** The kit is a guest in the site's worker. */
+  imported?: boolean;
+  /** It is switched off, or has not yet been told of the site. */
+  dormant?: boolean | undefined;
+}
+
 export interface Retirement {
   scope: string;
   /** Pages then watch the status document, and come back when it allows. */
@@ -184,8 +191,8 @@ export interface SubmissionNews {
 
 /** What pages ask of the worker. */
 export interface WorkerCalls {
-  /** Tells the kit's worker from another. */
-  ping: () => void;
+  /** Tells the kit's worker from another. Only an `active` one may read its state. */
+  ping: (asked: { active: boolean }) => Greeting | undefined;
   announce: (announcement: Announcement) => void;
   leave: () => void;
   /** Resolves once the announced page is saved, or known not to be. */

@@ -2,11 +2,13 @@ import type { Announcement } from '../core/protocol.js';
 import { followIncident, resumePreload, send } from './incidents/navigation-preload.js';
 import { receive } from './messages/calls.js';
 import { changed } from './platform/changes.js';
+import { listenLast, onMessage, takeOver } from './platform/host.js';
 import { worker } from './platform/scope.js';
 import { outlastingStorage } from './quirks/chromium-hangs-on-clear-site-data.js';
 import { lacksPrompt } from './quirks/password-prompt-is-hidden.js';
 import { handBack } from './quirks/no-late-decline.js';
 import { answer } from './requests/requests.js';
+import { inheritPreload } from './site/preload-setting.js';
 import * as site from './site/site.js';
 import { begin } from './wiring.js';
 
@@ -29,7 +31,7 @@ serviceWorker?.addEventListener('statechange', () => {
   if (serviceWorker.state === 'redundant') changed('storage');
 });
 
-/** Chromium answers a new registration with the old, retired worker, if a tab still has that. */
+/** A retired worker lives on in a site's. Chromium also answers a new registration with it, if a tab still has it. */
 async function reviveFor(message: unknown): Promise<void> {
   const { retirement } = site;
   if (!retirement || !(message as { body?: Announcement } | null)?.body?.registered) return;
@@ -46,11 +48,10 @@ function safeguarded(event: FetchEvent, response: Promise<Response>): Promise<Re
   );
 }
 
-worker.addEventListener('install', (event: RoutingInstallEvent) => {
-  void worker.skipWaiting();
+listenLast('install', (event: RoutingInstallEvent) => {
   // Without a route, Chromium sends each navigation to the server while the worker starts, in an incident too.
   const routed = event.addRoutes?.({ condition: { requestMode: 'navigate' }, source: 'fetch-event' });
-  event.waitUntil(Promise.allSettled([routed]));
+  event.waitUntil(takeOver().then(() => Promise.allSettled([routed, inheritPreload()])));
 });
 
 worker.registration.addEventListener('updatefound', () => {
@@ -61,7 +62,7 @@ worker.addEventListener('activate', (event) => {
   event.waitUntil(worker.clients.claim());
 });
 
-worker.addEventListener('fetch', (event) => {
+listenLast('fetch', (event) => {
   beginOnce();
   const { request } = event;
   const response = answer(event);
@@ -71,8 +72,15 @@ worker.addEventListener('fetch', (event) => {
   event.respondWith(request.method === 'GET' ? safeguarded(event, outlasting) : outlasting);
 });
 
-worker.addEventListener('message', (event) => {
-  beginOnce();
-  const { data, source } = event as { data: unknown; source: unknown };
-  if (source instanceof Client) event.waitUntil(reviveFor(data).then(() => receive(data, source)));
-});
+onMessage(
+  async (data, client) => {
+    beginOnce();
+    await reviveFor(data);
+    await receive(data, client);
+  },
+  async () => {
+    beginOnce();
+    await site.loadedOrLate;
+    return site.isDormant();
+  },
+);

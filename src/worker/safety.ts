@@ -1,14 +1,14 @@
-// Served at the worker's URL in an emergency. It has no fetch handler, so it can break nothing.
-import { retire } from './site/retire.js';
+// Served in the place of the kit's worker in an emergency. It has no fetch handler, so it can break nothing.
+import { onMessage, takeOver } from './platform/host.js';
 import { worker } from './platform/scope.js';
+import { retire } from './site/retire.js';
 
-worker.addEventListener('install', () => void worker.skipWaiting());
+worker.addEventListener('install', (event) => event.waitUntil(takeOver()));
 
-worker.addEventListener('activate', (event) => {
-  event.waitUntil(retire(false));
-});
+worker.addEventListener('activate', (event) => event.waitUntil(retire(false)));
 
-// Chromium answers a new registration with this same worker, and no `activate`, if a tab still has it.
-worker.addEventListener('message', (event) => {
-  event.waitUntil(retire(false));
-});
+// Pages meet this worker with no `activate`: in a site's worker, and in Chromium while a tab still has it.
+onMessage(
+  () => retire(false),
+  () => Promise.resolve(true),
+);

@@ -168,6 +168,48 @@ describe('check, on a URL', () => {
     await expectRun(['check', site.origin()], 1, /offline-mode.js answers 404.*init/);
   });
 
+  const hosting = (body, kit = { file }) => ({
+    '/': { page: { attributes: { 'worker-url': '/sw.js?app=7' } } },
+    '/sw.js': { type: 'text/javascript', body },
+    '/vendor.js': { type: 'text/javascript', body: '//' },
+    [WORKER]: kit,
+  });
+  const line = `importScripts('/vendor.js', "offline-mode-worker.js");`;
+  for (const [what, routes, code, pattern] of [
+    ['imports the kit', hosting(line), 0, /imports the kit from \S+offline-mode-worker.js\s+All is well/],
+    ['is a module', hosting(`import"${WORKER}";`), 0, /imports the kit/],
+    ['only names the kit', hosting(`// ${line}\nconst kit = 'offline-mode-kit';`), 1, /add importScripts/],
+    [
+      'imports it from elsewhere',
+      hosting(`importScripts('http://127.0.0.1:1${WORKER}')`),
+      0,
+      /Check that URL/,
+    ],
+    ['imports a missing file', hosting(line, { status: 404 }), 1, /worker.js answers 404/],
+    [
+      'imports a cached file',
+      hosting(line, { file, headers: { 'cache-control': 'max-age=600' } }),
+      1,
+      /600 s/,
+    ],
+    [
+      'imports the safety worker',
+      hosting(line, { file: 'dist/offline-mode-safety-worker.js' }),
+      0,
+      /switched off/,
+    ],
+  ]) {
+    it(`judges a site's own worker that ${what}`, async (test) => {
+      await expectRun(['check', (await startSite(test, routes)).origin()], code, pattern);
+    });
+  }
+
+  it("compares the kit that each server's own worker imports", async (test) => {
+    const one = await startSite(test, hosting(line));
+    const two = await startSite(test, hosting(line, { file, append: '// Next' }));
+    await expectRun(['check', one.origin(), two.origin()], 1, /serve different workers/);
+  });
+
   it('compares servers, and finds the worker where the page says', async (test) => {
     const routes = { '/': { page: { attributes: { 'worker-url': '/app/w.js' } } }, '/app/w.js': { file } };
     const [one, two] = [await startSite(test, routes), await startSite(test, routes)];

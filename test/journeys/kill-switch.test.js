@@ -71,7 +71,7 @@ for (const [way, { on, off }] of Object.entries(WAYS)) {
       await untilWorker(other, 'disabled');
       await untilGone(other);
       expect(await other.events('error')).to.deep.equal([]);
-      expect(await site.workerRequests()).to.be.at.most(way === 'the safety worker' ? 1 : 0);
+      expect(await site.workerRequests()).to.be.at.most(way === 'the safety worker' ? 2 : 0);
 
       // Neither an open copy with the old attributes undoes it, nor the old worker starting again.
       await copy.stopWorkerIfAble();

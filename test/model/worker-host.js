@@ -10,7 +10,10 @@ export class Client {
   }
 }
 
-/** One life of the built worker, with the browser's part played by `browser`. Only its storage outlives it. */
+/**
+ * One life of the built worker, with the browser's part played by `browser`. Only its storage outlives it.
+ * It is not the worker's main script here, so it runs as it does in a site's own worker.
+ */
 export function startWorker(browser) {
   const { clock, server, random } = browser;
   const listeners = {};
@@ -27,12 +30,14 @@ export function startWorker(browser) {
   const globals = {
     self: {
       addEventListener: (type, listener) => (listeners[type] = listener),
+      removeEventListener: (type) => delete listeners[type],
       skipWaiting: async () => {},
       registration: {
         scope: `${ORIGIN}/`,
         addEventListener() {},
         navigationPreload: {
-          getState: async () => ({ enabled: browser.preloads }),
+          getState: async () => ({ enabled: browser.preloads, headerValue: browser.preloadHeader }),
+          setHeaderValue: async (value) => void (browser.preloadHeader = value),
           enable: async () => void (browser.preloads = true),
           disable: async () => void (browser.preloads = false),
         },
@@ -79,6 +84,7 @@ export function startWorker(browser) {
       let response;
       listeners[type]({
         ...fields,
+        stopImmediatePropagation() {},
         waitUntil: (promise) => promise.catch((error) => browser.faults.push(error)),
         respondWith: (given) => (response = given),
       });

@@ -299,6 +299,12 @@ export class Tab {
     await engine.stopWorkers?.(this.page);
   }
 
+  /** Gives the worker at the site's root a push event, with no push service. */
+  async push(text) {
+    needs('a push message');
+    await engine.deliverPush(this.page, this.origin, text);
+  }
+
   /** Types these credentials whenever the browser asks for them for a path. */
   async answerPrompts(path, credentials) {
     needs('a password prompt');

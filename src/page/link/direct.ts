@@ -1,6 +1,7 @@
 import { Channel, KIT, type Body } from '../../core/channel.js';
 import type { Snapshot, WorkerCalls } from '../../core/protocol.js';
 import { MINUTE } from '../../core/time.js';
+import { hearEarly } from './messages.js';
 
 // The line to the worker for what stands on a fallback page, which needs no provider.
 
@@ -21,7 +22,7 @@ export async function askWorker<Name extends keyof WorkerCalls>(
 ): Promise<ReturnType<WorkerCalls[Name]> | undefined> {
   const worker = container()?.controller;
   container()?.addEventListener('message', takeReply);
-  container()?.startMessages();
+  hearEarly(worker);
   return worker ? channel.ask(worker, name, body, MINUTE).catch(() => undefined) : undefined;
 }
 

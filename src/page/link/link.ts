@@ -1,12 +1,16 @@
+import { borrowPreload } from '../../core/borrow-preload.js';
 import { Channel, type Body, type Handlers } from '../../core/channel.js';
 import { fetchStatus } from '../../core/checks.js';
 import { NORMAL } from '../../core/incident.js';
 import { causeOf } from '../../core/problem.js';
 import type { Announcement, PageCalls, Snapshot, WorkerCalls } from '../../core/protocol.js';
+import { newest, unregisterOwn } from '../../core/registration.js';
+import { hasKitsName, standingSeen } from '../../core/standing.js';
 import { SECOND, within } from '../../core/time.js';
 import { wipeStorage } from '../../core/wipe-storage.js';
 import { LocalAuthority } from '../no-worker/local-authority.js';
-import { isOurs, register, registrationOn, scriptOf, untilActive } from './find-worker.js';
+import { lookAt, register, registrationOn, untilActive, type Greet } from './find-worker.js';
+import { hearEarly, untilHeard } from './messages.js';
 import { endSession, sessionFor } from './session-cookie.js';
 
 interface LinkHost
@@ -19,6 +23,7 @@ interface LinkHost
 }
 
 const START_PATIENCE = 5 * SECOND;
+const GREETING_PATIENCE = 2 * SECOND;
 const CALL_PATIENCE = 20 * SECOND;
 const OFF: Snapshot = { incident: NORMAL, wakeAt: Infinity, disabled: true };
 
@@ -38,6 +43,9 @@ export class Link {
   #lastCalled: ServiceWorker | null = null;
   #local: LocalAuthority | undefined;
   #searching = true;
+  #hasAnnounced = false;
+  /** The last search has failed, so a worker that shows up is worth another. */
+  #awaitsWorker = false;
   /** Switched off by the status document, which is still watched, or for as long as this page lives. */
   #off: 'by status' | 'for good' | undefined;
 
@@ -89,6 +97,7 @@ export class Link {
     const news = this.hasWorker && { ...this.#news, session: sessionFor(page) };
     if (news) this.#news = {};
     await this.call('announce', { ...page, ...news });
+    this.#hasAnnounced ||= !!news;
   }
 
   /** Markup that comes back from history may be older than the last throw of the kill switch, either way. */
@@ -96,10 +105,21 @@ export class Link {
     return /history|repeat/.test(this.#host.page().arrival);
   }
 
-  /** Notices a kill switch that was thrown while this page was frozen. */
+  /** Notices a kill switch that was thrown while this page was frozen, and a site's worker that has lost the kit. */
   async #verify(): Promise<void> {
-    if (this.hasWorker && !(await registrationOn(this.#host.page().settings.scope).catch(() => true)))
-      this.#switchOff(false);
+    const worker = this.#worker();
+    if (!worker) return;
+    if (!(await registrationOn(this.#host.page().settings.scope).catch(() => true)))
+      return this.#switchOff(false);
+    if (hasKitsName(worker.scriptURL)) return;
+    const mustBeAwake = this.#hasAnnounced;
+    const greeting = await this.#greet(worker, true);
+    if (this.#worker() !== worker) return;
+    if (greeting?.dormant && mustBeAwake) this.#switchOff(false);
+    if (greeting || this.#host.page().copy) return;
+    this.#worker = () => null;
+    this.#channel.hangUp();
+    await this.#find();
   }
 
   async #start(): Promise<void> {
@@ -111,13 +131,18 @@ export class Link {
       { signal },
     );
     serviceWorker?.addEventListener('controllerchange', () => this.#controllerChanged(), { signal });
-    serviceWorker?.startMessages();
+    hearEarly(serviceWorker?.controller);
     // The host is not ready to be called back until its constructor has finished.
     await Promise.resolve();
     await this.#find();
   }
 
+  #findAgain(): void {
+    if (this.#awaitsWorker && !this.#off && !this.#signal.aborted) void this.#find();
+  }
+
   #controllerChanged(): void {
+    this.#findAgain();
     // The worker that this page already talks to may only have claimed it.
     if (this.#searching || !this.hasWorker || this.#worker() === this.#lastCalled) return;
     this.#channel.hangUp();
@@ -126,6 +151,7 @@ export class Link {
 
   async #find(): Promise<void> {
     const { copy, disabled, tenant, settings } = this.#host.page();
+    this.#awaitsWorker = false;
     try {
       if (disabled && !tenant) return await (this.#mayBeOld ? this.#switchOff(false) : this.#kill());
       if (!('serviceWorker' in navigator))
@@ -135,6 +161,7 @@ export class Link {
       else await this.#register();
       if (!this.#searching && this.hasWorker) this.#host.reconnected();
     } catch (error) {
+      this.#awaitsWorker = true;
       const url = settings.workerUrl;
       this.#host.problem({
         attribute: 'worker-url',
@@ -148,21 +175,32 @@ export class Link {
   async #register(): Promise<void> {
     const { settings, disabled } = this.#host.page();
     const { scope, workerUrl, statusUrl } = settings;
-    let registration = await registrationOn(scope);
-    if (registration && !(await isOurs(registration, settings, this.#ping))) {
+    const present = await registrationOn(scope);
+    const asked = present && newest(present);
+    const seen = asked?.scriptURL;
+    const found = present && (await lookAt(present, workerUrl, this.#greet));
+    if (present && found?.plan === 'leave') {
+      // One that has only just taken over may have the kit.
+      if (newest(present) !== asked) return this.#register();
+      // The kit may have been in it before.
+      borrowPreload(present.navigationPreload, undefined).catch(String);
       throw new Error(
-        `${scope} already has the service worker ${scriptOf(registration) ?? ''}, and a scope has room for one`,
+        `${scope} already has the service worker ${seen ?? ''}, and a scope has room for one. Have that one import the kit's with importScripts()`,
       );
     }
-    if (!registration) {
+    // The kill switch leaves no registration, or a dormant kit in the site's.
+    const begins = !found || !!found.dormant;
+    if (begins) {
       if (disabled || this.#mayBeOld) return;
-      if (statusUrl && !this.#local) this.#news.statusCheck = await fetchStatus(statusUrl, settings);
+      if (statusUrl && !this.#local) this.#news.statusCheck ??= await fetchStatus(statusUrl, settings);
       if (this.#news.statusCheck?.verdict?.enabled === false) return this.#switchOff(true);
     }
+    this.#news.registered = begins;
     // `register` queues behind the browser's check of the worker file, which hangs when the server does.
-    this.#news.registered = !registration;
-    if (!registration || scriptOf(registration) !== workerUrl) registration = await register(settings);
-    else if (!registration.active) await untilActive(registration);
+    const registration = found?.plan === 'join' ? present : await register(settings, seen);
+    if (!registration) return this.#register();
+    if (found?.plan === 'join' && !registration.active) await untilActive(registration);
+    hearEarly(registration.active);
     if (this.#off) return;
     const worker = (this.#worker = () => registration.active);
     // WebKit drops the farewell of a safety worker that this page has only just registered.
@@ -179,16 +217,31 @@ export class Link {
     this.#switchOff(false);
     const { settings } = this.#host.page();
     const registration = await registrationOn(settings.scope).catch(() => undefined);
-    if (registration && (await isOurs(registration, settings, this.#ping))) {
-      if (registration.active)
-        await this.#channel.ask(registration.active, 'retire', undefined, 2 * SECOND).catch(() => undefined);
-      await within(SECOND, registration.unregister());
+    const worker = registration && (registration.active ?? newest(registration));
+    if (worker) {
+      hearEarly(worker);
+      const [greeting] = await Promise.all([
+        this.#greet(worker, false),
+        this.#channel.ask(worker, 'retire', undefined, GREETING_PATIENCE).catch(String),
+      ]);
+      await (standingSeen(worker.scriptURL, greeting, settings.workerUrl) === 'own'
+        ? unregisterOwn(registration, worker.scriptURL)
+        : borrowPreload(registration.navigationPreload, undefined).catch(String));
     }
     await wipeStorage(settings.scope);
   }
 
-  readonly #ping = (worker: ServiceWorker): Promise<unknown> =>
-    this.#channel.ask(worker, 'ping', undefined, 2 * SECOND);
+  readonly #greet: Greet = async (worker, active) => {
+    await untilHeard(worker);
+    const greeting = this.#channel.ask(worker, 'ping', { active }, CALL_PATIENCE).then(
+      // An earlier release says nothing of itself.
+      (given) => given ?? {},
+      () => undefined,
+    );
+    // A slow worker is not taken for the site's alone for good.
+    void greeting.then((given) => given && this.#findAgain());
+    return within(GREETING_PATIENCE, greeting);
+  };
 
   #switchOff(byStatus: boolean): void {
     const { copy, tenant, disabled } = this.#host.page();

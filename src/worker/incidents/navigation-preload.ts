@@ -5,32 +5,38 @@ import { attempt } from '../platform/capture.js';
 import { PATIENCE, worker } from '../platform/scope.js';
 import { needsPrompt } from '../quirks/password-prompt-is-hidden.js';
 import { hasSoundPreload } from '../quirks/webkit-preloads-twice.js';
+import { setPreload } from '../site/preload-setting.js';
 import * as site from '../site/site.js';
 import { isDown } from './incidents.js';
 
 // With navigation preload the browser asks for each page itself, with the headers that it would send
 // anyway, and the worker gets the answer. That also makes every view reach the server, so an incident turns it off.
 
+type Wish = 'on' | 'off' | 'as without the kit';
+
 /** Settles when the browser has taken the last change. */
 export let switched: Promise<unknown> = Promise.resolve();
-let wanted: boolean | undefined;
+let wanted: Wish | undefined;
 let isKnownOff = false;
 /** Runs while the next navigation must not be preloaded. */
 let suspension: number | undefined;
 
+function wish(): Wish {
+  const { installing, waiting } = worker.registration;
+  if (site.isDormant()) return 'as without the kit';
+  if (isDown() || suspension) return 'off';
+  // The setting outlasts this worker, and a successor that does not use it would ask for each page twice.
+  return hasSoundPreload() && !installing && !waiting ? 'on' : 'as without the kit';
+}
+
 export function followIncident(): void {
-  const { navigationPreload: preload, installing, waiting } = worker.registration;
-  // The setting outlasts this worker, and an earlier release that is rolled back to would ask for each page twice.
-  const on = hasSoundPreload() && !site.isDormant() && !isDown() && !suspension && !installing && !waiting;
-  if (on === wanted) return;
-  // A worker that has just woken mostly finds it right, and saves a write.
-  const isFirst = wanted === undefined;
-  [wanted, isKnownOff] = [on, false];
+  const now = wish();
+  if (now === wanted) return;
+  [wanted, isKnownOff] = [now, false];
   switched = switched
     .then(async () => {
-      if (!isFirst || (await preload.getState()).enabled !== on)
-        await (on ? preload.enable() : preload.disable());
-      isKnownOff = !on && !wanted;
+      const isOn = await setPreload(now === 'as without the kit' ? undefined : now === 'on');
+      isKnownOff = !isOn && wanted === now;
     })
     // It is refused while this worker is not yet active.
     .catch(() => (wanted = undefined));

@@ -36,8 +36,7 @@ function readerAt({ id }: Client): string | undefined {
   return shown?.kind === 'fallback' ? owner.state.user : shown?.user;
 }
 
-const calls: Handlers<WorkerCalls, Client> = {
-  ping: () => undefined,
+const calls: Handlers<Omit<WorkerCalls, 'ping'>, Client> = {
   announce: hearAnnouncement,
   expectForm,
   signOut: () => signOuts.begin(),

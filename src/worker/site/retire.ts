@@ -1,8 +1,11 @@
 import { KIT } from '../../core/channel.js';
 import type { Retirement } from '../../core/protocol.js';
+import { unregisterOwn } from '../../core/registration.js';
 import { SECOND, within } from '../../core/time.js';
 import { wipeStorage } from '../../core/wipe-storage.js';
+import { standing } from '../platform/host.js';
 import { worker } from '../platform/scope.js';
+import { setPreload } from './preload-setting.js';
 
 /** Tells every page, since the safety worker knows none of them. Each checks that the scope is its own. */
 async function announceRetirement(byStatus: boolean): Promise<void> {
@@ -12,10 +15,10 @@ async function announceRetirement(byStatus: boolean): Promise<void> {
   }
 }
 
-/** Wipes the kit's storage and unregisters. No page is reloaded. */
+/** Wipes the kit's storage, and unregisters a worker that is only the kit's. No page is reloaded. */
 export async function retire(byStatus: boolean): Promise<void> {
-  await wipeStorage(worker.registration.scope);
-  // This queues behind the browser's check of the worker file, which hangs when the server does.
-  await within(2 * SECOND, worker.registration.unregister());
+  const { registration } = worker;
+  await Promise.all([wipeStorage(registration.scope), within(SECOND, setPreload(undefined).catch(String))]);
+  if (standing === 'own') await unregisterOwn(registration, location.href);
   await announceRetirement(byStatus);
 }

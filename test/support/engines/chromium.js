@@ -140,6 +140,17 @@ export const chromium = {
     await session.send('ServiceWorker.stopAllWorkers');
     await session.detach();
   },
+  async deliverPush(page, origin, data) {
+    const session = await page.createCDPSession();
+    let found;
+    session.on('ServiceWorker.workerRegistrationUpdated', ({ registrations }) => {
+      found ??= registrations.find(({ scopeURL, isDeleted }) => scopeURL === `${origin}/` && !isDeleted);
+    });
+    await session.send('ServiceWorker.enable');
+    const { registrationId } = await until(() => found, 'the registration to be listed');
+    await session.send('ServiceWorker.deliverPushMessage', { origin, registrationId, data });
+    await session.detach();
+  },
   /** A headless browser shows no prompt, but hands the challenge to the debugger of whoever asked. */
   async answerPrompts(page, url, credentials) {
     const worker = await page.browserContext().waitForTarget((target) => target.type() === 'service_worker');

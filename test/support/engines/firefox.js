@@ -33,6 +33,7 @@ export const firefox = {
   insecureHost: 'insecure.test',
   limits: {
     'speculation rules': 'it has none',
+    'a push message': 'the driver cannot deliver one',
     'a saved download': 'the driver does not tell of one',
     'clearing storage': 'the driver cannot do it for one kind',
     'the back/forward cache': 'the driver hangs on a page that comes from it',
