@@ -56,7 +56,10 @@ async function checkImports(report: Report, code: string, worker: string): Promi
   for (const url of imports.filter(isOwn)) {
     const response = await get(url);
     const imported = await codeOf(response);
-    if (!response.ok && hasKitsName(url)) return void report.problem(notServed(url, response.status));
+    if (!response.ok && hasKitsName(url)) {
+      report.problem(notServed(url, response.status));
+      return undefined;
+    }
     if (!isKit(imported)) continue;
     report.say(`It imports the kit from ${url}`);
     checkHeaders(report, response);

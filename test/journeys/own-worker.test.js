@@ -196,6 +196,16 @@ describe("the kill switch in a site's own worker", () => {
     });
   }
 
+  it('by the status document, once taken back, brings the kit back to an open tab', async () => {
+    const { site, tab } = await withSiteWorker({ attributes: { 'poll-interval': 1 } });
+    await declare(site, tab, { enabled: false });
+    await untilWorker(tab, 'disabled');
+    await site.setStatus({ available: false });
+    await untilWorker(tab, 'active');
+    await tab.untilPhase('incident');
+    expect(await tab.fetch('/api/a', { method: 'POST' })).to.include({ status: 503 });
+  });
+
   it('gives back a navigation preload that the site had switched on', async () => {
     const enable = `addEventListener('activate', (event) => event.waitUntil(registration.navigationPreload.enable()));`;
     const { site, tab } = await withSiteWorker({ worker: siteWorker(LINE, enable) });
