@@ -43,7 +43,8 @@ export class Link {
   #lastCalled: ServiceWorker | null = null;
   #local: LocalAuthority | undefined;
   #searching = true;
-  #hasAnnounced = false;
+  /** The kit was at work when last heard of, so a dormant one has been switched off since. */
+  #wasAwake = false;
   /** The last search has failed, so a worker that shows up is worth another. */
   #awaitsWorker = false;
   /** Switched off by the status document, which is still watched, or for as long as this page lives. */
@@ -97,7 +98,7 @@ export class Link {
     const news = this.hasWorker && { ...this.#news, session: sessionFor(page) };
     if (news) this.#news = {};
     await this.call('announce', { ...page, ...news });
-    this.#hasAnnounced ||= !!news;
+    this.#wasAwake ||= !!news;
   }
 
   /** Markup that comes back from history may be older than the last throw of the kill switch, either way. */
@@ -112,10 +113,10 @@ export class Link {
     if (!(await registrationOn(this.#host.page().settings.scope).catch(() => true)))
       return this.#switchOff(false);
     if (hasKitsName(worker.scriptURL)) return;
-    const mustBeAwake = this.#hasAnnounced;
+    const wasAwake = this.#wasAwake;
     const greeting = await this.#greet(worker, true);
     if (this.#worker() !== worker) return;
-    if (greeting?.dormant && mustBeAwake) this.#switchOff(false);
+    if (greeting?.dormant && wasAwake) this.#switchOff(false);
     if (greeting || this.#host.page().copy) return;
     this.#worker = () => null;
     this.#channel.hangUp();
@@ -196,6 +197,7 @@ export class Link {
       if (this.#news.statusCheck?.verdict?.enabled === false) return this.#switchOff(true);
     }
     this.#news.registered = begins;
+    this.#wasAwake = found?.dormant === false;
     // `register` queues behind the browser's check of the worker file, which hangs when the server does.
     const registration = found?.plan === 'join' ? present : await register(settings, seen);
     if (!registration) return this.#register();
