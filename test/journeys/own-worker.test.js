@@ -203,7 +203,8 @@ describe("the kill switch in a site's own worker", () => {
     await site.setStatus({ available: false });
     await untilWorker(tab, 'active');
     await tab.untilPhase('incident');
-    expect(await tab.fetch('/api/a', { method: 'POST' })).to.include({ status: 503 });
+    // The page has read the status itself, a moment before the worker.
+    await until(async () => (await tab.fetch('/api/a', { method: 'POST' })).status === 503, 'a refusal');
   });
 
   it('gives back a navigation preload that the site had switched on', async () => {
