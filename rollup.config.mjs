@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import MagicString from 'magic-string';
+import { TRANSLATED } from './build/core/language.js';
 
 /** Chains the compiler's source maps, so that the bundles' maps lead to the TypeScript. */
 const compilerMaps = {
@@ -36,15 +37,34 @@ const bundle = (input, file, output) => ({
   ],
 });
 
+const textsOf = async (language) => (await import(`./build/core/languages/${language}.js`)).default;
+
+/** For pages that have no worker to ask, and for a site to start its own texts from. */
+const languageFiles = {
+  name: 'language-files',
+  async generateBundle() {
+    for (const language of ['en', ...TRANSLATED]) {
+      const source = `${JSON.stringify({ [language]: await textsOf(language) }, null, 2)}\n`;
+      this.emitFile({ type: 'asset', fileName: `languages/${language}.json`, source });
+    }
+  },
+};
+
 const FALLBACK = 'build/fallback.js';
-/** The built-in fallback page must work with nothing saved, so the worker carries its script. */
-const withFallback = async () => `const FALLBACK_SCRIPT = ${JSON.stringify(await readFile(FALLBACK, 'utf8'))};`;
+
+/** The built-in fallback page and the translations must be there with nothing saved, so the worker carries them. */
+async function carried() {
+  const languages = {};
+  for (const language of TRANSLATED) languages[language] = JSON.stringify(await textsOf(language));
+  const script = await readFile(FALLBACK, 'utf8');
+  return `const FALLBACK_SCRIPT = ${JSON.stringify(script)}, LANGUAGES = ${JSON.stringify(languages)};`;
+}
 
 export default [
-  bundle('dist/lib/define.js', 'dist/offline-mode.js'),
+  bundle('dist/lib/define.js', 'dist/offline-mode.js', { plugins: [languageFiles] }),
   bundle('dist/lib/socket/index.js', 'dist/offline-mode-socket.js', { format: 'es' }),
   bundle('dist/lib/fallback/index.js', FALLBACK, { sourcemap: false }),
-  bundle('build/worker/index.js', 'dist/offline-mode-worker.js', { intro: withFallback }),
+  bundle('build/worker/index.js', 'dist/offline-mode-worker.js', { intro: carried }),
   bundle('build/worker/safety.js', 'dist/offline-mode-safety-worker.js'),
   { input: 'build/node/cli/index.js', output: { file: 'dist/cli.js' }, external: /^node:/ },
 ];

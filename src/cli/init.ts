@@ -24,6 +24,12 @@ export async function init(folder: string): Promise<boolean> {
       await copyFile(path.join(BUILT, name), target);
       if (name.endsWith('.js')) written.push(`Wrote ${target}\n`);
     }
+    // Only for pages that have no worker. They look for these from the worker's folder.
+    const languages = path.join(folder, 'offline-mode', 'languages');
+    await mkdir(languages, { recursive: true });
+    for (const name of await readdir(path.join(BUILT, 'languages')))
+      await copyFile(path.join(BUILT, 'languages', name), path.join(languages, name));
+    written.push(`Wrote ${path.join(languages, '*.json')}\n`);
   } catch (error) {
     throw new Error(
       `Cannot write to ${folder}: ${causeOf(error)}. Give the folder that the site serves at "/".`,

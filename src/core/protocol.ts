@@ -3,6 +3,7 @@ import type { Incident } from './incident.js';
 import type { Credential, Outcome, Submission } from './outcome.js';
 import type { Problem } from './problem.js';
 import type { Settings } from './settings.js';
+import type { Translation } from './texts/translations.js';
 import { MINUTE } from './time.js';
 
 // Pages and workers of different releases meet, so each side must do without any optional field.
@@ -120,6 +121,8 @@ export interface Snapshot {
   stillSignedIn?: boolean | undefined;
   /** For the built-in fallback page, which has no texts of its own. */
   wording?: Wording | undefined;
+  /** When the site's own texts were last read; 0 if it has none. */
+  textsReadAt?: number | undefined;
   /** When the person last sent a change that went through. */
   changedAt?: number | undefined;
   /** Changes whenever the copies that can be opened may have. */
@@ -131,6 +134,10 @@ export interface Snapshot {
 export interface Wording {
   /** By the id of their element. */
   lines: Record<'heading' | 'message' | 'eta' | 'wait' | 'open', string>;
+  /** The rest of the sentence that `wait` begins. */
+  afterClock?: string;
+  /** The language of each element, by its id. */
+  spoken?: Record<'heading' | 'message' | 'eta' | 'timer' | 'open', { lang: string; dir: string }>;
   /** What `wait` counts down to. */
   deadline: number | undefined;
 }
@@ -216,6 +223,8 @@ export interface WorkerCalls {
   search: (words: string) => SearchResult[];
   /** For each URL, whether a link to it would end on the fallback page. */
   areUnsaved: (urls: string[]) => boolean[];
+  /** What suits this `lang` value, best first. The page has English itself. */
+  texts: (tag: string) => Translation[];
   /** The fallback page shows the session cookie to a worker that cannot read it. True if a copy now opens. */
   vouch: (proof: { cookies: string; url: string }) => boolean;
 }

@@ -18,6 +18,7 @@ export interface Settings {
   templates: { pattern: string; url: string }[];
   translations?: string | undefined;
   fallbackUrl?: string | undefined;
+  textsUrl?: string | undefined;
   bypass: string[];
   logout: string[];
   ignoreParams: string[];

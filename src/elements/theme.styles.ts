@@ -40,8 +40,8 @@ export const theme = css`
       border: 2px solid;
     }
   }
-  /* A slot takes its direction from the host, so English in a right-to-left page needs this. */
-  bdi {
+  /* A slot takes its direction from the host, whatever the site has put into it. */
+  bdi:not([dir]) {
     unicode-bidi: plaintext;
   }
 `;

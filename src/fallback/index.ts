@@ -30,10 +30,15 @@ function write(id: string, text: string): void {
   if (part(id).textContent !== text) part(id).textContent = text;
 }
 
-const count = (): void => write('clock', deadline ? formatCountdown(deadline - Date.now()) : '');
+/** The list has the site's own locale, whatever language the texts are in. */
+const count = (): void =>
+  write('clock', deadline ? formatCountdown(deadline - Date.now(), part('saved').lang) : '');
 
 function show(wording: Wording): void {
   for (const [id, text] of Object.entries(wording.lines)) write(id, text);
+  write('after', wording.afterClock ?? '');
+  for (const [id, { lang, dir }] of Object.entries(wording.spoken ?? {}))
+    Object.assign(part(id), { lang, dir });
   document.title = wording.lines.heading;
   deadline = wording.deadline;
   count();

@@ -3,6 +3,7 @@ import { sendMouse, setViewport } from '@web/test-runner-commands';
 import { engine } from '../support/journey.js';
 import { DOWN, NINE_TWELVE, under } from '../support/stand-in-provider.js';
 import { until } from '../support/until.js';
+import { withTexts } from './with-texts.js';
 
 const BANNER = '<incident-banner dismissible></incident-banner>';
 const COPY = { savedAt: NINE_TWELVE, readonly: true };
@@ -105,6 +106,7 @@ const setColorScheme = async (scheme) => (await engine.has('a dark theme')) && e
 const part = (banner, name) => banner.shadowRoot.querySelector(`[part~=${name}]`);
 
 describe('<incident-banner>', () => {
+  beforeEach(() => withTexts());
   afterEach(async () => {
     await setColorScheme('light');
     await setViewport({ width: 800, height: 600 });
@@ -160,8 +162,8 @@ describe('<incident-banner>', () => {
     expect(getComputedStyle(part(banner, 'dismiss')).color).to.equal('rgb(4, 5, 6)');
   });
 
-  it('is mirrored in a right-to-left page', async () => {
-    const banner = (await under(`<div dir="rtl">${BANNER}</div>`, DOWN)).find('incident-banner');
+  it('is mirrored in a right-to-left language', async () => {
+    const banner = (await under(`<div lang="ar">${BANNER}</div>`, DOWN)).find('incident-banner');
     const left = (name) => part(banner, name).getBoundingClientRect().left;
     expect(left('dismiss')).to.be.below(left('text'));
     expect(getComputedStyle(part(banner, 'banner')).borderRightWidth).to.equal('4px');

@@ -2,6 +2,7 @@ import { expect, nextFrame } from '@open-wc/testing';
 import { sendKeys } from '@web/test-runner-commands';
 import { DOWN, under } from '../support/stand-in-provider.js';
 import { until } from '../support/until.js';
+import { withTexts } from './with-texts.js';
 
 const CONTROLS = `
   <form method="POST" id="main"><input name="action" aria-label="Action">
@@ -173,6 +174,7 @@ describe('<readonly-guard>', () => {
   });
 
   it('explains a copy, in Russian too', async () => {
+    withTexts();
     const { root, text } = await under(
       '<readonly-guard lang="ru"><form method="post"></form></readonly-guard>',
       {

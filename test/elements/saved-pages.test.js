@@ -3,6 +3,7 @@ import { SavedPages } from '../../src/elements/saved-pages/saved-pages.ts';
 import { engine } from '../support/journey.js';
 import { until } from '../support/until.js';
 import { visibleText } from '../support/visible-text.js';
+import { withTexts } from './with-texts.js';
 
 customElements.define('saved-pages', SavedPages);
 
@@ -33,6 +34,7 @@ async function listing(search, { lang = 'en', content = '' } = {}) {
 const setColorScheme = async (scheme) => (await engine.has('a dark theme')) && engine.setColorScheme(scheme);
 
 describe('<saved-pages>', () => {
+  beforeEach(() => withTexts());
   afterEach(() => setColorScheme('light'));
 
   const found = [

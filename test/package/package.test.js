@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
@@ -78,6 +87,22 @@ describe('the package', () => {
     await (await throughAnOutage(fromTarball.folder, fromTarball.markup)).untilText('saved copy from');
   });
 
+  it('has every language as a file, and in the worker but not in the page', () => {
+    const served = (file) => readFileSync(path.join(fromTarball.folder, 'public', file), 'utf8');
+    for (const file of readdirSync(path.join(ROOT, 'src/core/languages'))) {
+      const language = path.basename(file, '.ts');
+      const { retry, dismiss, browse } = JSON.parse(served(`offline-mode/languages/${language}.json`))[
+        language
+      ];
+      const has = (script) => [retry, dismiss, browse].every((text) => served(script).includes(text));
+      assert.deepEqual(
+        [has('offline-mode-worker.js'), has('offline-mode/offline-mode.js')],
+        [true, language === 'en'],
+        language,
+      );
+    }
+  });
+
   it('from a git URL, does the same', async () => {
     // The working tree, so that what is tested is what would be committed.
     const repository = path.join(work, 'repository');
@@ -90,11 +115,11 @@ describe('the package', () => {
     await (await throughAnOutage(folder, markup)).untilText('saved copy from');
   });
 
-  it("builds with Vite, and a project's own Lit element reads the state", async () => {
+  it("builds with Vite, speaks the page's language, and a project's own Lit element reads the state", async () => {
     const { folder } = fromTarball;
     writeFileSync(
       path.join(folder, 'index.html'),
-      '<script type="module" src="/main.js"></script><offline-mode-provider user="42"><own-phase></own-phase></offline-mode-provider>',
+      '<script type="module" src="/main.js"></script><offline-mode-provider user="42"><own-phase></own-phase><incident-banner lang="ru"></incident-banner></offline-mode-provider>',
     );
     cpSync(path.join(import.meta.dirname, 'own-element.js'), path.join(folder, 'main.js'));
     await build({
@@ -103,7 +128,9 @@ describe('the package', () => {
       publicDir: false,
       build: { outDir: 'public', emptyOutDir: false },
     });
-    await (await throughAnOutage(folder, '')).untilText('The phase is incident');
+    const tab = await throughAnOutage(folder, '');
+    await tab.untilText('The phase is incident');
+    await tab.untilText('Это сохранённая копия');
   });
 
   it('can be imported in Node, as a server-side renderer would', () => {

@@ -62,9 +62,11 @@ describe('the fallback page says', () => {
       { phase: 'incident', cause: 'declared', message: { ru: 'Скоро', en: 'Soon' }, eta: 1e12 },
       /down Soon Expected back: .* Try again/,
     ],
-    [{ phase: 'incident', cause: 'offline', probeAt: 5 }, /offline +Next check in Load anyway/],
-    [{ phase: 'recovering', cause: 'declared', until: 5 }, /coming back +Reconnecting in Try again/],
+    [{ phase: 'incident', cause: 'offline', probeAt: 5 }, /offline +Next check in +Load anyway/],
+    [{ phase: 'recovering', cause: 'declared', until: 5 }, /coming back +Reconnecting in +Try again/],
     [{ phase: 'normal' }, /is back +Open this page/],
   ])
-    it(String(words), () => expect(Object.values(wordingOf(incident, 'en').lines).join(' ')).to.match(words));
+    it(String(words), () =>
+      expect(Object.values(wordingOf(incident, 'en', []).lines).join(' ')).to.match(words),
+    );
 });

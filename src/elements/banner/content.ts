@@ -1,20 +1,21 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { mayInsist } from '../../core/incident.js';
-import { formatMoment, messageFor } from '../../core/language.js';
+import { bestMessage, formatCountdown, spokenAs } from '../../core/language.js';
+import type { TextName } from '../../core/languages/en.js';
 import type { OfflineModeState } from '../../page/session/state.js';
 import type { SessionView } from '../context.js';
-import type { TextName } from '../texts.js';
+import { moment, type Words } from '../words.js';
+import { buttonsIn } from './button.js';
 import { draftContent } from './drafts.js';
 import type { News } from './news.js';
-import { wordsFor } from './words.js';
 
 interface View {
-  banner: Element;
-  tag: string;
+  words: Words;
   state: OfflineModeState;
   session: SessionView | undefined;
-  countdown: string | undefined;
+  /** Milliseconds to the next check, or to the end of the wait. */
+  countdown: number | undefined;
   checking: boolean;
   retry: () => unknown;
   browsing: boolean;
@@ -28,32 +29,30 @@ const inPlace = (parts: unknown[]): TemplateResult[] => parts.map((part) => html
 /** The lines for the live region, and the controls beside it. */
 export function bannerContent(
   { headline, message, eta, remarks, turn, drafts, elsewhere, stopped }: News,
-  { banner, tag, state, session, countdown, checking, retry, browsing, browse, dismiss }: View,
+  { words, state, session, countdown, checking, retry, browsing, browse, dismiss }: View,
 ): { lines: unknown; controls: unknown } {
-  const words = wordsFor(banner, tag);
-  const { slot, button } = words;
-  const line = (name: TextName): TemplateResult =>
-    html`<p part="text" class="strong"><bdi>${slot(name)}</bdi></p>`;
+  const { tag, slot } = words;
+  const button = buttonsIn(words);
+  const line = (name: TextName): TemplateResult => html`<p part="text" class="strong">${slot(name)}</p>`;
   const timeLine = (name: TextName, time: number | undefined): unknown =>
-    time &&
-    html`<p part="text">
-      <bdi
-        >${slot(name)} <time datetime=${new Date(time).toISOString()}>${formatMoment(time, tag)}</time>.</bdi
-      >
-    </p>`;
+    time && html`<p part="text">${slot(name, moment(time, tag))}</p>`;
 
   const timer = (name: TextName): unknown =>
-    countdown && html`<bdi role="timer" aria-live="off" part="countdown">${slot(name)} ${countdown}</bdi>`;
+    countdown !== undefined &&
+    html`<span role="timer" aria-live="off" part="countdown"
+      >${slot(name, formatCountdown(countdown, tag))}</span
+    >`;
 
+  const [language, said = message] = bestMessage(session?.snapshot.incident.message, tag) ?? [];
   const isOlder =
     (state.savedAt ?? Infinity) < (session?.snapshot.changedAt ?? 0) && !remarks.includes('arrived');
   const lines = [
     headline && line(headline),
     timeLine('saved', state.savedAt),
-    isOlder && html`<p part="text"><bdi>${slot('older')}</bdi></p>`,
+    isOlder && html`<p part="text">${slot('older')}</p>`,
     message &&
       html`<p part="text message">
-        <bdi>${messageFor(session?.snapshot.incident.message, tag) ?? message}</bdi>
+        <bdi lang=${spokenAs(language || tag).lang}>${said}</bdi>
       </p>`,
     timeLine('eta', eta),
     // A timer is not read out, though it stands in the live region.
@@ -64,7 +63,7 @@ export function bannerContent(
     elsewhere.map(
       ({ urls: [url], title }) =>
         html`<p part="text">
-          ${slot('elsewhere')} <a href=${url ?? nothing}><bdi>${title || url}</bdi></a>
+          ${slot('elsewhere', html`<a href=${url ?? nothing} lang=${tag}><bdi>${title || url}</bdi></a>`)}
         </p> `,
     ),
   ];

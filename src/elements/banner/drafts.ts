@@ -3,8 +3,9 @@ import { guard } from 'lit/directives/guard.js';
 import type { Entry } from '../../page/drafts/draft.js';
 import type { Item, SheetView } from '../../page/drafts/view.js';
 import type { SessionView } from '../context.js';
+import type { Words } from '../words.js';
+import { buttonsIn } from './button.js';
 import { formatted } from './formatted.js';
-import type { Words } from './words.js';
 
 /** Shorter text stands in the line. */
 const SHORT = 40;
@@ -26,11 +27,9 @@ function valueOf({ kind, label }: Entry, text: string, caption: unknown, name: s
 }
 
 /** The text of one draft that is not in its form, and the buttons that settle it. */
-export function draftContent(
-  view: SheetView,
-  writing: SessionView['writing'],
-  { text, slot, button }: Words,
-): unknown {
+export function draftContent(view: SheetView, writing: SessionView['writing'], words: Words): unknown {
+  const { tag, text, slot } = words;
+  const button = buttonsIn(words);
   const { sheet, items, offered, hasForm, restored } = view;
   const mine = ({ entry }: Item, caption?: unknown): TemplateResult =>
     valueOf(entry, entry.words || String(entry.value), caption, entry.label || text('yours'));
@@ -65,7 +64,7 @@ export function draftContent(
     else for (const item of listed) choose(item, false)();
   };
   const canDiscard = offered || listed.length || (!choices.length && restored);
-  return html`<div class="draft" part="leftovers">
+  return html`<div class="draft" part="leftovers" lang=${tag}>
     ${choices.map(choice)}
     ${shown.length ? html`<div class="values">${shown.map((item) => mine(item))}</div>` : nothing}
     ${again('file', 'attach')} ${again('secret', 'retype')}

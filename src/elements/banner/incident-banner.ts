@@ -6,14 +6,13 @@ import {
   type PropertyValues,
   type TemplateResult,
 } from 'lit';
-import { builtInLanguage, formatCountdown } from '../../core/language.js';
 import { SECOND } from '../../core/time.js';
-import { languageOf } from '../../page/session/language.js';
 import { INITIAL_STATE } from '../../page/session/state.js';
 import { consume, offlineModeContext, sessionContext } from '../context.js';
 import { setStates } from '../custom-states.js';
 import { noteBanner } from '../shown-banners.js';
 import { theme } from '../theme.styles.js';
+import { speak } from '../words.js';
 import { bannerContent } from './content.js';
 import { Dock } from './dock.js';
 import { holdFocus } from './focus.js';
@@ -70,6 +69,7 @@ import { bannerStyles } from './styles.js';
  *
  * @csspart banner - The whole box.
  * @csspart text - Each line of text.
+ * @csspart time - The time of a copy, and the operator's estimate.
  * @csspart message - The operator's message.
  * @csspart countdown - The countdown.
  * @csspart button - Each button. Each also has its slot's name as a part.
@@ -110,6 +110,7 @@ export class IncidentBanner extends LitElement {
 
   readonly #state = consume(this, offlineModeContext);
   readonly #session = consume(this, sessionContext);
+  readonly #words = speak(this);
   readonly #internals = this.attachInternals();
   readonly #dock = new Dock(this, (placement) => {
     setStates(this.#internals, { docked: placement !== 'inline', holding: placement === 'following' });
@@ -117,6 +118,7 @@ export class IncidentBanner extends LitElement {
   /** What it has to say, in short, and what it said when it was dismissed. */
   #news = '';
   #dismissed = '';
+  #speaks = false;
   #checking = false;
   #browsing = false;
   #timer: number | undefined;
@@ -145,7 +147,7 @@ export class IncidentBanner extends LitElement {
   protected override update(changed: PropertyValues): void {
     const keepStill = holdFocus(this);
     super.update(changed);
-    const shown = this.#news !== this.#dismissed && this.isConnected;
+    const shown = this.#speaks && this.isConnected;
     setStates(this.#internals, { shown });
     noteBanner(this, shown);
     const edge = this.position === 'top' || this.position === 'bottom' ? this.position : undefined;
@@ -161,32 +163,32 @@ export class IncidentBanner extends LitElement {
     const dismissible = this.dismissible || isRemark(news);
     if (this.#news !== this.#dismissed) this.#dismissed = '';
     if (state.phase === 'normal') this.#browsing = false;
-    const tag = languageOf(this);
+    const words = this.#news === this.#dismissed ? undefined : this.#words();
+    this.#speaks = !!words;
     const deadline = state.until ?? session?.snapshot.incident.probeAt;
     const content =
-      this.#news === this.#dismissed
-        ? undefined
-        : bannerContent(news, {
-            banner: this,
-            tag,
-            state,
-            session,
-            countdown: deadline ? this.#countdown(deadline) : undefined,
-            checking: this.#checking,
-            retry: () => this.#retry(),
-            browsing: this.#browsing,
-            browse: () => this.#browse(),
-            dismiss: dismissible
-              ? () => this.#dismiss()
-              : this.#dock.intrudes
-                ? () => this.#dock.retreat()
-                : undefined,
-          });
+      words &&
+      bannerContent(news, {
+        words,
+        state,
+        session,
+        countdown: deadline ? this.#countdown(deadline) : undefined,
+        checking: this.#checking,
+        retry: () => this.#retry(),
+        browsing: this.#browsing,
+        browse: () => this.#browse(),
+        dismiss: dismissible
+          ? () => this.#dismiss()
+          : this.#dock.intrudes
+            ? () => this.#dock.retreat()
+            : undefined,
+      });
 
     // The live region is there before it has anything to say, or a screen reader would miss the first change.
     return html`<div
       part=${content ? 'banner' : nothing}
-      lang=${builtInLanguage(tag)}
+      lang=${words?.lang ?? nothing}
+      dir=${words?.dir ?? nothing}
       class=${content ? `box ${isGood(news) ? 'good' : ''}` : nothing}
     >
       <div role="status" aria-atomic="false">${content?.lines}</div>
@@ -194,12 +196,12 @@ export class IncidentBanner extends LitElement {
     </div>`;
   }
 
-  #countdown(until: number): string {
+  #countdown(until: number): number {
     const left = Math.max(0, until - Date.now());
     clearTimeout(this.#timer);
     if (left && this.isConnected)
       this.#timer = setTimeout(() => this.requestUpdate(), left % SECOND || SECOND);
-    return formatCountdown(left);
+    return left;
   }
 
   async #retry(): Promise<void> {

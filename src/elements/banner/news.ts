@@ -1,8 +1,8 @@
+import type { TextName } from '../../core/languages/en.js';
 import type { Draft } from '../../page/drafts/draft.js';
 import type { Item, SheetView } from '../../page/drafts/view.js';
 import type { OfflineModeState } from '../../page/session/state.js';
 import type { SessionView } from '../context.js';
-import type { TextName } from '../texts.js';
 
 /** What the banner has to say. A change in any of it ends a dismissal. */
 export interface News {

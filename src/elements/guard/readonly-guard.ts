@@ -1,13 +1,11 @@
 import { css, html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from 'lit';
-import { builtInLanguage } from '../../core/language.js';
 import { quote } from '../../core/problem.js';
-import { languageOf } from '../../page/session/language.js';
 import { consume, offlineModeContext, sessionContext } from '../context.js';
 import { setStates } from '../custom-states.js';
 import { OfflineModeErrorEvent } from '../events.js';
 import { bannerWatchers, isBannerShown } from '../shown-banners.js';
-import { TEXTS } from '../texts.js';
 import { theme } from '../theme.styles.js';
+import { speak } from '../words.js';
 import { setLock } from './locks.js';
 
 const WRITES = 'form[method=post i], [formmethod=post i], [data-write]';
@@ -60,6 +58,7 @@ export class ReadonlyGuard extends LitElement {
 
   readonly #state = consume(this, offlineModeContext);
   readonly #session = consume(this, sessionContext);
+  readonly #words = speak(this);
   readonly #internals = this.attachInternals();
   #root: Document | ShadowRoot | undefined;
   #selector: string | undefined;
@@ -95,12 +94,14 @@ export class ReadonlyGuard extends LitElement {
 
   protected override render(): TemplateResult {
     const { phase, cause } = this.#state.value ?? {};
-    const language = builtInLanguage(languageOf(this));
+    const words = this.locked && this.#hasSomethingToSay() && this.#words();
     const text = phase === 'normal' ? 'guardCopy' : cause === 'offline' ? 'guardOffline' : 'guardDown';
-    const notice = html`<p part="notice" role="note" class="box" lang=${language}>
-      <bdi><slot name="notice">${TEXTS[language][text]}</slot></bdi>
-    </p>`;
-    return html`${this.locked && this.#hasSomethingToSay() ? notice : nothing}<slot></slot>`;
+    const notice = words
+      ? html`<p part="notice" role="note" class="box" lang=${words.lang} dir=${words.dir}>
+          ${words.slot(text, undefined, 'notice')}
+        </p>`
+      : nothing;
+    return html`${notice}<slot></slot>`;
   }
 
   protected override updated(): void {

@@ -45,6 +45,7 @@ const LONGEST_EVENT = 5 * MINUTE;
  * @attr {string} templates - Comma-separated pairs of a pattern and a template's URL.
  * @attr {string} translations - The URL of the JSON messages that fill the templates.
  * @attr {string} fallback-url - The page shown when nothing else can be.
+ * @attr {string} texts-url - A JSON file that replaces the kit's texts, or adds a language.
  * @attr {string} bypass - Patterns that are never saved, served or refused.
  * @attr {string} logout - Further patterns that mean signing out.
  * @attr {string} [ignore-params=utm_* fbclid gclid] - Query parameters that do not change a page.
@@ -76,7 +77,7 @@ export class OfflineModeProvider extends LitElement {
   static override get observedAttributes(): string[] {
     const settings =
       'user user-selector max-age max-size disabled status-url status-component poll-interval probe-url timeout tenant ' +
-      'preload preload-links preload-delay preload-interval templates translations fallback-url bypass logout ignore-params';
+      'preload preload-links preload-delay preload-interval templates translations fallback-url texts-url bypass logout ignore-params';
     return [...super.observedAttributes, ...settings.split(' '), SAVED_AT_ATTRIBUTE, ANNOUNCED_ATTRIBUTE];
   }
 

@@ -1,14 +1,13 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
-import { builtInLanguage, formatMoment } from '../../core/language.js';
+import { formatNumber } from '../../core/language.js';
 import { PROVIDER_TAG, type SearchResult } from '../../core/protocol.js';
 import { addressOf } from '../../core/url-key.js';
 import { askWorker, onSnapshot } from '../../page/link/direct.js';
 import { wordsSentHere } from '../../page/links/site-search.js';
 import { whenParsed } from '../../page/platform/readiness.js';
-import { languageOf } from '../../page/session/language.js';
 import { setStates } from '../custom-states.js';
+import { moment, speak } from '../words.js';
 import { savedPagesStyles } from './styles.js';
-import { TEXTS, type TextName } from './texts.js';
 
 const AT_A_TIME = 30;
 
@@ -22,8 +21,7 @@ const search = async (words: string): Promise<SearchResult[]> =>
 const item = ({ url, title, savedAt, excerpt }: SearchResult, tag: string): TemplateResult =>
   html`<li part="item">
     <a part="link" href=${url}><bdi>${title || addressOf(url)}</bdi></a>
-    <time part="time" datetime=${new Date(savedAt).toISOString()}>${formatMoment(savedAt, tag)}</time>
-    ${title && html`<p part="address"><bdi dir="ltr">${addressOf(url)}</bdi></p>`}
+    ${moment(savedAt, tag)} ${title && html`<p part="address"><bdi dir="ltr">${addressOf(url)}</bdi></p>`}
     ${excerpt && html`<p part="excerpt"><bdi>${excerpt}</bdi></p>`}
   </li>`;
 
@@ -60,6 +58,7 @@ export class SavedPages extends LitElement {
   static override shadowRootOptions = { ...LitElement.shadowRootOptions, delegatesFocus: true };
 
   readonly #internals = this.attachInternals();
+  readonly #speech = speak(this);
   #connection: AbortController | undefined;
   #words = '';
   /** The latest answer, and the words that it is for. */
@@ -88,21 +87,21 @@ export class SavedPages extends LitElement {
     this.#connection?.abort();
   }
 
-  protected override render(): TemplateResult {
-    const tag = languageOf(this);
-    const language = builtInLanguage(tag);
-    const slot = (name: TextName): TemplateResult => html`<slot name=${name}>${TEXTS[language][name]}</slot>`;
+  protected override render(): TemplateResult | typeof nothing {
+    const speech = this.#speech();
     const { words = this.#words, results = [] } = this.#shown ?? {};
     const hasWords = !!words.trim();
-    const status = results.length
-      ? hasWords && html`${slot('found')} ${results.length}`
-      : slot(hasWords ? 'none' : 'empty');
     setStates(this.#internals, {
-      busy: !this.#shown || this.#answered < this.#wanted,
+      busy: !speech || !this.#shown || this.#answered < this.#wanted,
       empty: !hasWords && !results.length,
     });
-    return html`<div role="search" aria-labelledby="label">
-      <label part="label" lang=${language}>
+    if (!speech) return nothing;
+    const { tag, lang, dir, slot } = speech;
+    const status = results.length
+      ? hasWords && slot('found', formatNumber(results.length, tag))
+      : slot(hasWords ? 'none' : 'empty');
+    return html`<div role="search" aria-labelledby="label" lang=${lang} dir=${dir}>
+      <label part="label">
         <span id="label">${slot('label')}</span>
         <input
           part="field"
@@ -114,15 +113,13 @@ export class SavedPages extends LitElement {
           @input=${this.#typed}
         />
       </label>
-      <p part="status" role="status" lang=${language}>${(this.#shown && status) || nothing}</p>
-      <ul part="list">
+      <p part="status" role="status">${(this.#shown && status) || nothing}</p>
+      <ul part="list" lang=${tag}>
         ${results.slice(0, this.#length).map((result) => item(result, tag))}
       </ul>
       ${
         results.length > this.#length
-          ? html`<button part="more" type="button" lang=${language} @click=${this.#lengthen}>
-              ${slot('more')}
-            </button>`
+          ? html`<button part="more" type="button" @click=${this.#lengthen}>${slot('more')}</button>`
           : nothing
       }
     </div>`;

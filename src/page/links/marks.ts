@@ -1,14 +1,14 @@
-import { builtInLanguage } from '../../core/language.js';
+import { phraseIn } from '../../core/texts/translations.js';
 import { sleep } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
 import { EDITORS, methodOf } from '../controls/links.js';
 import type { Link } from '../link/link.js';
 import { adopt } from '../platform/page-styles.js';
 import { languageOf } from '../session/language.js';
+import { translationsFor } from '../texts/phrasebook.js';
 
 const UNSAVED = 'data-unsaved';
 const DESCRIPTION = 'aria-description';
-const TEXTS = { en: 'No saved copy.', ru: 'Нет сохранённой копии.' };
 /** Thousands of links are marked over many tasks, so that the page stays responsive. */
 const LINKS_PER_TASK = 250;
 
@@ -20,23 +20,31 @@ let look: CSSStyleSheet | undefined;
 
 const dropLook = (): void => look && adopt(document, look, false);
 
-/** The kit's words come last, so that even a clone in Turbo's cache can be restored. */
+/** The kit's words come last and are the mark's value, so that even a clone in Turbo's cache can be restored. */
 function unmark(link: Element): void {
   const described = link.getAttribute(DESCRIPTION) ?? '';
-  const ours = Object.values(TEXTS).find((text) => described.endsWith(text));
-  if (!ours) return;
+  const ours = link.getAttribute(UNSAVED);
+  if (!ours || !described.endsWith(ours)) return;
   const own = described.slice(0, -ours.length).trim();
   link.removeAttribute(UNSAVED);
   if (own && own !== link.getAttribute('title')?.trim()) link.setAttribute(DESCRIPTION, own);
   else link.removeAttribute(DESCRIPTION);
 }
 
-function mark(link: Element): void {
+function mark(link: Element, words: string): void {
   if (link.hasAttribute(UNSAVED)) return;
   // A description takes the place of a title.
   const own = link.getAttribute(DESCRIPTION) ?? link.getAttribute('title') ?? '';
-  link.setAttribute(DESCRIPTION, `${own} ${TEXTS[builtInLanguage(languageOf(link))]}`.trim());
-  link.setAttribute(UNSAVED, '');
+  link.setAttribute(DESCRIPTION, `${own} ${words}`.trim());
+  link.setAttribute(UNSAVED, words);
+}
+
+/** By `lang` value. */
+async function wordsFor(tags: string[]): Promise<Map<string, string>> {
+  const words = new Map<string, string>();
+  for (const tag of new Set(tags))
+    words.set(tag, phraseIn(await translationsFor(tag), 'linkUnsaved').before.trim());
+  return words;
 }
 
 /** The page that a link would load, if it would load one. */
@@ -101,7 +109,13 @@ export class LinkMarks {
       for (const link of this.#waiting)
         if (this.#waiting.delete(link) && links.push(link) === LINKS_PER_TASK) break;
       const unsaved = this.#revision ? await this.#link.call('areUnsaved', links.map(targetOf)) : undefined;
-      links.forEach((link, place) => (this.#revision && unsaved?.[place] ? mark(link) : unmark(link)));
+      const tags = links.map(languageOf);
+      const words = await wordsFor(tags.filter((_, place) => unsaved?.[place]));
+      links.forEach((link, place) => {
+        const said = this.#revision && unsaved?.[place] && words.get(tags[place] ?? '');
+        if (said) mark(link, said);
+        else unmark(link);
+      });
     }
     this.#working = false;
     // Last, or all the marked links would be styled anew at once.

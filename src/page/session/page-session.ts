@@ -26,6 +26,8 @@ import { watchSearches } from '../links/site-search.js';
 import { untilAnswered } from '../platform/until-answered.js';
 import { describeMarkup } from '../saving/describe.js';
 import { Saver } from '../saving/saver.js';
+import { translationsFor } from '../texts/phrasebook.js';
+import { supplyTexts } from '../texts/session-texts.js';
 import { Writing } from '../writes/writing.js';
 import { readPage, savedAtOf } from './announcement.js';
 import { arrivalOf, markSaved } from './arrival.js';
@@ -73,6 +75,7 @@ export class PageSession {
   readonly #waker: Waker;
   readonly #saver: Saver;
   readonly #marks: LinkMarks;
+  readonly #followTexts: () => void;
   readonly #reported = new Set<string>();
   #page: Announcement;
   #announcing = 0;
@@ -106,6 +109,7 @@ export class PageSession {
       },
       signal,
     );
+    this.#followTexts = supplyTexts(this, (problem) => this.#reportOnce(problem), signal);
     this.#waker = new Waker(this.link, signal);
     this.#saver = new Saver(this.link, (url, unanswered) => this.#failed(url, unanswered), signal);
     this.links = new LinkWatch(this.link, signal);
@@ -179,7 +183,13 @@ export class PageSession {
     this.#announcing--;
     if (this.#isStopped()) return;
 
-    await Promise.all([isNew && this.writing.arrive(page), this.#waker.wake(), isNew && this.#save(page)]);
+    await Promise.all([
+      isNew && this.writing.arrive(page),
+      this.#waker.wake(),
+      isNew && this.#save(page),
+      // With no worker to hold them, an outage would be too late to fetch the texts.
+      !this.link.hasWorker && !this.snapshot.disabled && translationsFor(page.language),
+    ]);
     if (isNew && !this.#isStopped()) markSaved();
     if (arrival !== 'repeat') await this.#followLinks();
   }
@@ -264,7 +274,7 @@ export class PageSession {
     previousUrl = page.url;
     // The link decides whether to register by how the markup first arrived.
     this.#page = { ...page, arrival: this.#page.arrival };
-    for (const problem of problems) if (!this.#reported.has(problem.message)) this.#report(problem);
+    for (const problem of problems) this.#reportOnce(problem);
     this.#mirror();
     await this.link.announce({ ...page, moved });
     return page;
@@ -325,6 +335,7 @@ export class PageSession {
   }
 
   #mirror(): void {
+    this.#followTexts();
     const page = {
       savedAt: savedAtOf(this.#provider),
       language: this.#page.language,
@@ -332,6 +343,10 @@ export class PageSession {
       insisting: !!this.#insistence,
     };
     this.#manager.mirror(stateOf(this.snapshot, page));
+  }
+
+  #reportOnce(problem: Problem): void {
+    if (!this.#reported.has(problem.message)) this.#report(problem);
   }
 
   #report(problem: Problem): void {

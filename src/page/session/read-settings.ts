@@ -113,6 +113,7 @@ export function readSettings(
     templates: readList('templates', template, ','),
     translations: read('translations', ownUrl),
     fallbackUrl: read('fallback-url', ownUrl),
+    textsUrl: read('texts-url', ownUrl),
     bypass: readList('bypass', pattern),
     logout: readList('logout', pattern),
     // Empty is a choice here: every parameter counts.

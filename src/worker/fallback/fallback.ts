@@ -9,6 +9,7 @@ import * as incidents from '../incidents/incidents.js';
 import * as owner from '../owner/owner.js';
 import { fetchPage } from '../platform/capture.js';
 import * as site from '../site/site.js';
+import { translationsFor } from '../site/texts.js';
 import { builtInFallback } from './built-in.js';
 
 // The page for when nothing else can be shown: the site's own, or the built-in one.
@@ -34,6 +35,7 @@ export async function fallbackPage(
   if (own) return new Response(own.body, { status: 503, headers: own.headers });
   return builtInFallback({
     language: site.language,
+    translations: translationsFor(site.language),
     incident: incidents.monitor.incident,
     isNotice,
     address: isNotice ? scope : document.state.redirectedFrom,

@@ -23,6 +23,7 @@ import * as signOuts from '../session/sign-outs.js';
 import { switchOff } from '../session/switch-off.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
+import { renewTexts, translationsFor } from '../site/texts.js';
 import { expectForm } from '../submissions/expected-forms.js';
 import { noteChange } from '../submissions/outcomes.js';
 import { hearAnnouncement } from './announcements.js';
@@ -82,6 +83,7 @@ const calls: Handlers<WorkerCalls, Client> = {
     preloader.wake();
   },
   changed: noteChange,
+  texts: translationsFor,
   saved: async (_, client) =>
     (await listed(readerAt(client))).map(({ url, title, savedAt }) => ({ url, title, savedAt })),
   search: (words, client) => search(words, readerAt(client)),
@@ -104,7 +106,11 @@ const calls: Handlers<WorkerCalls, Client> = {
     // A wipe may have been left undone.
     copies.followOwner();
     void copies.store.removeOlderThan(Date.now() - site.maxAge());
-    await Promise.all([monitor.wake(visible), isLive && monitor.proveProbe()]);
+    await Promise.all([
+      monitor.wake(visible),
+      isLive && monitor.proveProbe(),
+      isLive && !isDown() && renewTexts(),
+    ]);
   },
 };
 
@@ -113,8 +119,12 @@ export async function receive(data: unknown, client: Client): Promise<void> {
   // The form's request is close behind, and must be answered or left at once.
   if ((data as { type?: unknown } | null)?.type !== 'expectForm') await site.loaded;
   // In a dormant worker any other call would bring storage back.
-  const { retire, announce, signOut } = calls;
-  const heeded = site.retirement ? { retire } : site.isDormant() ? { retire, announce, signOut } : calls;
+  const { retire, announce, signOut, texts } = calls;
+  const heeded = site.retirement
+    ? { retire, texts }
+    : site.isDormant()
+      ? { retire, texts, announce, signOut }
+      : calls;
   await channel.receive(data, client, heeded, async () => {
     await site.loaded;
     followIncident();

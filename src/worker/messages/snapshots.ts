@@ -13,6 +13,7 @@ import * as preloader from '../preload/preloader.js';
 import * as inquiry from '../session/inquiry.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
+import { textsProblem, textsReadAt, translationsFor } from '../site/texts.js';
 import * as outcomes from '../submissions/outcomes.js';
 import { trailTo } from '../submissions/trails.js';
 
@@ -45,7 +46,8 @@ function snapshotFor(id: string): Snapshot {
     hiddenWakeAt: Math.min(monitor.hiddenWakeAt, preloader.wakeAt(false), inquiry.wakeAt()),
     user: shown?.user,
     preloadedAt: shown && owner.is(shown.user) ? plans.progressOf(shown.tenant).preloadedAt : undefined,
-    problem: monitor.record.problem,
+    problem: monitor.record.problem ?? textsProblem(),
+    textsReadAt: textsReadAt(),
     known: !!shown,
     dataSavedAt: shown?.dataSavedAt,
     orphaned: !!shown?.user && shown.user !== user,
@@ -58,7 +60,10 @@ function snapshotFor(id: string): Snapshot {
     setbacks: outcomes.setbacks,
     changedAt: outcomes.changedAt,
     revision: [checksum(epoch), withheld, copies.store.revision].join(),
-    wording: shown?.kind === 'fallback' ? wordingOf(monitor.incident, site.language) : undefined,
+    wording:
+      shown?.kind === 'fallback'
+        ? wordingOf(monitor.incident, site.language, translationsFor(site.language))
+        : undefined,
   };
 }
 

@@ -13,6 +13,7 @@ import { decline, handBack } from '../quirks/no-late-decline.js';
 import * as endings from '../session/endings.js';
 import * as signOuts from '../session/sign-outs.js';
 import * as site from '../site/site.js';
+import { textOf } from '../site/texts.js';
 import { expectForm, isAuthentic, waitForForm, type AnnouncedForm } from '../submissions/expected-forms.js';
 import { keepPage, passOn } from '../submissions/pass-on.js';
 import { beginTrail } from '../submissions/trails.js';
@@ -97,7 +98,7 @@ async function refuse(event: FetchEvent, form: AnnouncedForm | undefined): Promi
   if (mode === 'navigate') return keepPage(undefined, 'not sent');
   const { until, eta } = incidents.monitor.incident;
   const wait = (until ?? eta ?? 0) - Date.now();
-  const detail = 'This page is read-only. The change was not sent.';
+  const detail = textOf('refused');
   const headers = {
     'content-type': 'application/problem+json',
     'retry-after': String(Math.ceil((wait > 0 ? wait : site.settings.pollInterval) / SECOND)),
