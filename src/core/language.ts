@@ -46,7 +46,9 @@ export function bestMessage(
   messages: Messages | undefined,
   tag: string,
 ): [language: string, text: string] | undefined {
-  const entries = Object.entries(messages ?? {});
+  // Every view comes here, and a healthy one should not have to start `Intl`.
+  if (!messages) return undefined;
+  const entries = Object.entries(messages);
   const primary = (name: string): string | undefined => name.split('-')[0];
   return [
     ...languagesFor(tag).flatMap((wanted) => [

@@ -63,14 +63,13 @@ describe('a page in another language', () => {
       visit: ['/rooms', '/today'],
       routes: {
         [GERMAN]: { file: 'dist/languages/de.json', type: JSON_TYPE },
-        '/texts.json': texts({ de: { retry: 'Nochmal' } }),
+        '/texts.json': texts({ de: { eta: 'Bis {time}!' } }),
       },
     });
     expect((await forTexts(site)).map(({ path }) => path)).to.have.members([GERMAN, '/texts.json']);
     await site.fail('refuse');
-    await tab.fetch('/api/staff');
-    await tab.provider('check');
-    expect(await tab.untilText('Der Dienst', 'incident-banner')).to.include('Nochmal');
+    await declare(site, tab, { eta: '2031-01-15T10:00:00Z' });
+    expect(await tab.untilText('Der Dienst', 'incident-banner')).to.match(/Bis \d+\. Januar.*!/);
   });
 });
 
