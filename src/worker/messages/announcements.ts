@@ -39,7 +39,7 @@ export async function hearAnnouncement(page: Announcement, { id }: Client): Prom
 
 function noteLanding(page: Announcement, { id, state }: OpenDocument, current: boolean): void {
   const { user, referrer, window } = page;
-  trailTo(id)?.landed(page);
+  trailTo(id)?.landed(page, state);
   const direct = !!referrer && !isOwn(referrer) && !state.redirectedFrom && owner.is(user);
   if (current && user && window === 'tab') outcomes.returned(referrer, direct);
 }

@@ -9,6 +9,7 @@ import {
 import type { Announcement, SubmissionNews } from '../../core/protocol.js';
 import { MINUTE, SECOND, sleep } from '../../core/time.js';
 import { channel } from '../documents/channel.js';
+import type { DocumentState } from '../documents/document-state.js';
 import * as documents from '../documents/documents.js';
 import { markupOf, providerIn, userIn } from '../platform/markup.js';
 import { isPage } from '../platform/responses.js';
@@ -89,8 +90,10 @@ export class Trail {
   }
 
   /** The answer has a provider, which knows best whose page it is. */
-  landed({ user, savable, asks, status }: Announcement): void {
-    const answer = this.#answer;
+  landed({ url, user, savable, asks, status }: Announcement, { redirected, byWrite }: DocumentState): void {
+    // A form that is sent again is known only by its fields, and its redirect may be quicker than reading them.
+    const missed = redirected && !byWrite && !this.#answer.redirected;
+    const answer = missed ? { ...this.#answer, url, redirected } : this.#answer;
     this.#record({ ...answer, status: answer.status ?? status, user: savable ? user : undefined, asks });
   }
 
