@@ -36,7 +36,7 @@ function switchTo(next: TextSource): void {
 /** What is known stays in use until the new source has answered. */
 export function useSource(next: TextSource, until: AbortSignal): void {
   switchTo(next);
-  // htmx brings in the next provider before it removes the last.
+  // A framework may bring in the next provider before it removes the last.
   until.addEventListener('abort', () => source === next && switchTo(WORKER));
 }
 
