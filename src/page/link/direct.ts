@@ -10,20 +10,22 @@ const container = (): ServiceWorkerContainer | undefined => (navigator as Partia
 
 type Message = MessageEvent<{ kit?: string; type?: string; body?: unknown } | null>;
 
-function takeReply({ data, source }: Message): void {
-  // The worker's questions are a provider's to answer.
-  if (data?.type === 'reply') void channel.receive(data, source as ServiceWorker, {});
-}
-
 /** Gives `undefined` if there is no worker, or no answer. */
 export async function askWorker<Name extends keyof WorkerCalls>(
   name: Name,
   body: Body<WorkerCalls[Name]>,
 ): Promise<ReturnType<WorkerCalls[Name]> | undefined> {
   const worker = container()?.controller;
+  if (!worker) return undefined;
+  const takeReply = ({ data, source }: Message): void => {
+    // The worker's questions are a provider's to answer.
+    if (data?.type === 'reply') void channel.receive(data, source as ServiceWorker, {});
+  };
   container()?.addEventListener('message', takeReply);
   hearEarly(worker);
-  return worker ? channel.ask(worker, name, body, MINUTE).catch(() => undefined) : undefined;
+  const reply = await channel.ask(worker, name, body, MINUTE).catch(() => undefined);
+  container()?.removeEventListener('message', takeReply);
+  return reply;
 }
 
 /** `listener` gets nothing when the kit is switched off. */
