@@ -46,9 +46,18 @@ export interface Visit {
   from: 'markup' | 'data';
   /** A write has been redirected there, so the worker has not seen it. */
   afterForm: boolean;
+  /** Whom that write's answer names, where it is markup. */
+  named?: string | undefined;
+  /** It has brought only some of the data, and the rest is as old as the provider. */
+  merged?: boolean | undefined;
 }
 
-export interface Description extends Identity {
+/** The provider as the server wrote it. */
+export interface Renewal extends Identity {
+  attributes?: Record<string, string> | undefined;
+}
+
+export interface Description extends Renewal {
   title: string;
   assets: Asset[];
   /** The URLs of each image that comes in several sizes. */
@@ -218,8 +227,8 @@ export interface WorkerCalls {
   ping: (asked: { active: boolean }) => Greeting | undefined;
   announce: (announcement: Announcement) => void;
   leave: () => void;
-  /** Resolves once the announced page is saved, or known not to be. Gives whose it is, if its provider is outdated. */
-  save: (view: View) => Identity | undefined;
+  /** Resolves once the announced page is saved, or known not to be. Gives the server's provider, if that on screen is outdated. */
+  save: (view: View) => Renewal | undefined;
   addAssets: (assets: Asset[]) => void;
   addLinks: (found: FoundLinks) => void;
   /** A script's write, which the person sent at this time, has gone through. */

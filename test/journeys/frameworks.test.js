@@ -58,6 +58,22 @@ async function expectFormAsItWas(tab, notice) {
   );
 }
 
+const AS_BOB = { 'set-cookie': 'user=bob; Path=/; HttpOnly' };
+
+const providerHas = (tab, ...names) =>
+  tab.eval(
+    (names) => names.map((name) => document.querySelector('offline-mode-provider').getAttribute(name)),
+    names,
+  );
+
+/** Resolves once the worker has heard of it. */
+async function reloadPartly(tab) {
+  await tab.eval(
+    () => new Promise((done) => window.router.reload({ only: ['rota'], onFinish: () => setTimeout(done) })),
+  );
+  await tab.provider('check');
+}
+
 async function signIn(tab, user) {
   await tab.type('[name=user]', user);
   await tab.click('#enter');
@@ -142,6 +158,7 @@ for (const framework of ['htmx 2', 'htmx 4', 'Turbo', 'Inertia', 'Unpoly', 'Live
       expect(await tab.stored()).to.include('alice');
       await visit(tab, 'leave', 'Page /welcome');
       await untilWiped(tab);
+      expect(await tab.text(BANNER), 'a sign-out has no outcome').to.equal('');
       // That is htmx's own memory for Back.
       await tab.eval(() => sessionStorage.removeItem('htmx-history-cache'));
       await until(async () => !(await tab.stored()).includes('alice'), 'the end of her pages');
@@ -201,11 +218,37 @@ for (const framework of ['Inertia', 'Unpoly']) {
       await untilSaved(tab, '/');
       await tab.pressBack(2);
       await untilShown(tab, 'Page /rooms');
+      if (framework === 'Inertia') await reloadPartly(tab);
       await visit(tab, 'staff');
       await untilSaved(tab, '/staff');
       expect(await savedPaths(tab)).to.include('/');
       expect(await tab.stored()).not.to.include('alice');
     });
+
+    it("the next user gets neither the last one's settings nor her pages from the framework's memory", async () => {
+      const { site, tab } = await browsed(framework, ['rooms'], { attributes: { 'max-age': 9000 } });
+      await visit(tab, 'leave', 'Page /welcome');
+      await site.configure({ attributes: { 'max-age': null, tenant: 'north' } });
+      await signIn(tab, 'bob');
+      await untilSaved(tab, '/');
+      expect(await providerHas(tab, 'user', 'max-age', 'tenant')).to.deep.equal(['bob', null, 'north']);
+      await declare(site, tab);
+      await site.fail(502);
+      await tab.click('#rooms');
+      await tab.untilText('Pages you can still read');
+    });
+
+    for (const location of ['/unseen', '/unseen?welcome=1'])
+      it(`a write that no button has sent is seen to change the user, at ${location}`, async () => {
+        const routes = { '/accounts/2': { status: 303, headers: { location, ...AS_BOB } } };
+        const { tab } = await browsed(framework, ['rooms'], { routes });
+        await tab.eval(() => {
+          window.router?.post('/accounts/2');
+          window.up?.navigate({ url: '/accounts/2', method: 'post' });
+        });
+        await tab.untilText('Secrets of bob');
+        await until(async () => !(await tab.stored()).includes('Page /rooms'), 'the end of her pages');
+      });
 
     it('text that was typed in an outage stays with its address', async () => {
       const { site, tab } = await browsed(framework, ['rooms']);
@@ -253,6 +296,79 @@ describe("Inertia's", () => {
     await tab.untilText('Pages you can still read');
   });
 
+  it('poll leaves the page alone after a script has changed its address', async () => {
+    const { site, tab } = await browsed('Inertia');
+    await tab.eval(() => void window.router.replace({ url: '/today?tab=2', preserveState: true }));
+    await declare(site, tab);
+    await site.fail(502);
+    const ended = await tab.eval(
+      () =>
+        new Promise((resolve) => {
+          addEventListener('inertia:location', () => resolve('loads in full'));
+          window.router.reload({ onNetworkError: () => (resolve('fails'), false) });
+        }),
+    );
+    expect(ended).to.equal('fails');
+  });
+
+  it("partial reload in an old tab does not make the last user's page the next one's", async () => {
+    const { visitor, tab } = await browsed('Inertia', ['rooms']);
+    await visitor.setUser('bob');
+    const other = await visitor.open('/today');
+    await tab.show();
+    await reloadPartly(tab);
+    await reloadPartly(tab);
+    expect(await providerHas(tab, 'user')).to.deep.equal(['alice']);
+    expect(await savedPaths(other)).to.deep.equal(['/today']);
+    await visit(tab, 'staff');
+    await untilSaved(other, '/staff');
+    expect(await other.stored()).not.to.include('alice');
+  });
+
+  it("next visit notices that a script's write has changed the user, and heartbeats cost one request a minute", async () => {
+    const json = { type: 'application/json', body: '{}' };
+    const routes = { '/api/beat': json, '/api/account': { ...json, headers: AS_BOB } };
+    const { site, tab } = await browsed('Inertia', [], { routes });
+    await tab.fetch('/api/account', { method: 'POST' });
+    await visit(tab, 'unseen');
+    await until(async () => (await providerHas(tab, 'user'))[0] === 'bob');
+    await untilSaved(tab, '/unseen');
+    expect(await tab.stored()).not.to.include('alice');
+    await tab.fetch('/api/beat', { method: 'POST' });
+    await visit(tab, 'rooms');
+    await untilSaved(tab, '/rooms');
+    expect(await views(site, '/rooms')).to.have.length(1);
+  });
+
+  it('template is never asked for at an address that nobody has opened, while there is another', async () => {
+    const routes = {
+      '/book': { status: 303, headers: { location: '/items/5/delete?ask=1' } },
+      '/items/5/delete': { page: {} },
+    };
+    const { site, tab } = await browsed('Inertia', [], { routes });
+    await site.forget();
+    await tab.click('#save');
+    await untilTitleSaved(tab, 'Page /items/5/delete?ask=1');
+    expect((await site.log()).filter((line) => /^GET \/(items|today)/.test(line))).to.deep.equal([
+      'GET /items/5/delete?ask=1',
+      'GET /today',
+    ]);
+  });
+
+  it('form keeps its text when an ended session sends it to a page with no sign-in form', async () => {
+    const routes = { '/book': { status: 303, headers: { location: '/public' } } };
+    const { visitor, tab } = await browsed('Inertia', [], { routes });
+    await tab.type('[name=client]', 'Ann');
+    await visitor.setUser('');
+    await tab.click('#save');
+    await tab.untilText('may have been saved', BANNER);
+    expect(await tab.text(), 'nothing of hers is shown to a visitor').not.to.include('Ann');
+    await untilDrafts(tab, 1);
+    await visitor.setUser('alice');
+    await tab.goto('/today');
+    await tab.untilText('Ann', BANNER);
+  });
+
   it('validation errors leave the text in its form, and are not saved', async () => {
     const { site, tab } = await browsed('Inertia');
     await site.route('/book', { status: 303, headers: { location: '/today' } });
@@ -283,10 +399,7 @@ describe('a part that has no copy', () => {
       '<turbo-frame id="target">As it was <a id="part" href="/part">Part</a></turbo-frame>',
       'turbo:fetch-request-error',
     ],
-    Unpoly: [
-      `<button id="part" onclick="up.reload('#target', { url: '/part', fail: false }).catch(() => {})">Part</button>${TARGET}`,
-      'up:request:loaded',
-    ],
+    Unpoly: [`<a id="part" href="/part" up-target="#target">Part</a>${TARGET}`, 'up:request:loaded'],
   };
   for (const [framework, [more, ended]] of Object.entries(parts)) {
     it(`leaves the page as it is under ${framework}, and the banner explains`, async () => {

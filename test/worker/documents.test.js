@@ -61,7 +61,8 @@ describe('a document', () => {
     ],
     ["may have another user after a framework's write", [says(), wrote(true), moves], { hasWritten: true }],
     ["or after any write of a visitor's", [says({ user: '' }), wrote(false)], { hasWritten: true }],
-    ["but not after a user's heartbeat", [says(), wrote(false), moves], { hasWritten: undefined }],
+    ["and less likely after a user's script", [says(), wrote(false), moves], { hasWritten: 'by script' }],
+    ['which does not lessen the doubt', [says(), wrote(true), wrote(false)], { hasWritten: true }],
     [
       'nor once the server has named its user',
       [says(), wrote(true), { is: 'named' }],

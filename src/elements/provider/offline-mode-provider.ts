@@ -6,6 +6,7 @@ import { whenParsed } from '../../page/platform/readiness.js';
 import { ANNOUNCED_ATTRIBUTE, arrivalOf } from '../../page/session/arrival.js';
 import { IncidentManager } from '../../page/session/incident-manager.js';
 import { PageSession } from '../../page/session/page-session.js';
+import { LIVE_ATTRIBUTES } from '../../page/session/read-settings.js';
 import { INITIAL_STATE, type OfflineModeState } from '../../page/session/state.js';
 import { offlineModeContext, sessionContext } from '../context.js';
 import { setStates } from '../custom-states.js';
@@ -75,10 +76,7 @@ export class OfflineModeProvider extends LitElement {
 
   /** @internal */
   static override get observedAttributes(): string[] {
-    const settings =
-      'user user-selector max-age max-size disabled status-url status-component poll-interval probe-url timeout tenant ' +
-      'preload preload-links preload-delay preload-interval templates translations fallback-url texts-url bypass logout ignore-params';
-    return [...super.observedAttributes, ...settings.split(' '), SAVED_AT_ATTRIBUTE, ANNOUNCED_ATTRIBUTE];
+    return [...super.observedAttributes, ...LIVE_ATTRIBUTES, SAVED_AT_ATTRIBUTE, ANNOUNCED_ATTRIBUTE];
   }
 
   /** The page's mirror of the worker's incident manager. */

@@ -1,3 +1,5 @@
+import type { Visit } from '../../core/protocol.js';
+
 /** What has come back for a write. */
 export interface Reply {
   /** 0 if nothing came, and absent if the framework stopped waiting. */
@@ -23,12 +25,12 @@ export interface Page {
   /** The content may be about to give way to another page's, with no `pagehide`. */
   leaving(): void;
   /** That has happened, and the provider may have stayed. A `visit` shows what its address stands for. */
-  swapped(visit?: 'markup' | 'data'): void;
+  swapped(visit?: Pick<Visit, 'from' | 'merged'>): void;
   readonly(): boolean;
   /** Text is being put back, which must send nothing. */
   hushed(): boolean;
-  /** A write is leaving. Gives a way to report its answer, if it is for what the person has just pressed. */
-  sending(url: string): Answered | undefined;
+  /** A write is leaving. Gives a way to report its answer. */
+  sending(url: string): Answered;
   /** The same where the framework says which form it sends. */
   submitting(form: HTMLFormElement, button: Element | null): Answered | undefined;
 }
@@ -53,6 +55,8 @@ export interface Framework {
   isPreview?(): boolean;
   /** Whether it is putting in markup that the server sent long ago, which may be another user's. */
   isFromMemory?(): boolean;
+  /** Its user has gone, so it must not answer a link from what it remembers. */
+  forgetPages?(): void;
   /** Writes what it shows at this URL into another page of the site. Returns whether it could. */
   fill?(shell: Document, url: string): boolean;
 }

@@ -25,7 +25,7 @@ export const htmx2: Framework = {
     );
     page.on('htmx:afterSwap htmx:historyRestore', ({ type, detail }: HtmxEvent) => {
       if (detail?.xhr || type === 'htmx:historyRestore')
-        page.swapped(detail?.requestConfig?.boosted ? 'markup' : undefined);
+        page.swapped(detail?.requestConfig?.boosted ? { from: 'markup' } : undefined);
     });
     // It would nest a saved page inside a boosted link's target.
     page.on('htmx:beforeSwap', (event: HtmxEvent) => {

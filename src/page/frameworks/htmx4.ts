@@ -21,7 +21,7 @@ export const htmx4: Framework = {
     const sent = new WeakMap<Context, Answered | undefined>();
     page.on('htmx:before:history:update htmx:before:history:restore', () => page.leaving());
     page.on('htmx:after:swap', ({ detail: { ctx } }: HtmxEvent) =>
-      page.swapped(ctx.request?.headers['HX-Boosted'] ? 'markup' : undefined),
+      page.swapped(ctx.request?.headers['HX-Boosted'] ? { from: 'markup' } : undefined),
     );
     page.on('htmx:before:swap', (event: HtmxEvent) => {
       const { ctx } = event.detail;

@@ -18,3 +18,4 @@ export const selectorOf = (job: keyof Attributes): string =>
 
 export const isPreview = (): boolean => FRAMEWORKS.some((framework) => framework.isPreview?.());
 export const isFromMemory = (): boolean => FRAMEWORKS.some((framework) => framework.isFromMemory?.());
+export const forgetPages = (): void => FRAMEWORKS.forEach((framework) => framework.forgetPages?.());

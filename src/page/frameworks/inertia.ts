@@ -1,13 +1,21 @@
 import { isGatewayFailure } from '../../core/replies.js';
 import { resolveUrl, withoutFragment } from '../../core/url-key.js';
+import { navigationTiming } from '../platform/readiness.js';
 import type { Answered, Framework, Reply } from './framework.js';
 
 interface PageObject {
   url: string;
 }
 
+interface Visit extends Record<'only' | 'except' | 'reset', string[]> {
+  id?: string;
+  url: URL;
+  method: string;
+  poll?: boolean;
+}
+
 type InertiaEvent<Detail> = CustomEvent<Detail & { visitId?: string }>;
-type VisitEvent = InertiaEvent<{ visit: { id?: string; url: URL; method: string; poll?: boolean } }>;
+type VisitEvent = InertiaEvent<{ visit: Visit }>;
 type PageEvent = InertiaEvent<{ page: PageObject }>;
 type FailureEvent = InertiaEvent<{
   response: { status: number; headers: Record<string, string | undefined> };
@@ -19,6 +27,11 @@ const isAt = ({ url }: PageObject, href: string): boolean =>
 /** What the latest visit has brought. It is whole, while an answer leaves out the props that the page has. */
 let latest: PageObject | undefined;
 
+/** The props have come from the browser's history, so they may be an earlier user's. */
+let isRemembered: boolean | undefined;
+
+const isPartial = ({ only, except, reset }: Visit): boolean => only.length + except.length + reset.length > 0;
+
 const marked = (_: string, value: unknown): unknown =>
   typeof value === 'bigint' ? { $bigint: String(value) } : value;
 
@@ -27,7 +40,8 @@ export const inertia: Framework = {
     const sent = new Map<object, { id: string | undefined; answered: Answered }>();
     /** Most events do not say whose they are, but its `finish` comes next. */
     let reply: Reply | undefined;
-    let isPoll = false;
+    let finished: Visit | undefined;
+    isRemembered ??= navigationTiming()?.type === 'back_forward';
     const settle = (visit: object): void => {
       sent.get(visit)?.answered(reply ?? { status: undefined });
       sent.delete(visit);
@@ -41,17 +55,20 @@ export const inertia: Framework = {
       if (page.hushed() && event.detail.visit.method !== 'get') event.preventDefault();
     });
     page.on('inertia:start', ({ detail: { visit } }: VisitEvent) => {
-      const answered = visit.method !== 'get' && page.sending(visit.url.href);
-      if (answered) sent.set(visit, { id: visit.id, answered });
+      if (visit.method !== 'get') sent.set(visit, { id: visit.id, answered: page.sending(visit.url.href) });
       reply = undefined;
     });
     page.on('inertia:success', (event: PageEvent) => {
       latest = event.detail.page;
       // The protocol has every write end in a redirect, which may lead back to the same URL.
       hear({ status: 200, url: latest.url, redirected: true }, event);
-      isPoll = false;
+      finished = undefined;
       // The component is drawn by then.
-      setTimeout(() => page.swapped(isPoll ? undefined : 'data'));
+      setTimeout(() => {
+        const merged = !!finished && isPartial(finished);
+        isRemembered &&= merged;
+        page.swapped(finished?.poll || isRemembered ? undefined : { from: 'data', merged });
+      });
     });
     page.on('inertia:error', (event: PageEvent) => hear({ status: 422 }, event));
     page.on('inertia:location', (event: InertiaEvent<{ url: URL }>) =>
@@ -67,7 +84,7 @@ export const inertia: Framework = {
     page.on('inertia:finish', ({ detail: { visit } }: VisitEvent) => {
       settle(visit);
       reply = undefined;
-      isPoll = !!visit.poll;
+      finished = visit;
     });
 
     page.on(
@@ -75,7 +92,9 @@ export const inertia: Framework = {
       ({ detail }: PageEvent) => isAt(detail.page, location.href) || page.leaving(),
     );
     page.on('popstate', ({ state }: PopStateEvent) => {
-      if ((state as { page?: unknown } | null)?.page && latest) page.leaving();
+      if (!(state as { page?: unknown } | null)?.page) return;
+      isRemembered = true;
+      if (latest) page.leaving();
     });
     // This comes after the timer of a visit's success, and alone for Back.
     page.on('inertia:navigate', () => setTimeout(() => setTimeout(() => page.swapped())));

@@ -4,6 +4,7 @@ import type { Answered, Framework } from './framework.js';
 
 interface UpRequest {
   url: string;
+  target?: string;
   isSafe(): boolean;
   header(name: string): unknown;
 }
@@ -22,7 +23,16 @@ interface UpEvent extends Event {
   revalidating?: boolean;
 }
 
-declare const up: { cache: { evict(request: UpRequest): void } };
+declare const window: {
+  up?: {
+    cache?: { evict(request?: UpRequest): void };
+    fragment: { get(selector: string): Element | undefined };
+  };
+};
+
+/** By default, only a link that replaces the main element goes to its address. */
+const replacesMain = ({ target = 'body' }: UpRequest): boolean =>
+  !!window.up?.fragment.get(':main')?.closest(`:is(${target})`);
 
 /** It shows an expired answer from its cache first, and asks the server afterwards. */
 let showsExpired = false;
@@ -30,6 +40,7 @@ let showsExpired = false;
 export const unpoly: Framework = {
   attributes: { method: ['up-method'], confirm: ['up-confirm'] },
   isFromMemory: () => showsExpired,
+  forgetPages: () => window.up?.cache?.evict(),
   watch(page) {
     const sent = new WeakMap<UpRequest, Answered | undefined>();
     page.on('up:request:load', (event: UpEvent) => {
@@ -57,8 +68,9 @@ export const unpoly: Framework = {
       const isVisit = !!(renderOptions?.history ?? renderOptions?.navigate);
       const isCopy = !!response.header(WHOLE_PAGE_HEADER);
       const isUnsaved = !!response.header(LOAD_HEADER);
-      if (isCopy) up.cache.evict(request);
-      const loadsInFull = isVisit && !revalidating && (isCopy || isUnsaved);
+      if (isCopy) window.up?.cache?.evict(request);
+      const leadsAway = isVisit && (renderOptions?.history === true || replacesMain(request));
+      const loadsInFull = leadsAway && !revalidating && (isCopy || isUnsaved);
       // Outside an outage, nothing would say that a part has come from a copy.
       const misleads = isUnsaved || (isCopy && !page.readonly());
       if (loadsInFull || misleads || (!request.isSafe() && isGatewayFailure(response.status))) {
@@ -71,7 +83,7 @@ export const unpoly: Framework = {
       // It renders as soon as this event is over.
       setTimeout(() => {
         showsExpired = false;
-        if (isVisit) page.swapped('markup');
+        if (isVisit) page.swapped({ from: 'markup' });
       });
     });
     // The address goes back to that of the page beneath.

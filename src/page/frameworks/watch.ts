@@ -17,7 +17,7 @@ export function watchFrameworks(host: Omit<Page, 'on'>): void {
     },
     swapped(visit) {
       // A provider that has come with the swap has seen no leaving. Data never brings one.
-      if ((left || visit === 'data') && !signal.aborted) host.swapped(visit);
+      if ((left || visit?.from === 'data') && !signal.aborted) host.swapped(visit);
       left = false;
     },
   };

@@ -1,4 +1,5 @@
 import { hasKitsName } from '../../core/standing.js';
+import { navigationTiming } from '../platform/readiness.js';
 
 /**
  * Browsers hold a worker's messages until the document is parsed. Asking for them sooner lets the site's through
@@ -11,8 +12,7 @@ export function hearEarly(worker: ServiceWorker | null | undefined): void {
 /** Resolves once this worker's messages get through. */
 export function untilHeard(worker: ServiceWorker): Promise<unknown> {
   hearEarly(worker);
-  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  const isParsed = document.readyState === 'complete' || timing?.domContentLoadedEventStart;
+  const isParsed = document.readyState === 'complete' || navigationTiming()?.domContentLoadedEventStart;
   if (isParsed || hasKitsName(worker.scriptURL)) return Promise.resolve();
   return new Promise((resolve) => {
     for (const type of ['DOMContentLoaded', 'load']) addEventListener(type, resolve, { once: true });

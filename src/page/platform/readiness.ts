@@ -1,5 +1,8 @@
 import { SECOND, within } from '../../core/time.js';
 
+export const navigationTiming = (): PerformanceNavigationTiming | undefined =>
+  performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined;
+
 /** Runs `start` once the markup is all there and, for a prerendered page, someone has opened it. */
 export function whenParsed(start: () => void, signal: AbortSignal): void {
   const { readyState, prerendering } = document as Document & { prerendering?: boolean };

@@ -97,11 +97,7 @@ function assetsOf(page: Document, base: string): Asset[] {
 }
 
 /** Describes a document, whether it is the live one or was parsed for the worker. */
-export function describe(
-  page: Document,
-  url: string,
-  provider: Element | null = page.querySelector(PROVIDER_TAG),
-): Description {
+export function describe(page: Document, url: string, provider: Element | null): Description {
   const identity = provider ? identify(provider) : { user: undefined, savable: false, tenant: '' };
   const base = baseOf(page, url);
   return { ...identity, title: page.title, assets: assetsOf(page, base), sizes: sizesOf(page, base) };
@@ -110,4 +106,9 @@ export function describe(
 export const parse = ({ bytes, charset }: Markup): Document =>
   parseInert(new TextDecoder(charset ?? document.characterSet).decode(bytes));
 
-export const describeMarkup: PageCalls['describe'] = (markup) => describe(parse(markup), markup.url);
+export const describeMarkup: PageCalls['describe'] = (markup) => {
+  const page = parse(markup);
+  const provider = page.querySelector(PROVIDER_TAG);
+  const written = [...(provider?.attributes ?? [])].map(({ name, value }) => [name, value] as const);
+  return { ...describe(page, markup.url, provider), attributes: Object.fromEntries(written) };
+};

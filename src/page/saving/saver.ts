@@ -1,4 +1,4 @@
-import type { Identity, Visit } from '../../core/protocol.js';
+import type { Renewal, Visit } from '../../core/protocol.js';
 import { MINUTE, SECOND } from '../../core/time.js';
 import type { Link } from '../link/link.js';
 import { whenLoaded } from '../platform/readiness.js';
@@ -23,18 +23,18 @@ export class Saver {
     signal.addEventListener('abort', () => clearTimeout(this.#timer));
   }
 
-  /** Resolves to whose the page is, if the provider no longer says so. */
-  async save(provider: Element, url: string, visit?: Visit): Promise<Identity | undefined> {
+  /** Resolves to the server's provider, if that on screen is outdated. */
+  async save(provider: Element, url: string, visit?: Visit): Promise<Renewal | undefined> {
     await whenLoaded(this.#signal);
     if (this.#signal.aborted) return;
     const description = describe(document, location.href, provider);
-    const identity = await (this.#saved = this.#link.call(
+    const renewal = await (this.#saved = this.#link.call(
       'save',
       { ...description, url, visit, assets: this.#resources.take(description.assets) },
       MINUTE / 2,
     ));
     await this.#add();
-    return identity;
+    return renewal;
   }
 
   #addSoon(): void {

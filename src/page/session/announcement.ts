@@ -1,8 +1,8 @@
 import { credentialIn, type Credential } from '../../core/outcome.js';
 import { causeOf, type Problem } from '../../core/problem.js';
 import { SAVED_AT_ATTRIBUTE, type Announcement, type Identity } from '../../core/protocol.js';
+import { navigationTiming } from '../platform/readiness.js';
 import { identify } from '../saving/describe.js';
-import { navigationTiming } from './arrival.js';
 import { languageOf } from './language.js';
 import { readSettings } from './read-settings.js';
 

@@ -1,7 +1,9 @@
-import type { Announcement, Identity } from '../../core/protocol.js';
+import type { Announcement, Renewal } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
 import { isFromMemory } from '../frameworks/index.js';
+import { navigationTiming } from '../platform/readiness.js';
 import { identify } from '../saving/describe.js';
+import { LIVE_ATTRIBUTES } from './read-settings.js';
 
 /** Marks a provider that has spoken. A framework's snapshots keep it, which tells them from new markup. */
 export const ANNOUNCED_ATTRIBUTE = 'data-announced';
@@ -13,9 +15,6 @@ let unsaved: { arrival: Announcement['arrival']; href: string } | undefined;
 export function markSaved(): void {
   unsaved = undefined;
 }
-
-export const navigationTiming = (): PerformanceNavigationTiming | undefined =>
-  performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined;
 
 /** How a provider came to be on the page. It is then marked, so that it arrives only once. */
 export function arrivalOf(provider: Element): Announcement['arrival'] {
@@ -33,12 +32,15 @@ export function arrivalOf(provider: Element): Announcement['arrival'] {
 }
 
 /** Makes a provider that a swap has left behind arrive again, as the one that the server sent. Returns whether it could. */
-export function renew(provider: Element, { user = '', tenant }: Identity): boolean {
-  if (!provider.hasAttribute('user-selector')) provider.setAttribute('user', user);
-  // The element that the selector finds may be as old as the provider.
-  else if (identify(provider).user !== user) return false;
-  if (tenant) provider.setAttribute('tenant', tenant);
-  else provider.removeAttribute('tenant');
+export function renew(provider: Element, { user, attributes }: Renewal): boolean {
+  // The element that a selector finds may be as old as the provider.
+  if (!attributes || (attributes['user-selector'] && !attributes.user && identify(provider).user !== user))
+    return false;
+  for (const name of LIVE_ATTRIBUTES) {
+    const value = attributes[name];
+    if (value === undefined) provider.removeAttribute(name);
+    else provider.setAttribute(name, value);
+  }
   provider.removeAttribute(ANNOUNCED_ATTRIBUTE);
   return true;
 }

@@ -6,8 +6,8 @@ import {
   INSISTENCE,
   PROVIDER_TAG,
   type Announcement,
-  type Identity,
   type PageCalls,
+  type Renewal,
   type Snapshot,
   type Unanswered,
   type Visit,
@@ -16,7 +16,7 @@ import type { Settings } from '../../core/settings.js';
 import { withoutFragment } from '../../core/url-key.js';
 import type { Entry } from '../drafts/draft.js';
 import { hasOtherTypist } from '../drafts/typists.js';
-import { isPreview } from '../frameworks/index.js';
+import { forgetPages, isPreview } from '../frameworks/index.js';
 import { watchFrameworks } from '../frameworks/watch.js';
 import { Link } from '../link/link.js';
 import { rescueNavigations } from '../link/rescue.js';
@@ -52,8 +52,8 @@ export interface SessionListener {
 
 /** Hands the last snapshot from a provider that a framework replaces to the next, so that the banner does not blink. */
 let handedOver: Snapshot | undefined;
-/** The address that a provider of this document last spoke for. */
-let previousUrl: string | undefined;
+/** What a provider of this document last said. */
+let previous: Announcement | undefined;
 
 const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
 
@@ -161,7 +161,7 @@ export class PageSession {
       hushed: () => this.writing.isHushed,
       readonly: () => manager.state.readonly,
       leaving: () => drafts.secure(),
-      swapped: (from) => void this.#follow(from && { from, afterForm: byFrameworks.hasLedTo(location.href) }),
+      swapped: (visit) => void this.#follow(visit && { ...visit, ...byFrameworks.wayTo(location.href) }),
     });
     watchSockets(this.link, () => listener.noticed(), signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
@@ -256,7 +256,7 @@ export class PageSession {
     return !copy && savable && this.link.hasWorker && !this.snapshot.disabled && !this.#isStopped();
   }
 
-  async #save(page: Announcement, visit?: Visit): Promise<Identity | undefined> {
+  async #save(page: Announcement, visit?: Visit): Promise<Renewal | undefined> {
     return this.#maySave(page) ? this.#saver.save(this.#provider, page.url, visit) : undefined;
   }
 
@@ -289,13 +289,15 @@ export class PageSession {
     const arrive = (): Promise<void> | false =>
       moved && isTrusted() && this.writing.arrive({ ...page, moved });
     const early = !visit?.afterForm && arrive();
-    const [identity] = await Promise.all([this.#save(page, visit), early]);
-    if (!isOver() && !(identity && renew(this.#provider, identity)) && !early) await arrive();
+    const [renewal] = await Promise.all([this.#save(page, visit), early]);
+    if (visit?.afterForm && renewal?.user === '') this.writing.byFrameworks.foundNobody();
+    if (!isOver() && !(renewal && renew(this.#provider, renewal)) && !early) await arrive();
   }
 
   async #introduce(arrival: Announcement['arrival'], moved?: boolean): Promise<Announcement> {
     const { page, problems } = readPage(this.#provider, arrival, this.#page);
-    previousUrl = page.url;
+    if (previous?.user && previous.user !== page.user) forgetPages();
+    previous = page;
     // The link decides whether to register by how the markup first arrived.
     this.#page = { ...page, arrival: this.#page.arrival };
     for (const problem of problems) this.#reportOnce(problem);
@@ -322,7 +324,7 @@ export class PageSession {
   /** Starts on a snapshot that a framework has put back, or on a provider that it has rebuilt. */
   async #restore(): Promise<void> {
     const isPassing = isPreview();
-    const isAnotherPage = previousUrl !== this.#page.url;
+    const isAnotherPage = previous?.url !== this.#page.url;
     await this.announce('repeat');
     if (this.#isStopped() || isPassing) return;
     if (!isAnotherPage || !this.#leaveIfOrphaned())

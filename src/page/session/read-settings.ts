@@ -3,6 +3,12 @@ import { defaultSettings, MEGABYTE, type Settings } from '../../core/settings.js
 import { HOUR, SECOND } from '../../core/time.js';
 import { resolveUrl } from '../../core/url-key.js';
 
+/** The provider's attributes that may change while it is on the page. */
+export const LIVE_ATTRIBUTES = (
+  'user user-selector max-age max-size disabled status-url status-component poll-interval probe-url timeout tenant ' +
+  'preload preload-links preload-delay preload-interval templates translations fallback-url texts-url bypass logout ignore-params'
+).split(' ');
+
 const MOST_PRELOAD_URLS = 1000;
 /** Timers overflow beyond 24 days, and no wait here is useful beyond one. */
 const LONGEST_WAIT_SECONDS = (24 * HOUR) / SECOND;

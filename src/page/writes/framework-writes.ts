@@ -1,5 +1,5 @@
 import { outcomeOf, type Answer } from '../../core/outcome.js';
-import { REFUSED_HEADER } from '../../core/protocol.js';
+import { REFUSED_HEADER, type Visit } from '../../core/protocol.js';
 import { isGatewayFailure } from '../../core/replies.js';
 import { resolveUrl, withoutFragment } from '../../core/url-key.js';
 import { isSignInForm, targetOf } from '../controls/forms.js';
@@ -8,23 +8,35 @@ import type { WriteHost } from './host.js';
 import { expectSwap } from './landing.js';
 import { readMarkup, verdictOf } from './script-answer.js';
 import { weigh, type Press, type ScriptWrites } from './script-writes.js';
+import type { Attempt } from './submissions.js';
+
+/** Where a write has ended. */
+function endOf(reply: Reply, sentTo: string): { url: string; redirected: boolean; lost: boolean } {
+  const { status } = reply;
+  const url = withoutFragment((reply.url && resolveUrl(reply.url, location.href)?.href) || sentTo);
+  const redirected = reply.redirected ?? url !== withoutFragment(sentTo);
+  return { url, redirected, lost: !status || isGatewayFailure(status) };
+}
 
 /** Follows the writes of frameworks, which show the page all of the answer. */
 export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting'> {
-  #ledTo: string | undefined;
+  /** Where the latest write has been redirected, and whom the page there names. */
+  #ledTo: { url: string; named: string | undefined } | undefined;
+  /** The latest write, if it has passed for arrived on a page that is drawn from data, and so names nobody. */
+  #presumed: Attempt | undefined;
 
   constructor(
     private readonly host: WriteHost,
     private readonly scripts: ScriptWrites,
   ) {}
 
-  readonly sending = (url: string): Answered | undefined => {
+  readonly sending = (written: string): Answered => {
+    const url = resolveUrl(written, document.baseURI) ?? new URL(location.href);
     const press = this.scripts.take();
-    if (!press) return undefined;
+    if (!press || this.host.signsOut(url)) return (reply) => this.#noteWay(reply, url.href);
     // This request is that button's own, which a script's need not be.
     press.sends ||= press.role === 'main';
-    const { submission } = press.attempt;
-    submission.url = resolveUrl(url, document.baseURI)?.href ?? submission.url;
+    press.attempt.submission.url = url.href;
     return this.#send(press);
   };
 
@@ -36,10 +48,28 @@ export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting'> {
   };
 
   /** Whether the latest write has been redirected to this address. It says so once. */
-  hasLedTo(url: string): boolean {
-    const ledTo = this.#ledTo;
+  wayTo(url: string): Pick<Visit, 'afterForm' | 'named'> {
+    const ledTo = this.#ledTo?.url === withoutFragment(url) ? this.#ledTo : undefined;
     this.#ledTo = undefined;
-    return ledTo === withoutFragment(url);
+    return { afterForm: !!ledTo, named: ledTo?.named };
+  }
+
+  /** The server names nobody after the latest write, so an ended session may have turned its text away. */
+  foundNobody(): void {
+    const attempt = this.#presumed;
+    this.#presumed = undefined;
+    if (!attempt?.submission.user || !attempt.letter.entries.length) return;
+    expectSwap(undefined);
+    this.host.submissions.fail(attempt, 'unconfirmed');
+    this.host.moved();
+  }
+
+  /** Any write may change the user, whether or not the person has pressed something. */
+  #noteWay(reply: Reply, sentTo: string): void {
+    const { url, redirected, lost } = endOf(reply, sentTo);
+    const named = typeof reply.markup === 'string' && redirected ? readMarkup(reply.markup).user : undefined;
+    this.#ledTo = redirected && !lost ? { url, named } : undefined;
+    this.#presumed = undefined;
   }
 
   #send(press: Press): Answered {
@@ -52,12 +82,10 @@ export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting'> {
     const { attempt } = press;
     const { submission, letter } = attempt;
     if (reply.header?.(REFUSED_HEADER)) return host.submissions.settle(attempt, 'not sent', true);
+    this.#noteWay(reply, submission.url);
     const { status, markup } = reply;
-    const url = withoutFragment((reply.url && resolveUrl(reply.url, location.href)?.href) || submission.url);
-    const redirected = reply.redirected ?? url !== withoutFragment(submission.url);
+    const { url, redirected, lost } = endOf(reply, submission.url);
     const draft = letter.sheet?.draft;
-    const lost = !status || isGatewayFailure(status);
-    this.#ledTo = redirected && !lost ? url : undefined;
     const settled = (async () => {
       const text = markup instanceof Promise ? await markup.catch(() => '') : markup;
       const shown = text === undefined ? drawnAt(url, submission.from) : readMarkup(text);
@@ -68,6 +96,7 @@ export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting'> {
         : weigh(press, verdictOf(submission, answer), status);
       if (verdict === 'arrived' && lost) host.outdated(letter.sheet);
       host.submissions.settle(attempt, verdict, !replaced);
+      if (verdict === 'arrived' && text === undefined) this.#presumed = attempt;
       if (verdict === 'arrived' && lost) host.submissions.tell(attempt.subject, verdict);
       const outcome = verdict === 'unseen' || verdict === 'declined' ? undefined : verdict;
       return { id: submission.id, redirected, draft, outcome };

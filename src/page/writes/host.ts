@@ -8,6 +8,7 @@ export interface WriteHost {
   submissions: Submissions;
   user(): string | undefined;
   intent(form: HTMLFormElement, button: Element | null): Intent;
+  signsOut(url: URL): boolean;
   readonly(): boolean;
   /** Text is being put back, which must send nothing. */
   hushed(): boolean;
@@ -18,4 +19,6 @@ export interface WriteHost {
   blocked(): void;
   /** The change has arrived, but the page that would show it has not. */
   outdated(sheet: Sheet | undefined): void;
+  /** Lets go of the drafts that belong to another address. */
+  moved(): void;
 }

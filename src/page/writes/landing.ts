@@ -3,8 +3,8 @@ import type { Announcement } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
 import type { Draft } from '../drafts/draft.js';
 import type { Answered } from '../drafts/returns.js';
+import { navigationTiming } from '../platform/readiness.js';
 import { readTab, writeTab } from '../platform/tab-storage.js';
-import { navigationTiming } from '../session/arrival.js';
 
 // Links a page to the submission that it answers, where no worker has followed that.
 

@@ -114,7 +114,9 @@ export class ScriptWrites {
 
   #submitted(event: SubmitEvent): void {
     const { target: form, submitter } = event;
-    if (!(form instanceof HTMLFormElement) || this.#host.intent(form, submitter) === 'sign-out') return;
+    if (!(form instanceof HTMLFormElement)) return;
+    // A sign-in page is its success, so the press of its button has no outcome either.
+    if (this.#host.intent(form, submitter) === 'sign-out') return void this.take();
     const { submissions } = this.#host;
     const attempt = submissions.prepare(form, location.href);
     const watch = this.#begin({ attempt, sends: true }, submitButtonsOf(form));

@@ -2,6 +2,7 @@ import { checksum } from '../../core/checksum.js';
 import { isFirefox } from '../../core/engine.js';
 import type { Announcement, ExpectedForm, Snapshot, SubmissionNews } from '../../core/protocol.js';
 import type { Settings } from '../../core/settings.js';
+import { isSignOut } from '../../core/sign-out.js';
 import { SECOND, within } from '../../core/time.js';
 import { equal } from '../controls/control.js';
 import { intentOf } from '../controls/forms.js';
@@ -12,9 +13,9 @@ import { LeaveWarning } from '../drafts/leave-warning.js';
 import { Restorer } from '../drafts/restorer.js';
 import { Returns } from '../drafts/returns.js';
 import type { Sheet } from '../drafts/sheet.js';
-import { whenLoaded } from '../platform/readiness.js';
+import { navigationTiming, whenLoaded } from '../platform/readiness.js';
 import { readTab, writeTab } from '../platform/tab-storage.js';
-import { navigationTiming } from '../session/arrival.js';
+import { latestIntent } from '../session/sign-outs.js';
 import { FrameworkWrites } from './framework-writes.js';
 import type { WriteHost } from './host.js';
 import { landingOf } from './landing.js';
@@ -109,9 +110,11 @@ export class Writing {
       blocked: () => this.#blocked(),
       submissions: this.submissions,
       intent: (form, button) => intentOf(form, button, host.settings()),
+      signsOut: (url) => latestIntent() !== 'write' && isSignOut(url, host.settings()),
       hushed: () => this.isHushed,
       watched: () => host.hasWorker() && !!navigator.serviceWorker.controller,
       outdated: (sheet) => sheet?.inForm && restorer.withdraw(sheet),
+      moved: () => drafts.move(),
     };
     this.#forms = new PageForms(writes, signal);
     this.#scripts = new ScriptWrites(writes, signal);

@@ -13,10 +13,10 @@ export interface Shown {
   dataSavedAt?: number | undefined;
   /** The key of its copy, which later assets are added to. */
   savedAs?: string | undefined;
-  /** The key of its latest copy, at any address. A page that is drawn from data is written into that. */
+  /** The key of its latest copy, by choice one with no query. A page that is drawn from data is written into that. */
   shell?: string | undefined;
-  /** Since the server last named its user, it has sent something that may have changed them. */
-  hasWritten?: true | undefined;
+  /** Since the server last named its user, it has sent something that may have changed them, or only might. */
+  hasWritten?: true | 'by script' | undefined;
   /** How its markup arrived, if that is new and so may be saved. A `part` came without a provider. */
   unsaved?: Announcement['arrival'] | 'part' | undefined;
   /** It names the user whose sign-out found no server. */
@@ -175,9 +175,10 @@ export function documentAfter(state: DocumentState, event: DocumentEvent): Docum
     case 'fetched copy':
       return { ...state, expectsCopy: true };
     case 'wrote': {
-      // Any script may sign a visitor in, but a user's heartbeats must not cost a request each.
-      const matters = !shown?.hasWritten && (!!event.byFramework || shown?.user === '');
-      return { ...(matters ? showing({ hasWritten: true }) : state), askedAt: event.at, swap: undefined };
+      // Any script may sign a visitor in, but a user's are mostly heartbeats.
+      const hasWritten = !!event.byFramework || shown?.user === '' || (shown?.hasWritten ?? 'by script');
+      const marked = hasWritten === shown?.hasWritten ? state : showing({ hasWritten });
+      return { ...marked, askedAt: event.at, swap: undefined };
     }
     case 'named':
       return shown?.hasWritten ? showing({ hasWritten: undefined }) : state;
@@ -203,7 +204,9 @@ export function documentAfter(state: DocumentState, event: DocumentEvent): Docum
       return shown?.kind === 'live' && shown.dataSavedAt ? showing({ dataSavedAt: undefined }) : state;
     case 'saving':
       return showing({ unsaved: undefined });
-    case 'saved':
-      return shown?.url === event.href ? showing({ savedAs: event.key, shell: event.key }) : state;
+    case 'saved': {
+      const shell = (event.key.includes('?') ? shown?.shell : undefined) ?? event.key;
+      return shown?.url === event.href ? showing({ savedAs: event.key, shell }) : state;
+    }
   }
 }

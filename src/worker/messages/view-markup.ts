@@ -1,6 +1,9 @@
 import type { Visit } from '../../core/protocol.js';
+import { MINUTE } from '../../core/time.js';
+import { withoutFragment } from '../../core/url-key.js';
 import * as copies from '../copies/copies.js';
 import { pageId } from '../copies/schema.js';
+import { isHarmless } from '../copies/witnesses.js';
 import { fillIn } from '../documents/channel.js';
 import { redirectOf, seenIn, type Shown } from '../documents/document-state.js';
 import { OWN_MARKUP, type OpenDocument } from '../documents/open-document.js';
@@ -21,6 +24,16 @@ interface Subject {
   /** Only for one that has left the provider as it was. */
   visit: Visit | undefined;
 }
+
+interface Asked {
+  captured: Capture;
+  /** It is the page on screen, and not another that has the same layout. */
+  isOwn: boolean;
+}
+
+/** A script's heartbeats must not cost a request at every visit. */
+const SCRIPTS_PAUSE = MINUTE;
+let askedAt = -Infinity;
 
 /** `isShown` says that the page on screen was made from this very markup. */
 export async function markupOf(
@@ -45,7 +58,8 @@ async function fetchedAgain(subject: Subject): Promise<Capture | undefined> {
   // A query may make it a one-time link.
   if (url.search || incidents.isDown()) return undefined;
   // The address of a part may be a write's, or no page at all.
-  if (shown.unsaved === 'part') return visit?.afterForm ? askWhose(subject, shown.url) : undefined;
+  if (shown.unsaved === 'part')
+    return visit?.afterForm ? (await askWhose(subject, [shown.url]))?.captured : undefined;
   // Fetching a sign-in page again could replace its token.
   if (state.redirectedFrom && (!shown.user || isSignInStep(url))) return undefined;
   const isMissed =
@@ -56,16 +70,28 @@ async function fetchedAgain(subject: Subject): Promise<Capture | undefined> {
   return isMissed ? fetchPage(shown.url, site.settings) : undefined;
 }
 
-/** Fetches the page on which a write or a redirect has ended, for either may have changed the user. */
-async function askWhose({ document, shown }: Subject, href: string): Promise<Capture | undefined> {
+/**
+ * Fetches the first of these pages that answers, because a write or a redirect may have changed the user.
+ * Nobody has asked for that request, so it is never one with a query, or one that may write.
+ */
+async function askWhose({ document, shown }: Subject, hrefs: string[]): Promise<Asked | undefined> {
   const at = tick();
-  if (isSignInStep(new URL(href))) {
+  if (isSignInStep(new URL(shown.url))) {
     if (shown.user) owner.hear({ is: 'ending', at, place: 'sign-in' });
     return undefined;
   }
-  const captured = await fetchPage(href, site.settings);
-  document.note({ is: 'fetched markup', at, seen: seenIn({ ...captured, status: 200, url: href }, href) });
-  return captured;
+  askedAt = performance.now();
+  const safe = hrefs
+    .map((href) => new URL(href))
+    .filter((url) => !url.search && isHarmless(url, site.settings));
+  for (const href of new Set(safe.map((url) => withoutFragment(url.href)))) {
+    const captured = await fetchPage(href, site.settings).catch(() => undefined);
+    if (!captured) continue;
+    document.note({ is: 'fetched markup', at, seen: seenIn({ ...captured, status: 200, url: href }, href) });
+    document.note({ is: 'named' });
+    return { captured, isOwn: href === withoutFragment(shown.url) };
+  }
+  return undefined;
 }
 
 /** Has the page write its data into the last markup that the server sent, which costs the server nothing. */
@@ -73,13 +99,17 @@ async function drawn(subject: Subject, data: Capture | undefined): Promise<Captu
   const { client, document, shown, visit } = subject;
   const { url: href, user, shell: key, hasWritten } = shown;
   if ((!data && !visit?.afterForm) || incidents.isDown()) return undefined;
-  const isIndirect = hasWritten ?? !!redirectOf(document.state, href);
-  const saved = !isIndirect && key && (await copies.of(user)?.cached('page', key));
+  const isInDoubt =
+    hasWritten === true ||
+    (!!hasWritten && performance.now() - askedAt > SCRIPTS_PAUSE) ||
+    !!redirectOf(document.state, href);
+  const saved = !isInDoubt && key && (await copies.of(user)?.cached('page', key));
   // A visitor's pages may all be private, and then asking would double every visit for nothing.
-  if (!saved && !isIndirect && !user) return undefined;
-  const [path = href] = href.split(/[?#]/);
-  const shell = saved ? { headers: saved.headers, body: await saved.blob() } : await askWhose(subject, path);
-  if (!shell || (!saved && !new URL(href).search)) return shell;
+  if (!saved && !isInDoubt && !user) return undefined;
+  const [path = href] = href.split('?');
+  const asked = saved ? undefined : await askWhose(subject, [href, ...(key ? [key] : []), path]);
+  const shell = saved ? { headers: saved.headers, body: await saved.blob() } : asked?.captured;
+  if (!shell || asked?.isOwn) return shell;
   const markup = await fillIn(client, href, shell);
   const headers = new Headers(shell.headers);
   headers.set('content-type', 'text/html; charset=utf-8');

@@ -1,5 +1,5 @@
 import { matchesUrl } from '../../core/patterns.js';
-import type { Identity, View } from '../../core/protocol.js';
+import type { Renewal, View } from '../../core/protocol.js';
 import * as copies from '../copies/copies.js';
 import { savePage } from '../copies/save-page.js';
 import { channel, describeIn } from '../documents/channel.js';
@@ -18,15 +18,21 @@ export async function saveView(
   client: Client,
   document: OpenDocument,
   live: View,
-): Promise<Identity | undefined> {
+): Promise<Renewal | undefined> {
   const { shown } = document;
   // The document has moved on while this waited, and its next page speaks for itself.
   if (live.url && live.url !== shown?.url) return;
   document.note({ is: 'saving' });
   const store = copies.of(shown?.user);
   const visit = shown?.unsaved === 'part' ? live.visit : undefined;
-  if (!shown?.unsaved || !(store ?? visit)) return;
+  // What a visit has left of the last user's page must not pass for the next one's.
+  const mayRenew = !!visit && !visit.merged;
+  if (!shown?.unsaved || !(store ?? mayRenew)) return;
   const { url: href, user, tenant, unsaved } = shown;
+  const doubtIfOther = (named: string | undefined): void => {
+    if (named && named !== user) owner.hear({ is: 'sign', at: document.state.askedAt ?? tick() });
+  };
+  doubtIfOther(visit?.named);
   if (!href.startsWith(site.settings.scope) || matchesUrl(site.settings.bypass, new URL(href))) return;
   const key = site.keyOf(href);
   const advise = (reason: string): undefined => {
@@ -40,13 +46,11 @@ export async function saveView(
   if (!markup) return;
   const { captured, isShown } = markup;
   const own = isShown ? live : await describeIn(client, href, captured);
-  if (unsaved === 'part' && own.user && own.user !== user)
-    owner.hear({ is: 'sign', at: document.state.askedAt ?? tick() });
-  if (visit && own.savable && (!store || own.user !== user || own.tenant !== tenant)) {
+  if (unsaved === 'part') doubtIfOther(own.user);
+  if (mayRenew && own.savable && (!store || own.user !== user || own.tenant !== tenant)) {
     document.hold(key, Promise.resolve(captured));
-    return { user: own.user, tenant: own.tenant, savable: true };
+    return { user: own.user, tenant: own.tenant, savable: true, attributes: own.attributes };
   }
-  if (visit) document.note({ is: 'named' });
   if (!store || (!isShown && (own.user !== user || !own.savable))) return;
   if (!consents(user, captured.headers))
     return advise(

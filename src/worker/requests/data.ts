@@ -87,8 +87,12 @@ export async function answerData(event: FetchEvent, document: OpenDocument): Pro
 }
 
 /** A link to where the page is may be a poll, which must not load it over and over. */
-const leadsAway = (request: Request, { shown }: OpenDocument): boolean =>
-  followsLink(request) && (!shown || site.keyOf(shown.url) !== site.keyOf(request.url));
+function leadsAway(request: Request, { shown }: OpenDocument): boolean {
+  const { url, referrer } = request;
+  // A script may have changed the address since the page spoke. A bare origin may be a referrer policy's doing.
+  const isAtReferrer = url === referrer && url !== `${location.origin}/`;
+  return followsLink(request) && !isAtReferrer && (!shown || site.keyOf(shown.url) !== site.keyOf(url));
+}
 
 /**
  * A framework would show the proxy's error, or nothing. A full load has the template and the fallback

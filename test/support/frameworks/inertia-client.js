@@ -33,7 +33,8 @@ function Page({ title, user, plan, rota }) {
       h('input', { type: 'password' }),
     ),
   ];
-  return h('main', null, h(Head, { title }), h('h1', null, title), ...(user ? signedIn() : signedOut()));
+  const content = user ? signedIn() : title === 'Page /public' ? [] : signedOut();
+  return h('main', null, h(Head, { title }), h('h1', null, title), ...content);
 }
 
 window.router = router;
