@@ -12,6 +12,7 @@ import { mayBeStatic } from '../platform/responses.js';
 import { PATIENCE } from '../platform/scope.js';
 import { lasting } from '../platform/state.js';
 import * as site from '../site/site.js';
+import { EARLIEST, lateAfter, LATEST, paceAfter, type Pace } from './pace.js';
 import { tryPage } from './trials.js';
 
 // The one authority on incidents. It turns what happens to requests into evidence for the monitor.
@@ -30,6 +31,15 @@ export const monitor: Monitor = liveMonitor({
 });
 
 const store = lasting<MonitorRecord>('monitor', (stored = NO_RECORD): void => void (monitor.record = stored));
+
+let pace: Pace = [];
+const storePace = lasting<Pace>('pace', (stored = []): void => void (pace = stored));
+
+function notePace(took: number): void {
+  const before = pace;
+  pace = paceAfter(before, took);
+  if (String(pace) !== String(before) && site.isConfigured && !site.retirement) storePace(pace);
+}
 
 export function hearOfNetwork(online: boolean): void {
   pageOnline = online;
@@ -94,6 +104,7 @@ export function noteSuccess(request: Request, response: Response, took: number, 
     { by: 'person', page: checksum(key), reply: response.status, slow, static: isStatic },
     insisted,
   );
+  notePace(took);
 }
 
 const tryOthersThan = (url: string): Promise<Others> => monitor.backend.tryOthers(checksum(site.keyOf(url)));
@@ -147,15 +158,19 @@ export async function watch(
   attempt: Promise<Response>,
   page?: string | false,
 ): Promise<Response | undefined> {
-  const step = Math.min(SECOND / 2, site.settings.timeout / 4);
-  const quick = await within(step, attempt);
-  if (quick) return quick;
+  const step = Math.min(LATEST, site.settings.timeout / 4);
+  const first = Math.min(step, EARLIEST);
+  const quick = await within(first, attempt);
+  // A worker that has just started has read the pace by now.
+  const late = page ? Math.min(step, lateAfter(pace)) : step;
+  const inTime = quick ?? (await within(late - first, attempt));
+  if (inTime) return inTime;
 
   const outcome = untilIncident(attempt).then((response) => ({ response }));
   void monitor.suspect();
   const { patience, incident } = monitor;
   const pause = Math.max(step, (incident.patience ?? 0) / 3);
-  let settled = await within(pause, outcome);
+  let settled = await within(step - late + pause, outcome);
   if (settled) return settled.response;
 
   const probed = { answered: false };
