@@ -126,7 +126,18 @@ describe("a site's texts", () => {
       faults: [],
     }));
 
-  for (const json of ['{"down": "Aus"}', '{"de": null}', '{"__proto__": {"down": "Aus"}}']) {
+  it('may have comments, trailing commas and names in any case', () =>
+    expect(parseTexts('{"de": {"FALLBACKdown": "Aus", // kurz\n},}')).to.deep.equal({
+      catalogue: { de: { fallbackDown: 'Aus' } },
+      faults: [],
+    }));
+
+  for (const json of [
+    '{"down": "Aus"}',
+    '{"german": {"down": "Aus"}}',
+    '{"de": null}',
+    '{"__proto__": {"down": "Aus"}}',
+  ]) {
     it(`need languages, unlike ${json}`, () => {
       const { catalogue, faults } = parseTexts(json);
       expect(catalogue).to.deep.equal({});

@@ -1,5 +1,6 @@
 import {
   declare,
+  engine,
   expect,
   journey,
   posts,
@@ -131,7 +132,8 @@ for (const framework of ['htmx 2', 'htmx 4', 'Turbo', 'Inertia', 'Unpoly', 'Live
 
       await recover(site, tab);
       await visit(tab, 'save', 'Page /booked');
-      await untilSaved(tab, '/booked');
+      await untilTitleSaved(tab, 'Page /booked');
+      if (framework === 'Livewire') await engine.needs("a response's status");
       await untilDrafts(tab, 0);
       expect(await posts(site)).to.have.length(1);
       expect(await tab.text(BANNER)).to.equal('');
@@ -150,6 +152,7 @@ for (const framework of ['htmx 2', 'htmx 4', 'Turbo', 'Inertia', 'Unpoly', 'Live
       expect((await posts(site)).map(({ fields }) => JSON.stringify(fields).includes('Ann'))).to.deep.equal([
         true,
       ]);
+      if (framework === 'Livewire') await engine.needs("a response's status");
       await untilDrafts(tab, 0);
     });
 
@@ -264,7 +267,34 @@ for (const framework of ['Inertia', 'Unpoly']) {
   });
 }
 
+for (const framework of ['htmx 4', 'Turbo'])
+  it(`with ${framework}, text that a validation error shows again outlasts a reload into the outage`, async () => {
+    const form = (text) =>
+      `<form method="post" action="/notes"><textarea name="note">${text}</textarea><button id="note">Add</button></form>`;
+    const routes = { '/notes': { status: 422, page: { title: 'Too short', more: form('An essay') } } };
+    const { site, tab } = await browsed(framework, [], { more: form(''), routes });
+    await tab.type('[name=note]', 'An essay');
+    await visit(tab, 'note', 'Too short');
+    await site.fail(502);
+    await tab.reload();
+    await tab.goto('/today');
+    await tab.untilValue('[name=note]', 'An essay');
+  });
+
 describe("Inertia's", () => {
+  it('Back after a reload leaves text with its own address', async () => {
+    const { site, tab } = await browsed('Inertia', ['rooms'], { goesBack: true });
+    await declare(site, tab);
+    await tab.type('[name=client]', 'Ann');
+    await tab.reload();
+    await tab.untilValue('[name=client]', 'Ann');
+    await tab.pressBack();
+    await untilShown(tab, 'Page /today');
+    await tab.until(() => !document.querySelector('incident-banner').shadowRoot.querySelector('.draft'));
+    await tab.goto('/rooms');
+    await tab.untilValue('[name=client]', 'Ann');
+  });
+
   it('copy has its deferred props, those that the visit left out, and the code of its page', async () => {
     const { site, tab } = await browsed('Inertia', ['rooms', 'staff']);
     await until(async () => (await tab.stored()).includes('Rota of alice'));

@@ -104,6 +104,16 @@ describe('the kill switch', () => {
     expect(await tab.provider('state')).to.include({ worker: 'disabled', readonly: false });
   });
 
+  it('in an outage does not say that the service is back', async () => {
+    const { site, tab } = await journey();
+    await declare(site, tab);
+    await site.fail(502);
+    await tab.goto('/today');
+    await site.setStatus({ available: false, enabled: false });
+    await tab.provider('check');
+    await tab.untilText('This page could not be loaded just now', 'incident-banner');
+  });
+
   it('in the status document, once taken back, brings the kit back to an open tab', async () => {
     const { site, tab } = await inUse();
     await WAYS['the status document'].on(site);

@@ -227,6 +227,21 @@ describe('copies', () => {
   });
 });
 
+it("in an outage, Back does not show the last user's page from the HTTP cache", async () => {
+  // Browsers do not keep such a page in memory.
+  const { site, visitor, tab } = await journey({
+    goesBack: true,
+    head: '<script>addEventListener("unload", () => {}); navigator.locks.request("busy", () => new Promise(() => {}))</script>',
+    headers: { 'cache-control': 'private, max-age=0' },
+  });
+  await visitor.setUser('bob');
+  await tab.goto('/bobs');
+  await declare(site, tab);
+  await site.fail(502);
+  await tab.pressBack();
+  await tab.untilText('Pages you can still read');
+});
+
 describe('the owner is not changed by', () => {
   it('a page restored by Back, or an old tab whose attributes change', async () => {
     const { visitor, tab } = await journey({

@@ -135,6 +135,23 @@ describe('text and choices come back', () => {
     expect(await values()).to.deep.equal(['', 'Older note']);
     await other.untilText('Newer', BANNER);
   });
+
+  it('and the banner says which of two drafts each sentence is about', async () => {
+    const body = `${form('<label>Client <input name="client"></label>')}
+      <form method="post" action="/notes"><label>Note <input name="note"></label></form>`;
+    const { site, tab } = await journey({ body });
+    await tab.type('[name=client]', 'Ann');
+    await site.fail(502);
+    await tab.click('#save');
+    await tab.untilPhase('incident');
+    await tab.type('[name=note]', 'Call back');
+    await untilDrafts(tab, 2);
+    await recover(site, tab);
+    await tab.goto('/today');
+    await tab.untilValue('[name=note]', 'Call back');
+    await tab.untilText('Client · Your change may have been saved', BANNER);
+    await tab.untilText('Note · Your earlier change has not been sent', BANNER);
+  });
 });
 
 describe('widgets see what is put back', () => {

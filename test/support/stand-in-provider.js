@@ -31,7 +31,7 @@ export async function under(markup, initial) {
       writing: {
         submissions: { notices: { count: refusals, has: (each) => refusals > 0 && each === outcome } },
         returns: {
-          views: views.map((view) => ({ items: [], sheet: { draft: {} }, ...view })),
+          views: views.map((view) => ({ items: [], sheet: { draft: { entries: [], aside: [] } }, ...view })),
           elsewhere,
           choose: (_, { entry }, mine) => calls.push(`${mine ? 'mine' : 'theirs'} ${entry.label}`),
         },

@@ -29,7 +29,7 @@ async function download(url: string, timeout: number): Promise<string> {
   const response = await fetch(url, { cache: 'no-store', credentials: 'omit', redirect: 'manual', signal });
   if (response.ok) return (await readBody(response, LARGEST_FILE)).text();
   discard(response);
-  throw new Error(response.status ? `it answered ${response.status}` : 'it redirects');
+  throw new Error(`without cookies, it ${response.status ? `answered ${response.status}` : 'redirects'}`);
 }
 
 /** Never rejects. A file that cannot be read keeps the texts that it had `earlier`. */
@@ -42,7 +42,7 @@ export async function readTexts(url: string, timeout: number, earlier?: TextsFil
     const problem = faults.length ? `Some texts at ${url} are ignored: ${faults.join('; ')}.` : undefined;
     return { ...file, json: JSON.stringify(catalogue), problem };
   } catch (error) {
-    const problem = `The texts at ${url} could not be read as JSON without credentials: ${causeOf(error)}.`;
+    const problem = `The texts at ${url} could not be read: ${causeOf(error)}.`;
     return { ...file, json: earlier?.json, problem };
   }
 }

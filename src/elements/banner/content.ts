@@ -8,7 +8,7 @@ import type { SessionView } from '../context.js';
 import { moment, type Words } from '../words.js';
 import { buttonsIn } from './button.js';
 import { draftContent } from './drafts.js';
-import type { News } from './news.js';
+import { subjectsOf, type News } from './news.js';
 
 interface View {
   words: Words;
@@ -33,7 +33,11 @@ export function bannerContent(
 ): { lines: unknown; controls: unknown } {
   const { tag, slot } = words;
   const button = buttonsIn(words);
-  const line = (name: TextName): TemplateResult => html`<p part="text" class="strong">${slot(name)}</p>`;
+  const line = (name: TextName): TemplateResult => {
+    const subjects = subjectsOf(name, drafts);
+    const about = subjects ? html`<bdi lang=${tag}>${subjects}</bdi> · ` : nothing;
+    return html`<p part="text" class="strong">${about}${slot(name)}</p>`;
+  };
   const timeLine = (name: TextName, time: number | undefined): unknown =>
     time && html`<p part="text">${slot(name, moment(time, tag))}</p>`;
 
@@ -99,7 +103,7 @@ export function bannerContent(
     mayBrowse &&
       browsing &&
       html`<saved-pages part="saved-pages" lang=${tag} @keydown=${closeOnEscape}></saved-pages>`,
-    session && drafts.map((view) => draftContent(view, session.writing, words)),
+    session && drafts.map((view) => draftContent(view, session.writing, words, drafts.length > 1)),
   ];
   return { lines: inPlace(lines), controls: inPlace(controls) };
 }

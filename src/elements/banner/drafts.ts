@@ -6,6 +6,7 @@ import type { SessionView } from '../context.js';
 import type { Words } from '../words.js';
 import { buttonsIn } from './button.js';
 import { formatted } from './formatted.js';
+import { nameOf } from './news.js';
 
 /** Shorter text stands in the line. */
 const SHORT = 40;
@@ -27,7 +28,12 @@ function valueOf({ kind, label }: Entry, text: string, caption: unknown, name: s
 }
 
 /** The text of one draft that is not in its form, and the buttons that settle it. */
-export function draftContent(view: SheetView, writing: SessionView['writing'], words: Words): unknown {
+export function draftContent(
+  view: SheetView,
+  writing: SessionView['writing'],
+  words: Words,
+  amongOthers: boolean,
+): unknown {
   const { tag, text, slot } = words;
   const button = buttonsIn(words);
   const { sheet, items, offered, hasForm, restored } = view;
@@ -69,6 +75,7 @@ export function draftContent(view: SheetView, writing: SessionView['writing'], w
     ${shown.length ? html`<div class="values">${shown.map((item) => mine(item))}</div>` : nothing}
     ${again('file', 'attach')} ${again('secret', 'retype')}
     <div class="actions">
+      ${amongOthers && !items.length ? html`<b><bdi>${nameOf(view)}</bdi></b>` : nothing}
       ${offered && hasForm ? button('restore', () => writing.returns.putBack(sheet)) : nothing}
       ${canDiscard ? button('discard', discard) : nothing}
     </div>

@@ -29,6 +29,31 @@ function headlineOf(
   return savedAt === undefined ? undefined : 'unreachable';
 }
 
+const has = ({ items, offered }: SheetView, state: Item['state']): boolean =>
+  !offered && items.some((item) => item.state === state);
+
+/** Whether a remark holds for a draft. */
+const OF_DRAFT = {
+  unconfirmed: (view) => view.unconfirmed,
+  unsent: ({ unconfirmed, sheet }) => !unconfirmed && sheet.returned && sheet.draft.lasting,
+  restored: ({ restored }) => restored === 'seen',
+  unseen: ({ restored }) => restored === 'unseen',
+  offered: (view) => (view.offered && view.hasForm) || has(view, 'free'),
+  conflict: (view) => has(view, 'conflict'),
+  leftovers: (view) => has(view, 'no place') || (view.offered && !view.hasForm),
+  unkept: ({ unkept }) => unkept,
+} satisfies Partial<Record<TextName, (view: SheetView) => unknown>>;
+
+/** Tells a draft from the others on its page. */
+export const nameOf = ({ sheet: { draft } }: SheetView): string =>
+  [...draft.entries, ...draft.aside].find(({ label }) => label)?.label ?? '';
+
+/** The names of the drafts that a remark is about, unless that is all of them. */
+export function subjectsOf(remark: TextName, drafts: SheetView[]): string {
+  const about = remark in OF_DRAFT ? drafts.filter(OF_DRAFT[remark as keyof typeof OF_DRAFT]) : [];
+  return about.length < drafts.length ? about.map(nameOf).filter(Boolean).join(', ') : '';
+}
+
 function remarksOf({ writing, snapshot }: SessionView): TextName[] {
   const {
     submissions: { notices },
@@ -36,30 +61,25 @@ function remarksOf({ writing, snapshot }: SessionView): TextName[] {
     interrupted,
   } = writing;
   const { views, elsewhere } = returns;
-  const any = (test: (view: SheetView) => unknown): boolean => views.some(test);
-  const has = (state: Item['state']): boolean =>
-    any(({ items, offered }) => !offered && items.some((item) => item.state === state));
+  const any = (remark: keyof typeof OF_DRAFT): boolean => views.some(OF_DRAFT[remark]);
   const blocked = notices.has('not sent');
   const remarks: Partial<Record<TextName, boolean>> = {
     signedIn: snapshot.stillSignedIn,
     blocked,
     unconfirmed:
       notices.has('unconfirmed') ||
-      any((view) => view.unconfirmed) ||
+      any('unconfirmed') ||
       elsewhere.some(({ status }) => status === 'unconfirmed'),
     arrived: notices.has('arrived'),
     confirmed: returns.wentThrough,
     interrupted,
-    unsent:
-      !blocked &&
-      (any(({ unconfirmed, sheet }) => !unconfirmed && sheet.returned && sheet.draft.lasting) ||
-        elsewhere.some(({ status }) => status === 'unsent')),
-    restored: any(({ restored }) => restored === 'seen'),
-    unseen: any(({ restored }) => restored === 'unseen'),
-    offered: any(({ offered, hasForm }) => offered && hasForm) || has('free'),
-    conflict: has('conflict'),
-    leftovers: has('no place') || any(({ offered, hasForm }) => offered && !hasForm),
-    unkept: any(({ unkept }) => unkept),
+    unsent: !blocked && (any('unsent') || elsewhere.some(({ status }) => status === 'unsent')),
+    restored: any('restored'),
+    unseen: any('unseen'),
+    offered: any('offered'),
+    conflict: any('conflict'),
+    leftovers: any('leftovers'),
+    unkept: any('unkept'),
   };
   return (Object.keys(remarks) as TextName[]).filter((name) => remarks[name]);
 }

@@ -59,6 +59,12 @@ export const bannerStyles = css`
     align-items: center;
     gap: 8px 12px;
   }
+  /* With no room beside the text, they would part a draft from the sentence about it. */
+  @media (max-width: 40em) {
+    .box:not(:has(saved-pages)) > .actions {
+      order: 1;
+    }
+  }
   [role='timer'] {
     font-variant-numeric: tabular-nums;
   }

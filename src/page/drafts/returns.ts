@@ -14,6 +14,8 @@ import { viewOf, type Item, type SheetView } from './view.js';
 export interface Answered {
   id: string;
   redirected: boolean;
+  /** The application has read it, and said no. */
+  declined?: boolean;
   /** What it carried, if the page that sent it has already ended that draft. */
   draft?: Draft | undefined;
 }
@@ -116,7 +118,7 @@ export class Returns {
   }
 
   /** Returns whether the answer shows the form again with what was sent, which is then this page's own text. */
-  #hearEcho(sent: Draft, { redirected }: Answered, { outcomes, page }: Arrival): boolean {
+  #hearEcho(sent: Draft, { redirected, declined }: Answered, { outcomes, page }: Arrival): boolean {
     const { edits } = this.#drafts;
     // After a redirect, the same ticks and choices more likely show the saved record.
     edits.expectEcho(redirected ? sent.entries.filter(isText) : sent.entries);
@@ -130,7 +132,7 @@ export class Returns {
     edits.meet([...group.controls.values()]);
     this.#drafts.earlierUrls.set(group.name, sent.urls);
     // A good answer may be a page of thanks, whose text is a draft only if the person goes on with it.
-    if (outcome === 'unconfirmed') edits.open(group.form);
+    if (outcome === 'unconfirmed' || declined) edits.open(group.form);
     else edits.rest(group.form);
     return true;
   }

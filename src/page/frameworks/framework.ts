@@ -27,6 +27,8 @@ export interface Page {
   /** That has happened, and the provider may have stayed. A `visit` shows what its address stands for. */
   swapped(visit?: Pick<Visit, 'from' | 'merged'>): void;
   readonly(): boolean;
+  /** A gateway has failed a write. WebKit would not let the page see that otherwise. */
+  failed(status: number): void;
   /** Text is being put back, which must send nothing. */
   hushed(): boolean;
   /** A write is leaving. Gives a way to report its answer. */

@@ -94,7 +94,7 @@ export const inertia: Framework = {
     page.on('popstate', ({ state }: PopStateEvent) => {
       if (!(state as { page?: unknown } | null)?.page) return;
       isRemembered = true;
-      if (latest) page.leaving();
+      page.leaving();
     });
     // This comes after the timer of a visit's success, and alone for Back.
     page.on('inertia:navigate', () => setTimeout(() => setTimeout(() => page.swapped())));

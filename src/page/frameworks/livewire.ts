@@ -18,7 +18,11 @@ export const livewire: Framework = {
     // It would show the error in a modal.
     const hideFailures = (): void => {
       const stop = window.Livewire?.hook('request', (update) =>
-        update.fail(({ status, preventDefault }) => isGatewayFailure(status) && preventDefault()),
+        update.fail(({ status, preventDefault }) => {
+          if (!isGatewayFailure(status)) return;
+          preventDefault();
+          page.failed(status);
+        }),
       );
       if (stop) page.signal.addEventListener('abort', stop);
     };

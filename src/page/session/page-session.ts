@@ -132,6 +132,7 @@ export class PageSession {
           if (this.link.hasWorker && !this.snapshot.disabled) void this.link.call('expectForm', form);
         },
         blocked: () => listener.refused(),
+        failed: () => void (manager.state.readonly || this.link.call('trouble', undefined)),
         wentThrough: (sentAt) => void this.link.call('changed', sentAt),
         changed: () => {
           if (this.back === 'writable' && !this.writing.hasUnsent) this.back = undefined;
@@ -160,6 +161,7 @@ export class PageSession {
       submitting: byFrameworks.submitting,
       hushed: () => this.writing.isHushed,
       readonly: () => manager.state.readonly,
+      failed: byFrameworks.failed,
       leaving: () => drafts.secure(),
       swapped: (visit) => void this.#follow(visit && { ...visit, ...byFrameworks.wayTo(location.href) }),
     });
@@ -194,7 +196,8 @@ export class PageSession {
     this.#announcing++;
     const page = await (this.announced = this.#introduce(arrival));
     this.#announcing--;
-    if (this.#isStopped()) return;
+    // The HTTP cache gives Back even a page that it would not give a link.
+    if (this.#isStopped() || (arrival === 'history' && this.#leaveIfOrphaned())) return;
 
     await Promise.all([
       isNew && this.writing.arrive(page),
@@ -346,7 +349,8 @@ export class PageSession {
     this.snapshot = snapshot;
     if (!mayInsist(snapshot.incident)) this.#endInsistence();
     if (snapshot.problem && snapshot.problem.message !== known) this.#report(snapshot.problem);
-    if (snapshot.incident.phase !== 'normal') this.back = undefined;
+    // The kill switch ends an incident too, and says nothing of the server.
+    if (snapshot.incident.phase !== 'normal' || snapshot.disabled) this.back = undefined;
     else if (before.phase !== 'normal')
       this.back = before.savedAt ? 'stale' : this.writing.hasUnsent ? 'writable' : undefined;
     this.#mirror();

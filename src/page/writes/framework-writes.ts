@@ -19,7 +19,7 @@ function endOf(reply: Reply, sentTo: string): { url: string; redirected: boolean
 }
 
 /** Follows the writes of frameworks, which show the page all of the answer. */
-export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting'> {
+export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting' | 'failed'> {
   /** Where the latest write has been redirected, and whom the page there names. */
   #ledTo: { url: string; named: string | undefined } | undefined;
   /** The latest write, if it has passed for arrived on a page that is drawn from data, and so names nobody. */
@@ -47,6 +47,8 @@ export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting'> {
     return this.#send({ attempt, sends: true });
   };
 
+  readonly failed = (status: number): void => this.scripts.failed(status);
+
   /** Whether the latest write has been redirected to this address. It says so once. */
   wayTo(url: string): Pick<Visit, 'afterForm' | 'named'> {
     const ledTo = this.#ledTo?.url === withoutFragment(url) ? this.#ledTo : undefined;
@@ -70,6 +72,8 @@ export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting'> {
     const named = typeof reply.markup === 'string' && redirected ? readMarkup(reply.markup).user : undefined;
     this.#ledTo = redirected && !lost ? { url, named } : undefined;
     this.#presumed = undefined;
+    // With no status, it may only have been aborted.
+    if (reply.status && lost) this.host.failed();
   }
 
   #send(press: Press): Answered {
@@ -99,7 +103,7 @@ export class FrameworkWrites implements Pick<Page, 'sending' | 'submitting'> {
       if (verdict === 'arrived' && text === undefined) this.#presumed = attempt;
       if (verdict === 'arrived' && lost) host.submissions.tell(attempt.subject, verdict);
       const outcome = verdict === 'unseen' || verdict === 'declined' ? undefined : verdict;
-      return { id: submission.id, redirected, draft, outcome };
+      return { id: submission.id, redirected, draft, outcome, declined: verdict === 'declined' };
     })();
     expectSwap(lost ? undefined : settled);
     await settled;

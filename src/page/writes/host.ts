@@ -17,6 +17,8 @@ export interface WriteHost {
   announce(form: ExpectedForm): void;
   /** A write has been refused. */
   blocked(): void;
+  /** A write has got no answer from the backend. */
+  failed(): void;
   /** The change has arrived, but the page that would show it has not. */
   outdated(sheet: Sheet | undefined): void;
   /** Lets go of the drafts that belong to another address. */

@@ -25,6 +25,8 @@ interface Watch extends Press {
   timer?: number;
   /** What its answers have shown so far. */
   verdict?: Verdict;
+  /** The status that a framework has reported, for timings that have none. */
+  reported?: number;
 }
 
 const BUTTONS = 'button, [type=button i], [type=submit i], [role=button], [data-write]';
@@ -74,6 +76,15 @@ export class ScriptWrites {
     const press = this.take();
     if (press) this.#host.submissions.refuse(press.attempt);
     else if (mattered) this.#host.submissions.tell(url, 'not sent');
+  }
+
+  /** A framework has seen a gateway fail a write. That word may come before the write's timing, or after it. */
+  failed(status: number): void {
+    for (const watch of this.#watches) {
+      watch.reported = status;
+      if (watch.verdict === 'unseen') this.#note(watch, 'unconfirmed');
+    }
+    this.#host.failed();
   }
 
   /** The page is being hidden or swapped, which scripts also do when all has gone well. */
@@ -162,23 +173,27 @@ export class ScriptWrites {
     for (const answer of answers.filter(({ name }) => awaited.includes(name))) {
       answers.splice(answers.indexOf(answer), 1);
       awaited.splice(awaited.indexOf(answer.name), 1);
-      const status = (answer as Partial<PerformanceResourceTiming>).responseStatus;
+      const status = (answer as Partial<PerformanceResourceTiming>).responseStatus ?? watch.reported;
       // Its timing does not say where a redirect has led.
       const shown = answer.redirectEnd
         ? 'unseen'
         : verdictOf(attempt.submission, { url: answer.name, redirected: false, status });
       const verdict = weigh(watch, shown, status);
-      if (isFailure(verdict)) {
-        submissions.fail(attempt, verdict);
-        enable(watch);
-      }
-      if (!isFailure(watch.verdict)) watch.verdict = verdict;
+      this.#note(watch, verdict);
       if (awaited.length) continue;
       this.#endAfter(watch, WINDOW);
       // The script gets a moment to empty the form, and an aborted request to turn out an outage.
       const waits = status === 0 || (verdict === 'arrived' && submissions.isStillOwed(attempt));
       if (!waits) this.#conclude(watch);
     }
+  }
+
+  #note(watch: Watch, verdict: Verdict): void {
+    if (isFailure(verdict)) {
+      this.#host.submissions.fail(watch.attempt, verdict);
+      enable(watch);
+    }
+    if (!isFailure(watch.verdict)) watch.verdict = verdict;
   }
 
   #conclude({ attempt, awaited, verdict }: Watch): void {

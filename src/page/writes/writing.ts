@@ -36,6 +36,7 @@ export interface WritingHost {
   announce(form: ExpectedForm): void;
   /** A write has been refused. */
   blocked(): void;
+  failed(): void;
   wentThrough(sentAt: number): void;
   /** There is something new for the banner to show. */
   changed(): void;

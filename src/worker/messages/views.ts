@@ -58,7 +58,9 @@ export async function saveView(
     );
 
   const named = isShown ? [] : own.assets.filter(({ as }) => as && as !== 'image');
-  const description = { ...own, title: own.title || live.title, assets: [...live.assets, ...named] };
+  // A page that is drawn from data sets its title only then.
+  const title = (visit?.from !== 'data' && own.title) || live.title;
+  const description = { ...own, title, assets: [...live.assets, ...named] };
   const failure = await savePage(href, captured, description, { store, user, document });
   if (failure) advise(failure);
   else document.note({ is: 'saved', href, key });

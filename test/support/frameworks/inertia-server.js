@@ -18,7 +18,7 @@ export function withInertia({ title, user, provider, errors = {} }, { url, path,
     return { type: 'application/json', headers: { ...vary, 'x-inertia': 'true' }, body: json };
   return {
     headers: vary,
-    body: `<!doctype html><html lang="en"><head><meta charset="utf-8">${provider.head}<script type="module" src="/inertia.js"></script></head>
+    body: `<!doctype html><html lang="en"><head><meta charset="utf-8"><title data-inertia>The template</title>${provider.head}<script type="module" src="/inertia.js"></script></head>
       <body>${provider.tag}<script data-page="app" type="application/json">${json}</script><div id="app"></div></body></html>`,
   };
 }
