@@ -1,6 +1,6 @@
 import { seeded } from '../fleet/fleet.js';
 import { Contender, KIT } from './contenders.js';
-import { median, rounded } from './measure.js';
+import { median, race, rounded } from './measure.js';
 
 const ALPHABETS = { English: 'etaoinshrdlcumwfgypb', Russian: 'оеаинтсрвлкмдпуяыьгз' };
 const MENU = `<ul>${['Home', 'Clients', 'Invoices', 'Reports'].map((name) => `<li><a href="/">${name}</a>`).join('')}</ul>`;
@@ -42,6 +42,53 @@ const timed = (tab, method, words) =>
     method,
     words,
   );
+
+/** Runs in the page. Only fetches what the links lead to, two at a time as the kit does. */
+async function fetchLinks() {
+  const started = performance.now();
+  const waiting = [...document.querySelectorAll('.ahead')];
+  const work = async () => {
+    while (waiting.length) await (await fetch(waiting.pop().href)).blob();
+  };
+  await Promise.all([work(), work()]);
+  return performance.now() - started;
+}
+
+export async function preloadLinks({ 'no worker': plain, kit }, { rounds, latencies = [0, 50] }) {
+  const rows = {};
+  for (const count of [25, 500]) {
+    const { pages } = corpus(count, ALPHABETS.English, TABLE);
+    const list = pages.map((_, n) => `<li><a class="ahead" href="/client${n}">Client ${n}</a>`).join('');
+    for (const latency of latencies) {
+      const reader = await enter(kit, 'max-size="100" preload-links=".ahead" preload-delay="3600"');
+      for (const contender of [plain, kit, reader]) {
+        const { site } = contender;
+        site.latency = latency;
+        site.pages.set(
+          '/list',
+          `<link rel="stylesheet" href="/assets/0.css"><h1>Clients</h1><ul>${list}</ul>`,
+        );
+        pages.forEach((page, n) => site.pages.set(`/client${n}`, page));
+        await contender.settle('list');
+      }
+      const fetching = await plain.tab.eval(fetchLinks);
+      const saving = await timed(reader.tab, 'refresh');
+      const { length } = await reader.tab.provider('saved');
+      if (length !== count + 1) throw new Error(`Only ${length} of ${count + 1} pages were saved.`);
+      const view = await race({ without: () => kit.view('list'), with: () => reader.view('list') }, rounds);
+      rows[`${count} links, ${latency} ms`] = {
+        'only fetching': rounded(fetching),
+        saving: rounded(saving),
+        'again, all fresh': rounded(await timed(reader.tab, 'refresh')),
+        'view without the attribute': rounded(view.without),
+        'view with it': rounded(view.with),
+      };
+      await reader.tab.provider('clear');
+      await reader.close();
+    }
+  }
+  return rows;
+}
 
 /** Saves pages through `preload-links`, and searches them. The first search is by a worker that was just stopped. */
 export async function search({ kit }, { rounds }) {

@@ -2,13 +2,28 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { chromium } from '../support/engines/chromium.js';
 import { Contender, everyContender } from './contenders.js';
-import { marks, search } from './finding.js';
+import { downloads } from './downloads.js';
+import { marks, preloadLinks, search } from './finding.js';
 import { longDay, longTasks } from './page-script.js';
+import { redmine } from './redmine.js';
 import { sizes } from './sizes.js';
 import { fetches, healthy, outages } from './views.js';
 import { writes } from './writes.js';
 
-const PARTS = { healthy, outages, fetches, writes, search, marks, longTasks, longDay, sizes };
+const PARTS = {
+  healthy,
+  outages,
+  fetches,
+  downloads,
+  writes,
+  preloadLinks,
+  search,
+  marks,
+  redmine,
+  longTasks,
+  longDay,
+  sizes,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -116,6 +116,7 @@ export class BenchSite {
     response.statusCode = unchanged ? 304 : 200;
     response.setHeader('content-type', type).setHeader('cache-control', caching);
     if (caching !== 'no-store') response.setHeader('etag', '"1"');
+    if (type === 'application/zip') response.setHeader('content-disposition', 'attachment');
     if (bitsPerSecond) return sendPaced(response, body, bitsPerSecond);
     response.end(unchanged ? undefined : body);
   }

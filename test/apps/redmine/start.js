@@ -33,7 +33,7 @@ function copyRedmine(root) {
 }
 
 /** Debian's Redmine, with the project `support` and its wiki, the project `queue` with 25 tickets, and the members alice and bob. */
-export function startRedmine(password) {
+export function startRedmine(password, site) {
   requirePrograms(
     {
       redmine: () => existsSync(`${PACKAGED}/Gemfile`),
@@ -60,5 +60,5 @@ export function startRedmine(password) {
         env,
         stdio: 'ignore',
       });
-  });
+  }, site);
 }

@@ -104,6 +104,32 @@ function withElement(page, selector, action) {
   return page.evaluate(`(${action})((${find})(${JSON.stringify(selector)}))`);
 }
 
+/** Lets `start` begin a download, and hands it to `use` before its file is removed. */
+export async function withDownload(page, start, use) {
+  const downloadPath = await mkdtemp(path.join(tmpdir(), 'offline-mode-'));
+  const session = await page.browser().target().createCDPSession();
+  const seen = {};
+  session.on('Browser.downloadWillBegin', ({ suggestedFilename }) => (seen.name = suggestedFilename));
+  session.on('Browser.downloadProgress', (progress) =>
+    Object.assign(seen, progress, { at: performance.now() }),
+  );
+  await session.send('Browser.setDownloadBehavior', {
+    behavior: 'allowAndName',
+    downloadPath,
+    browserContextId: page.browserContext().id,
+    eventsEnabled: true,
+  });
+  try {
+    const started = performance.now();
+    await start();
+    await until(() => /completed|canceled/.test(seen.state), 'the end of a download');
+    const file = path.join(downloadPath, seen.guid);
+    return await use({ name: seen.name, file, bytes: seen.receivedBytes, ms: seen.at - started });
+  } finally {
+    await Promise.all([session.detach(), rm(downloadPath, { recursive: true })]);
+  }
+}
+
 export const chromium = {
   name: 'Chromium',
   insecureHost: 'insecure.test',
@@ -163,27 +189,8 @@ export const chromium = {
     );
     await session.send('Fetch.enable', { handleAuthRequests: true, patterns: [{ urlPattern: url }] });
   },
-  async download(page, start) {
-    const downloadPath = await mkdtemp(path.join(tmpdir(), 'offline-mode-'));
-    const session = await page.browser().target().createCDPSession();
-    const file = {};
-    session.on('Browser.downloadWillBegin', ({ suggestedFilename }) => (file.name = suggestedFilename));
-    session.on('Browser.downloadProgress', (progress) => Object.assign(file, progress));
-    const browserContextId = page.browserContext().id;
-    await session.send('Browser.setDownloadBehavior', {
-      behavior: 'allowAndName',
-      downloadPath,
-      browserContextId,
-      eventsEnabled: true,
-    });
-    try {
-      await start();
-      await until(() => /completed|canceled/.test(file.state), 'the end of a download');
-      return { name: file.name, text: await readFile(path.join(downloadPath, file.guid), 'utf8') };
-    } finally {
-      await Promise.all([session.detach(), rm(downloadPath, { recursive: true })]);
-    }
-  },
+  download: (page, start) =>
+    withDownload(page, start, async ({ name, file }) => ({ name, text: await readFile(file, 'utf8') })),
   hardReload: (page) => page.reload({ ignoreCache: true }),
   clearHttpCache: (page) => devtools(page, 'Network.clearBrowserCache'),
   clearDatabases: (page, origin) =>
