@@ -15,7 +15,7 @@ const JOBS = {
     /search|saved-pages|page\/links|link\/direct|visible-text|catalogue|copies\/texts|unsaved/,
   elements: /src\/elements/,
   preload: /(?<!navigation-)preload|template/,
-  'fallback page': /fallback/,
+  'fallback page and translations': /fallback/,
   owners: /worker\/(owner|session)|sign-out|announce/,
   copies: /worker\/copies|platform\/(responses|capture)|messages\/views|page\/saving|references/,
   'the rest': /./,

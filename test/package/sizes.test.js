@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-/** Gzipped KB. The first two stand above their targets of 18 and 12; docs/figures.md shows why. */
+/** Gzipped KB. The first stands above its target of 18; docs/figures.md shows why. */
 const CEILINGS = { 'offline-mode.js': 65, 'offline-mode-worker.js': 80, 'offline-mode-socket.js': 3 };
 
 for (const [file, ceiling] of Object.entries(CEILINGS)) {
