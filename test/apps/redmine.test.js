@@ -3,9 +3,9 @@ import { after, before, describe, it } from 'node:test';
 import { until } from '../support/until.js';
 import { closeSharedBrowser, Visitor } from '../support/visitor.js';
 import { namedBy } from './recipes.js';
+import { PASSWORD, sendSignIn } from './redmine/sign-in.js';
 import { startRedmine } from './redmine/start.js';
 
-const PASSWORD = 'only for tests';
 const NEW_TICKET = '/projects/support/issues/new';
 const WIKI = '/projects/support/wiki/Runbook';
 const DAY = 24 * 60 * 60;
@@ -17,10 +17,8 @@ describe("Debian's Redmine behind nginx", () => {
   async function signIn(name, { stay = false } = {}) {
     const tab = await (await Visitor.arrive(stack.origin)).open('/login', { window: true });
     assert.deepEqual(await namedBy(tab), { user: '', maxAge: '' });
-    await tab.type('#username', name);
-    await tab.type('#password', PASSWORD);
     if (stay) await tab.click('#autologin');
-    await tab.follow('#login-submit');
+    await sendSignIn(tab, name);
     return tab;
   }
 

@@ -4,6 +4,7 @@ import terser from '@rollup/plugin-terser';
 import { rollup } from 'rollup';
 import { Tab } from '../support/tab.js';
 import { until } from '../support/until.js';
+import { loadTime } from './measure.js';
 import { BenchSite, built } from './site.js';
 
 const registering = (page) => `${page}<script>navigator.serviceWorker.register('/worker.js')</script>`;
@@ -81,17 +82,14 @@ export class Contender {
     await this.tab.ready();
     this.site.hangUp();
     await until(() => this.site.idle);
-    return this.tab
-      .eval(async () => {
-        await new Promise((resolve) => requestIdleCallback(resolve));
-        const heading = document.querySelector('h1');
-        const whole =
-          heading &&
-          getComputedStyle(heading).order === '1' &&
-          [...document.images].every((image) => image.naturalWidth);
-        return whole ? performance.getEntriesByType('navigation')[0].loadEventStart : -1;
-      })
-      .then((ms) => (ms < 0 ? NaN : ms));
+    return loadTime(this.tab, () => {
+      const heading = document.querySelector('h1');
+      return (
+        heading &&
+        getComputedStyle(heading).order === '1' &&
+        [...document.images].every((image) => image.naturalWidth)
+      );
+    });
   }
 
   /** Makes the site healthy, and has the page saved. */

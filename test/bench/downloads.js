@@ -1,5 +1,5 @@
 import { withDownload } from '../support/engines/chromium.js';
-import { race, rounded } from './measure.js';
+import { each, race, rounded, row } from './measure.js';
 
 const FILES = {
   '100 KB': { bytes: 1e5 },
@@ -27,19 +27,10 @@ export async function downloads({ 'no worker': plain, stock, kit }, { rounds }) 
     const file = ['application/zip', 'no-store', Buffer.alloc(bytes), bitsPerSecond];
     for (const { site } of Object.values(contenders)) site.files.set('/archive.zip', file);
     const ms = await race(
-      {
-        plain: () => download(plain, bytes),
-        stock: () => download(stock, bytes),
-        kit: () => download(kit, bytes),
-      },
-      Math.min(rounds, bytes > 1e6 ? 5 : Infinity),
+      each(contenders, (contender) => download(contender, bytes)),
+      bytes > 1e6 ? Math.min(rounds, 5) : rounds,
     );
-    rows[name] = {
-      'no worker': rounded(ms.plain),
-      stock: rounded(ms.stock),
-      kit: rounded(ms.kit),
-      'kit ÷ no worker': rounded(ms.kit / ms.plain),
-    };
+    rows[name] = { ...row(ms), 'kit ÷ no worker': rounded(ms.kit / ms['no worker']) };
   }
   return rows;
 }

@@ -19,3 +19,18 @@ export const medians = (results, pick = (result) => result) =>
 export const race = async (contenders, rounds) => medians(await laps(contenders, rounds));
 
 export const rounded = (value) => Number(value.toPrecision(3));
+
+export const each = (contenders, measure) =>
+  Object.fromEntries(Object.entries(contenders).map(([name, contender]) => [name, () => measure(contender)]));
+
+export const row = (times) =>
+  Object.fromEntries(Object.entries(times).map(([name, ms]) => [name, rounded(ms)]));
+
+/** Milliseconds to the load event of a tab's page, or NaN if `isWhole`, which runs there, says that it is not. */
+export async function loadTime(tab, isWhole) {
+  const ms = await tab.eval(`async () => {
+    await new Promise((resolve) => requestIdleCallback(resolve));
+    return (${isWhole})() ? performance.getEntriesByType('navigation')[0].loadEventStart : -1;
+  }`);
+  return ms < 0 ? NaN : ms;
+}

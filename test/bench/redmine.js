@@ -1,8 +1,8 @@
+import { PASSWORD, sendSignIn } from '../apps/redmine/sign-in.js';
 import { startRedmine } from '../apps/redmine/start.js';
 import { Tab } from '../support/tab.js';
-import { race, rounded } from './measure.js';
+import { loadTime, race, rounded, row } from './measure.js';
 
-const PASSWORD = 'only for tests';
 const TICKET = '/issues/17';
 const SCRIPT = '<script src="/offline-mode/offline-mode.js" defer></script>';
 
@@ -19,9 +19,7 @@ const SITE = `location / {
 async function signIn(browser, origin) {
   const tab = new Tab(await browser.newPage({ type: 'window' }), origin);
   await tab.goto('/login');
-  await tab.type('#username', 'alice');
-  await tab.type('#password', PASSWORD);
-  await tab.follow('#login-submit');
+  await sendSignIn(tab, 'alice');
   return tab;
 }
 
@@ -29,12 +27,7 @@ async function signIn(browser, origin) {
 async function view(tab, worker) {
   if (worker === 'cold') await tab.stopWorker();
   await tab.goto(TICKET);
-  const ms = await tab.eval(async () => {
-    await new Promise((resolve) => requestIdleCallback(resolve));
-    const whole = document.querySelector('.description img')?.naturalWidth;
-    return whole ? performance.getEntriesByType('navigation')[0].loadEventStart : -1;
-  });
-  return ms < 0 ? NaN : ms;
+  return loadTime(tab, () => document.querySelector('.description img')?.naturalWidth);
 }
 
 /** A ticket of Debian's Redmine, set up by the manual's recipe. No worker is timed only while it is healthy. */
@@ -47,18 +40,14 @@ export async function redmine({ kit: { tab } }, { rounds }) {
     const [plain, kit] = tabs;
     const rows = {};
     for (const worker of ['warm', 'cold']) {
-      const ms = await race({ plain: () => view(plain), kit: () => view(kit, worker) }, rounds);
-      rows[worker] = {
-        'no worker': rounded(ms.plain),
-        kit: rounded(ms.kit),
-        'kit ÷ no worker': rounded(ms.kit / ms.plain),
-      };
+      const ms = await race({ 'no worker': () => view(plain), kit: () => view(kit, worker) }, rounds);
+      rows[worker] = { ...row(ms), 'kit ÷ no worker': rounded(ms.kit / ms['no worker']) };
     }
     await stack.stopBackend();
     await view(kit);
     await kit.untilPhase('incident');
-    for (const [worker, row] of Object.entries(rows))
-      row['in an outage'] = rounded((await race({ kit: () => view(kit, worker) }, rounds)).kit);
+    for (const worker of Object.keys(rows))
+      rows[worker]['in an outage'] = rounded((await race({ kit: () => view(kit, worker) }, rounds)).kit);
     return rows;
   } finally {
     await Promise.all([...tabs.map((own) => own.close()), stack.close()]);

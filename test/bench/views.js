@@ -1,11 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { laps, medians, race, rounded } from './measure.js';
+import { each, laps, medians, race, rounded, row } from './measure.js';
 import { PAGES } from './site.js';
-
-const each = (contenders, measure) =>
-  Object.fromEntries(Object.entries(contenders).map(([name, contender]) => [name, () => measure(contender)]));
-
-const row = (times) => Object.fromEntries(Object.entries(times).map(([name, ms]) => [name, rounded(ms)]));
 
 async function view(contender, page, worker) {
   if (worker === 'cold' && contender.hasWorker) await contender.tab.stopWorker();
