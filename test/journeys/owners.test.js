@@ -101,7 +101,7 @@ describe('nothing of the first user can be reached', () => {
     const stalling = `const open = caches.open.bind(caches); let stalled; const news = new BroadcastChannel('stall');
       news.onmessage = ({ data }) => (data === 'next' ? (stalled = true) : stalled());
       caches.open = async (name) => {
-        if (stalled !== true) return open(name);
+        if (stalled !== true || !name.endsWith(':pages')) return open(name);
         await new Promise((resolve) => news.postMessage(void (stalled = resolve)));
         return open(name).finally(() => news.postMessage('opened'));
       };`;
@@ -112,12 +112,13 @@ describe('nothing of the first user can be reached', () => {
       });
       window.news.postMessage('next');
     });
-    const bob = await visitor.open('/late', { window: true, ready: false });
+    const late = await visitor.open('/late', { window: true, ready: false });
     await tab.until(() => window.heard === 'stalled');
     await visitor.setUser('bob');
-    await bob.goto('/bobs');
+    const bob = await visitor.open('/bobs', { window: true });
     await tab.eval(() => window.news.postMessage('go on'));
     await tab.until(() => window.heard === 'opened');
+    await late.until(() => window.kitConsole.join().includes('/late is not saved: its user has changed'));
     await bob.goto('/more');
     expect(await savedPaths(bob)).to.deep.equal(['/bobs', '/more']);
     await expectNothingOfAlice(site, bob);
