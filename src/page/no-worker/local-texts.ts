@@ -37,5 +37,7 @@ export async function localTranslations(
         )
       : {},
   ]);
+  // Leaving the page would cut the write short. Storage that has already hung is not waited for again.
+  if (stored) await within(SECOND, store.written);
   return translationsIn(catalogues, tag);
 }
