@@ -1,3 +1,12 @@
+const { port1, port2 } = new MessageChannel();
+
+/** Unlike a timer, a message is never held back. */
+const nextTask = () =>
+  new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(0);
+  });
+
 /** A virtual clock beside real storage: it moves only when no real operation is under way. */
 export class Clock {
   /** Never jumps, like `performance.now`. */
@@ -7,7 +16,12 @@ export class Clock {
   #timers = new Map();
   #lastId = 0;
   #underWay = new Set();
-  #port = new MessageChannel();
+  #begun = 0;
+  #turn;
+
+  constructor(turn = nextTask) {
+    this.#turn = turn;
+  }
 
   get now() {
     return this.elapsed + this.offset;
@@ -27,6 +41,7 @@ export class Clock {
     const over = () => this.#underWay.delete(settled);
     const settled = promise.then(over, over);
     this.#underWay.add(settled);
+    this.#begun++;
     return promise;
   }
 
@@ -47,13 +62,12 @@ export class Clock {
     }
   }
 
+  /** Takes a turn in which nothing began: WebKit may end a read with the turn, before what follows it has run. */
   async #idle() {
-    do {
+    for (let before; before !== this.#begun;) {
+      before = this.#begun;
       await Promise.all(this.#underWay);
-      await new Promise((resolve) => {
-        this.#port.port1.onmessage = resolve;
-        this.#port.port2.postMessage(0);
-      });
-    } while (this.#underWay.size);
+      await this.#turn();
+    }
   }
 }

@@ -1,3 +1,5 @@
+const BODY_READERS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
+
 const never = () => new Promise(() => {});
 const event = (target, ...types) =>
   new Promise((resolve) => types.forEach((type) => target.addEventListener(type, resolve)));
@@ -13,9 +15,8 @@ export class Storage {
   constructor(clock) {
     this.#clock = clock;
     const tracked = (call) => clock.track(call());
-    for (const name of ['arrayBuffer', 'text']) this.#wrap(Blob.prototype, name, tracked);
-    for (const name of ['arrayBuffer', 'blob', 'json', 'text']) this.#wrap(Response.prototype, name, tracked);
-    this.#wrap(Request.prototype, 'text', tracked);
+    for (const { prototype } of [Blob, Request, Response])
+      for (const name of BODY_READERS) if (name in prototype) this.#wrap(prototype, name, tracked);
     this.#wrap(ReadableStreamDefaultReader.prototype, 'read', tracked);
     this.#wrap(SubtleCrypto.prototype, 'digest', tracked);
 
