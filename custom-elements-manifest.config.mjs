@@ -16,6 +16,8 @@ export default {
         for (const declaration of customElementsManifest.modules.flatMap(
           ({ declarations }) => declarations,
         )) {
+          // What stands between is not exported.
+          if (declaration.customElement) declaration.superclass = { name: 'HTMLElement', package: 'global:' };
           declaration.members &&= declaration.members.filter(
             ({ privacy = 'public' }) => privacy === 'public',
           );

@@ -7,8 +7,10 @@ const elements = {
   'readonly-guard': ReadonlyGuard,
 };
 
+// A server has no registry.
+const { customElements: registry } = globalThis as Partial<typeof globalThis>;
 for (const [name, element] of Object.entries(elements)) {
-  if (!customElements.get(name)) customElements.define(name, element);
+  if (!registry?.get(name)) registry?.define(name, element);
 }
 
 declare global {

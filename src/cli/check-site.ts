@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { KIT } from '../core/channel.js';
+import { laterFileIn, placesOf } from '../core/later-file.js';
 import { PROVIDER_TAG } from '../core/protocol.js';
 import { discard, readBody } from '../core/read-body.js';
 import { hasKitsName } from '../core/standing.js';
+import { resolveUrl } from '../core/url-key.js';
 import { checkCaching, get } from './http.js';
 import { importsIn } from './imports.js';
 import type { Report } from './report.js';
@@ -17,27 +19,42 @@ const notServed = (url: string, status: number, otherwise = ''): string =>
     ? `${url} answers ${status}, so the server is failing. Serve the file from the proxy, which outlasts the backend.`
     : `${url} answers ${status}. Run "offline-mode-kit init" on the public folder${otherwise}.`;
 
+const codeOf = async (response: Response): Promise<string> => (await readBody(response, LARGEST_FILE)).text();
+
+/** Checks the page's script, and its later part wherever a browser would look for that. */
+async function checkScript(report: Report, url: string, workerUrl: string): Promise<void> {
+  const response = await get(url, { redirect: 'manual' });
+  const file = laterFileIn(await codeOf(response));
+  if (response.status >= 400) return report.problem(notServed(url, response.status));
+  let problem: string | undefined;
+  for (const place of file ? placesOf(file, url, workerUrl) : []) {
+    const later = await get(place, { redirect: 'manual' });
+    discard(later);
+    if (later.ok && JAVASCRIPT.test(later.headers.get('content-type') ?? '')) return;
+    problem ??= later.ok
+      ? `${place} is not served as JavaScript. Serve the file itself there, with "Content-Type: text/javascript".`
+      : notServed(place, later.status, ', and deploy all that it writes');
+  }
+  if (problem) report.problem(problem);
+}
+
 /** Checks the script that a page names, and gives where its provider says that the worker is. */
 export async function checkPage(report: Report, page: Response): Promise<string> {
-  const html = await readBody(page, LARGEST_FILE).then(
-    (body) => body.text(),
-    () => '',
-  );
-  const source = PAGE_SCRIPT.exec(html)?.[1];
-  const script = source ? new URL(source, page.url) : undefined;
+  const html = await codeOf(page).catch(() => '');
+  const workerUrl = WORKER_URL.exec(html)?.[1] ?? '/offline-mode-worker.js';
+  const { origin } = new URL(page.url);
   // Only the servers that were named are asked.
-  if (script?.origin === new URL(page.url).origin) {
-    const response = await get(script.href, { redirect: 'manual' });
-    discard(response);
-    if (response.status >= 400) report.problem(notServed(script.href, response.status));
-  }
-  return WORKER_URL.exec(html)?.[1] ?? '/offline-mode-worker.js';
+  const own = (reference?: string): string | undefined => {
+    const url = reference ? resolveUrl(reference, page.url) : undefined;
+    return url?.origin === origin ? url.href : undefined;
+  };
+  const script = own(PAGE_SCRIPT.exec(html)?.[1]);
+  if (script) await checkScript(report, script, own(workerUrl) ?? '');
+  return workerUrl;
 }
 
 /** A site's worker may name the kit too, but only the kit builds the name of its storage. */
 const isKit = (code: string): boolean => code.includes(`${KIT}:\${`);
-
-const codeOf = async (response: Response): Promise<string> => (await readBody(response, LARGEST_FILE)).text();
 
 function checkHeaders(report: Report, { url, headers }: Response): void {
   const type = headers.get('content-type') ?? 'no type';

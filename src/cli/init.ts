@@ -6,7 +6,7 @@ import { causeOf } from '../core/problem.js';
 const MARKUP = `<script src="/offline-mode/offline-mode.js" defer></script>
 <offline-mode-provider user="USER_ID">
   <incident-banner></incident-banner>
-  <readonly-guard><form method="post">…</form></readonly-guard>
+  <readonly-guard for="body"></readonly-guard>
 </offline-mode-provider>`;
 
 /** The command is built into the folder that holds the browser files. */

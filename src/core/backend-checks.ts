@@ -54,6 +54,7 @@ export class BackendChecks {
   readonly #checks = new Race();
   #trying: Promise<Others> | undefined;
   #pageWorkedAt = -Infinity;
+  #signsOfLife = 0;
 
   constructor(
     private readonly host: BackendHost,
@@ -72,7 +73,7 @@ export class BackendChecks {
       (await this.#try(judge.patience, (pages) =>
         pageToRetry(judge.incident, pages, frontsOf(host.settings())),
       ));
-    if (retried && isNewest()) judge.see(retried, late);
+    if (retried && isNewest()) this.#seeCheck(retried, late);
     if (retried) return !isDead(retried.reply);
 
     const sighting = { by: 'probe', page, alone: byPages } as const;
@@ -82,7 +83,7 @@ export class BackendChecks {
     );
     if (judge.record.provenProbe !== probeUrl && !isDetected(judge.incident)) {
       if (!isDead(reply)) judge.prove(Number(reply));
-    } else if (isNewest()) judge.see({ ...sighting, reply }, late);
+    } else if (isNewest()) this.#seeCheck({ ...sighting, reply }, late);
     const isInDoubt = (): boolean =>
       isError(reply) && judge.incident.phase !== 'incident' && probeFails(judge.incident);
     const others = isInDoubt() ? await this.tryOthers() : 'fail';
@@ -93,6 +94,7 @@ export class BackendChecks {
   /** The server has answered something else, so the checks that are under way come too late. */
   outdate(): void {
     this.#checks.enter()();
+    this.#signsOfLife++;
   }
 
   /** A page has failed. Tries others until one works or there is an incident. */
@@ -107,7 +109,7 @@ export class BackendChecks {
     const isLately = Math.abs(host.now() - this.#pageWorkedAt) < TRIAL_GAP;
     if (isLately && judge.incident.phase !== 'incident' && !probeFails(judge.incident)) return 'work';
     while (judge.incident.phase !== 'incident') {
-      const isNewest = this.#checks.enter();
+      const stands = this.#enterTrial();
       let saved: string[] = [];
       // The person has waited already.
       const tried = await this.#try((judge.patience * 2) / 3, (pages) => {
@@ -117,7 +119,7 @@ export class BackendChecks {
       });
       // A root that has no copy is the last resort, and only its failure says anything.
       if (!tried || !(saved.includes(tried.page) || isFailure(judge.incident, tried.reply))) return undefined;
-      if (!isNewest()) return isDetected(judge.incident) ? 'fail' : 'may work';
+      if (!stands(tried.reply)) return isDetected(judge.incident) ? 'fail' : 'may work';
       judge.see(tried);
       if (isFailure(judge.incident, tried.reply)) continue;
       if (isError(tried.reply)) return 'fail';
@@ -126,6 +128,22 @@ export class BackendChecks {
       return 'work';
     }
     return 'fail';
+  }
+
+  /** Gives the question to ask on finishing. A probe has no cookies, so it outdates a failure only by recovering. */
+  #enterTrial(): (reply: Reply) => boolean {
+    const { judge } = this;
+    const isNewest = this.#checks.enter();
+    const signsBefore = this.#signsOfLife;
+    return (reply) =>
+      isNewest() || (isError(reply) && this.#signsOfLife === signsBefore && !isDetected(judge.incident));
+  }
+
+  #seeCheck(sighting: Sighting, late: boolean): void {
+    const seemsDown = (): boolean => probeFails(this.judge.incident) || isDetected(this.judge.incident);
+    const seemedDown = seemsDown();
+    this.judge.see(sighting, late);
+    if (seemedDown && !seemsDown()) this.#signsOfLife++;
   }
 
   async #try(patience: number, choose: Choice): Promise<Sighting | undefined> {

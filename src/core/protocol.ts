@@ -148,7 +148,7 @@ export interface Snapshot {
   wording?: Wording | undefined;
   /** When the site's own texts were last read; 0 if it has none. */
   textsReadAt?: number | undefined;
-  /** When the person last sent a change that went through. */
+  /** When the person last made a change, as far as the kit could see; 0 if never. */
   changedAt?: number | undefined;
   /** Changes whenever the copies that can be opened may have. */
   revision?: string | undefined;
@@ -231,8 +231,6 @@ export interface WorkerCalls {
   save: (view: View) => Renewal | undefined;
   addAssets: (assets: Asset[]) => void;
   addLinks: (found: FoundLinks) => void;
-  /** A script's write, which the person sent at this time, has gone through. */
-  changed: (sentAt: number) => void;
   wake: (presence: Presence) => void;
   connectivity: (presence: Presence) => void;
   /** Prompts a status check. */
@@ -249,6 +247,10 @@ export interface WorkerCalls {
   expectForm: (form: ExpectedForm) => void;
   /** The person is signing out at a URL outside the scope. */
   signOut: () => void;
+  /** Keeps the script's later part for an outage, from one of these URLs. */
+  keepLater: (places: string[]) => void;
+  /** Whether the browser holds a lasting draft. A page would need its later part to look. */
+  hasDrafts: () => boolean;
   clear: () => void;
   retire: () => void;
   saved: () => SavedPage[];
@@ -268,8 +270,8 @@ export interface PageCalls {
   blocked: (write: { byScript: boolean; url?: string } | undefined) => void;
   /** The worker waits for the reply, so that the page can store its text before it is replaced. */
   submission: (news: SubmissionNews) => void;
-  /** A script of this page has sent a write to this URL. */
-  passed: (url: string) => void;
+  /** A script of this page has sent a write to this URL. Gives whether the person has just done something. */
+  passed: (url: string) => boolean;
   /** What the person has just used, if that was a control marked `data-write`, or one that signs out. */
   intent: () => 'write' | 'sign-out' | undefined;
   /** Resolves to the status of a script's request that was under way at `since`. */
@@ -279,7 +281,9 @@ export interface PageCalls {
   /** For the console. */
   advice: (message: string) => void;
   /** Workers have no HTML parser. */
-  describe: (markup: Markup) => Description;
+  describe: (
+    markup: Markup & { selector?: string | undefined },
+  ) => Description & { links?: string[] | undefined };
   /** Writes what a framework has drawn at this URL into the markup of another page. */
   fill: (shell: Markup) => string | undefined;
   linksIn: (markup: Markup & { selector: string }) => string[];

@@ -6,7 +6,7 @@ export async function readBody(
   response: Response,
   limit: number,
   signal?: AbortSignal,
-  onPart?: (part: BlobPart) => void,
+  onPart?: (part: BufferSource) => void,
 ): Promise<Blob> {
   const tooLarge = new RangeError(`it is larger than ${Math.floor(limit)} bytes`);
   if (Number(response.headers.get('content-length')) > limit) {

@@ -3,11 +3,11 @@ import type { Settings } from './settings.js';
 
 export type SignOutSettings = Pick<Settings, 'logout' | 'bypass'>;
 
-/** Spelled without case, accents or separators. */
+/** Spelled without case, accents or separators. Not by `\p{M}`, whose tables would cost each start a millisecond. */
 const fold = (text: string): string =>
   text
     .normalize('NFD')
-    .replace(/[\p{M}_ +-]/gu, '')
+    .replace(/[\u0300-\u036f]|[_ +-]/g, '')
     .toLowerCase();
 
 /** No `sign-off`, which is an approval. */

@@ -1,4 +1,5 @@
 import { ACTION_PARAMETER } from './sign-out.js';
+import { carriesWriteKey } from './write-links.js';
 
 // Older applications change things by a plain link. A wrong guess here only leaves a page unsaved.
 
@@ -41,3 +42,13 @@ export function isWriteAction({ pathname, search, searchParams }: URL): boolean 
     [...searchParams].some(parameterWrites)
   );
 }
+
+const READING = /^(get|load|fetch|list|search|query|render|edit)$/;
+
+/** Whether a script's GET changes something. Scripts put a key on their reads too, so it takes a verb as well. */
+export const isKeyedWrite = (url: URL): boolean =>
+  carriesWriteKey(url) &&
+  isWriteAction(url) &&
+  ![...url.searchParams].some(
+    ([name, value]) => ACTION_PARAMETER.test(name) && wordsOf(value).some((word) => READING.test(word)),
+  );

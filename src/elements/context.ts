@@ -1,28 +1,31 @@
-import { ContextConsumer, createContext, type Context } from '@lit/context';
-import type { ReactiveElement } from 'lit';
+import { ContextEvent, createContext, type Context } from '@lit/context';
 import type { PageSession } from '../page/session/page-session.js';
 import type { OfflineModeState } from '../page/session/state.js';
 
 /** The provider's `state`, for any Lit element on the page. A string, so that two copies of the kit agree. */
 export const offlineModeContext = createContext<OfflineModeState>('offline-mode-state');
 
-export type SessionView = Pick<
-  PageSession,
-  'link' | 'writing' | 'stoppedSockets' | 'snapshot' | 'settings' | 'back' | 'reload' | 'insist' | 'isCopy'
->;
+export type SessionView = Pick<PageSession, 'attendant' | 'plainNews'>;
 
 /** What the banner and the guard need beyond the state. */
 export const sessionContext = createContext<SessionView | undefined>('offline-mode-session');
 
 /** Subscribes to a context, and asks again whenever a provider arrives, wherever on the page that is. */
-export function consume<T>(host: ReactiveElement, context: Context<unknown, T>): { value?: T | undefined } {
-  const consumer = new ContextConsumer(host, { context, subscribe: true });
-  const askAgain = (event: Event): void => {
-    if ((event as Event & { context: unknown }).context === context) consumer.hostConnected();
+export function consume<T>(
+  element: Element,
+  context: Context<unknown, T>,
+  take: (value: T) => void,
+  signal: AbortSignal,
+): void {
+  let leave: (() => void) | undefined;
+  const hear = (value: T, unsubscribe?: () => void): void => {
+    if (unsubscribe !== leave) leave?.();
+    leave = unsubscribe;
+    take(value);
   };
-  host.addController({
-    hostConnected: () => document.addEventListener('context-provider', askAgain, true),
-    hostDisconnected: () => document.removeEventListener('context-provider', askAgain, true),
-  });
-  return consumer;
+  const ask = (): unknown => element.dispatchEvent(new ContextEvent(context, element, hear, true));
+  const askAgain = (event: Event): unknown => Reflect.get(event, 'context') === context && ask();
+  document.addEventListener('context-provider', askAgain, { capture: true, signal });
+  signal.addEventListener('abort', () => leave?.());
+  ask();
 }

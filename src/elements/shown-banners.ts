@@ -1,9 +1,7 @@
-import type { ReactiveElement } from 'lit';
-
 const shown = new Set<Element>();
 
 /** The elements that keep quiet while a banner speaks. */
-export const bannerWatchers = new Set<ReactiveElement>();
+export const bannerWatchers = new Set<() => void>();
 
 export const isBannerShown = (): boolean => shown.size > 0;
 
@@ -11,5 +9,5 @@ export function noteBanner(banner: Element, isShown: boolean): void {
   if (shown.has(banner) === isShown) return;
   if (isShown) shown.add(banner);
   else shown.delete(banner);
-  for (const watcher of bannerWatchers) watcher.requestUpdate();
+  for (const watcher of bannerWatchers) watcher();
 }

@@ -1,4 +1,4 @@
-import { css } from 'lit';
+import { css } from '../page/platform/page-styles.js';
 
 /** The colours that the banner and the guard's notice share. */
 export const theme = css`

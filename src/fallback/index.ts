@@ -2,13 +2,25 @@
 import { formatCountdown } from '../core/language.js';
 import type { Wording } from '../core/protocol.js';
 import { SECOND } from '../core/time.js';
-import { SavedPages } from '../elements/saved-pages/saved-pages.js';
+import { SavedPagesView } from '../elements/saved-pages/view.js';
+import { Shell, type ViewClass } from '../elements/shell.js';
 import { askWorker, onSnapshot } from '../page/link/direct.js';
 
 const LONGEST_SLEEP = 20 * SECOND;
 
 let timer: number | undefined;
 let deadline: number | undefined;
+
+/** The page's own element would bring the whole of the later part along. */
+class SavedPages extends Shell {
+  constructor() {
+    super('', true);
+  }
+
+  protected override awaitView(show: (View: ViewClass) => void): void {
+    show(SavedPagesView);
+  }
+}
 
 const part = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
 

@@ -2,7 +2,7 @@ import type { Announcement } from '../core/protocol.js';
 import { followIncident, resumePreload, send } from './incidents/navigation-preload.js';
 import { receive } from './messages/calls.js';
 import { changed } from './platform/changes.js';
-import { listenLast, onMessage, takeOver } from './platform/host.js';
+import { listenLast, onMessage } from './platform/host.js';
 import { worker } from './platform/scope.js';
 import { outlastingStorage } from './quirks/chromium-hangs-on-clear-site-data.js';
 import { lacksPrompt } from './quirks/password-prompt-is-hidden.js';
@@ -10,6 +10,7 @@ import { handBack } from './quirks/no-late-decline.js';
 import { answer } from './requests/requests.js';
 import { inheritPreload } from './site/preload-setting.js';
 import * as site from './site/site.js';
+import { takeOver } from './site/take-over.js';
 import { begin } from './wiring.js';
 
 interface RoutingInstallEvent extends ExtendableEvent {

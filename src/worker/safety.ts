@@ -1,7 +1,8 @@
 // Served in the place of the kit's worker in an emergency. It has no fetch handler, so it can break nothing.
-import { onMessage, takeOver } from './platform/host.js';
+import { onMessage } from './platform/host.js';
 import { worker } from './platform/scope.js';
 import { retire } from './site/retire.js';
+import { takeOver } from './site/take-over.js';
 
 worker.addEventListener('install', (event) => event.waitUntil(takeOver()));
 

@@ -27,12 +27,12 @@ export function fillIn(code, example, value) {
 }
 
 /** Writes each block of a recipe to the file that its first comment names. */
-export function installRecipe(heading, root) {
+export function installRecipe(heading, root, amend = (code) => code) {
   for (const { code } of blocksOf(heading, 'recipes.md')) {
     const [, name] = /^(?:<\?php\n)?(?:\/\/|#|<%#) (\S+\/\S+)/.exec(code) ?? [];
     assert.ok(name, `This block does not name its file:\n${code}`);
     mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
-    writeFileSync(path.join(root, name), code);
+    writeFileSync(path.join(root, name), amend(code));
   }
 }
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, it } from 'node:test';
 import { until } from '../support/until.js';
 import { closeSharedBrowser, Visitor } from '../support/visitor.js';
-import { namedBy } from './recipes.js';
+import { codeOf, namedBy } from './recipes.js';
 import { PASSWORD, sendSignIn } from './redmine/sign-in.js';
 import { startRedmine } from './redmine/start.js';
 
@@ -17,6 +17,10 @@ describe("Debian's Redmine behind nginx", () => {
   async function signIn(name, { stay = false } = {}) {
     const tab = await (await Visitor.arrive(stack.origin)).open('/login', { window: true });
     assert.deepEqual(await namedBy(tab), { user: '', maxAge: '' });
+    assert.ok(
+      await tab.eval(() => !!document.querySelector('[preload-delay]')),
+      'No preload may begin unasked.',
+    );
     if (stay) await tab.click('#autologin');
     await sendSignIn(tab, name);
     return tab;
@@ -58,6 +62,7 @@ describe("Debian's Redmine behind nginx", () => {
     assert.match(await alice.text('#content'), new RegExp(`Feature #\\d+.*${subject}.*It jams on page two`));
     assert.deepEqual([await alice.text(BANNER), await alice.draftCount()], ['', 0]);
     await bob.goto('/projects/support/issues');
+    assert.equal(await bob.text(BANNER), '', "Bob's list must be live, or it proves nothing.");
     assert.equal((await bob.text('table.issues')).split(subject).length - 1, 1);
   }
 
@@ -72,6 +77,11 @@ describe("Debian's Redmine behind nginx", () => {
     assert.ok(maxAge > 6.9 * DAY && maxAge <= 7 * DAY, maxAge);
   });
 
+  it("shows the login, which no two accounts share, where the proxy's recipe looks for it", async () => {
+    const [, selector] = /user-selector="(.+?)"/.exec(codeOf('nginx', 'nginx'));
+    assert.deepEqual([await alice.text(selector), await bob.text(selector)], ['alice', 'bob']);
+  });
+
   it('opens all of a queue that was only listed, with screenshots and attachments, and finds a ticket from its own search box', async (test) => {
     const tab = await signIn('alice');
     // Any narrower, and Redmine puts its search box into a menu.
@@ -81,7 +91,6 @@ describe("Debian's Redmine behind nginx", () => {
       [...document.querySelectorAll('td.subject a')].map(({ href }) => href),
     );
     assert.equal(tickets.length, 25);
-    // The recipe leaves `preload-delay` at half a minute or more.
     const isIn = async () => (await tab.provider('refresh'), (await tab.provider('state')).preloadedAt);
     await until(isIn, 'the preload', 120_000);
     await stack.stopBackend();

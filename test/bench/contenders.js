@@ -2,6 +2,7 @@ import path from 'node:path';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import { rollup } from 'rollup';
+import { LATER_FILE } from '../support/later-file.js';
 import { Tab } from '../support/tab.js';
 import { until } from '../support/until.js';
 import { loadTime } from './measure.js';
@@ -25,6 +26,7 @@ export const KIT = {
   files: {
     '/offline-mode-worker.js': built('offline-mode-worker.js'),
     '/offline-mode/offline-mode.js': built('offline-mode.js'),
+    [`/offline-mode/${LATER_FILE}`]: built(LATER_FILE),
   },
   layout: (page, status) => `<script src="/offline-mode/offline-mode.js" defer></script>
     <offline-mode-provider user="42" status-url="${status}/"><incident-banner></incident-banner>

@@ -16,7 +16,7 @@ async function longestTask() {
   };
   const scripts = seen('long-animation-frame').flatMap((frame) => frame.scripts);
   const ours = scripts.filter(
-    ({ sourceURL, startTime }) => sourceURL.includes('offline-mode.js') && startTime > (window.since ?? 0),
+    ({ sourceURL, startTime }) => sourceURL.includes('/offline-mode/') && startTime > (window.since ?? 0),
   );
   window.since = performance.now();
   return {

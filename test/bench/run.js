@@ -6,6 +6,7 @@ import { downloads } from './downloads.js';
 import { marks, preloadLinks, search } from './finding.js';
 import { longDay, longTasks } from './page-script.js';
 import { redmine } from './redmine.js';
+import { PAGES } from './site.js';
 import { sizes } from './sizes.js';
 import { fetches, healthy, outages } from './views.js';
 import { writes } from './writes.js';
@@ -36,6 +37,8 @@ const { values, positionals } = parseArgs({
 const options = { pages: values.page, latencies: values.latency?.map(Number), rounds: Number(values.rounds) };
 const parts = positionals.length ? positionals : Object.keys(PARTS);
 if (!parts.every((part) => part in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
+if (values.page?.some((page) => !(page in PAGES)))
+  throw new Error(`The pages are ${Object.keys(PAGES).join(', ')}.`);
 
 // The debugger's network log would copy every response, which no visitor's browser does.
 const browser = await chromium.launch({ networkEnabled: false });

@@ -1,6 +1,6 @@
 import { SourceMap } from 'node:module';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { minify } from 'terser';
+import { LATER_FILE } from '../support/later-file.js';
 import { rounded } from './measure.js';
 import { built } from './site.js';
 
@@ -23,21 +23,10 @@ const JOBS = {
 
 const kilobytes = (text) => rounded(gzipSync(text, { level: 9 }).length / 1024);
 
-/** A bound for any minifier. It would not run: stored and public names are shortened too. */
-async function crushed(code) {
-  const options = {
-    ecma: 2022,
-    module: true,
-    compress: { passes: 3, unsafe: true },
-    mangle: { properties: true },
-  };
-  return (await minify(code, options)).code;
-}
-
 /** What each job's code weighs when it is gzipped alone, in KB. Together they compress a little better. */
-export async function sizes() {
+export function sizes() {
   const rows = {};
-  for (const file of ['offline-mode.js', 'offline-mode-worker.js']) {
+  for (const file of ['offline-mode.js', LATER_FILE, 'offline-mode-worker.js']) {
     const map = new SourceMap(JSON.parse(built(`${file}.map`)));
     const code = {};
     for (const [line, text] of String(built(file)).split('\n').entries()) {
@@ -50,7 +39,6 @@ export async function sizes() {
     for (const [job, text] of Object.entries({ ...code, whole: built(file) }))
       (rows[job] ??= {})[file] = kilobytes(text);
     (rows['whole, by Brotli'] ??= {})[file] = rounded(brotliCompressSync(built(file)).length / 1024);
-    (rows['past what works'] ??= {})[file] = kilobytes(await crushed(String(built(file))));
   }
   return rows;
 }

@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { after, describe, it } from 'node:test';
+import { LATER_FILE } from '../support/later-file.js';
 import { Site } from '../support/site.js';
 
 const CLI = path.join(import.meta.dirname, '../../dist/cli.js');
@@ -60,6 +61,7 @@ describe('the command line', () => {
     await expectRun(['init', 'public'], 0, /Wrote/);
     for (const file of [
       'offline-mode-worker.js',
+      `offline-mode/${LATER_FILE}`,
       ...['', '-socket', '-safety-worker'].map((name) => `offline-mode/offline-mode${name}.js`),
     ]) {
       assert.ok(existsSync(path.join(folder, 'public', file)), file);
@@ -167,6 +169,17 @@ describe('check, on a URL', () => {
     });
     await expectRun(['check', site.origin()], 1, /offline-mode.js answers 404.*init/);
   });
+
+  for (const [name, reply, pattern] of [
+    ['missing', { status: 404 }, /later.*answers 404.*init/],
+    ['behind a sign-in', { status: 302, headers: { location: '/welcome' } }, /later.*answers 302/],
+    ["the application's catch-all page", { page: {} }, /later.*is not served as JavaScript/],
+  ]) {
+    it(`finds that the script's later part is ${name}`, async (test) => {
+      const site = await startSite(test, { '/': { page: {} }, [`/offline-mode/${LATER_FILE}`]: reply });
+      await expectRun(['check', site.origin()], 1, pattern);
+    });
+  }
 
   const hosting = (body, kit = { file }) => ({
     '/': { page: { attributes: { 'worker-url': '/sw.js?app=7' } } },

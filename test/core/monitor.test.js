@@ -1,4 +1,5 @@
 import { expect } from '@esm-bundle/chai';
+import { checksum } from '../../src/core/checksum.ts';
 import { backoff, exitDelay, probeDelay } from '../../src/core/delays.ts';
 import { Monitor } from '../../src/core/monitor.ts';
 import { draw, fc, forAll } from '../support/property.js';
@@ -141,6 +142,37 @@ describe('the monitor', () => {
     expect([await fails(monitor, 'a'), await fails(monitor, 'a')]).to.deep.equal(['work', 'work']);
     expect([world.tried, monitor.incident.phase]).to.deep.equal([['b'], 'normal']);
   });
+
+  const probed = (reply) => (world, monitor) => {
+    world.probe = reply;
+    return monitor.hint();
+  };
+  const blinks = (world, monitor) => probed(502)(world, monitor).then(() => probed(200)(world, monitor));
+  const pageWorks = (_, monitor) => monitor.see({ by: 'person', page: 'c', reply: 200 });
+  for (const [name, probeBefore, meanwhile, trial, expected] of [
+    ['believes a failed trial though the probe has worked again', 200, probed(200), 'silence', 'fail'],
+    ['believes a failed trial when the probe has failed again', 500, probed(500), 'silence', 'fail'],
+    ['drops a failed trial when the probe has recovered', 500, probed(200), 'silence', 'may work'],
+    ['drops a failed trial when an incident has come and gone', 200, blinks, 'silence', 'may work'],
+    ['drops a failed trial when a page has worked', 200, pageWorks, 'silence', 'may work'],
+    ['drops a good trial when the probe has failed', 200, probed(500), 200, 'fail'],
+  ]) {
+    it(`${name} meanwhile`, async () => {
+      const reply = Promise.withResolvers();
+      const { world, monitor } = await watching({ a: 500, b: reply.promise });
+      monitor.see({ by: 'probe', page: checksum('probe'), reply: probeBefore });
+      if (probeBefore === 200) monitor.see({ by: 'person', page: 'a', reply: 'silence' });
+      const others = monitor.backend.tryOthers('a');
+      void meanwhile(world, monitor);
+      // The next task, by which the probe has been heard. One that fails goes on to wait for this trial.
+      await new Promise((resolve) => setTimeout(resolve));
+      reply.resolve(trial);
+      expect([await others, monitor.incident.phase === 'incident']).to.deep.equal([
+        expected,
+        expected === 'fail',
+      ]);
+    });
+  }
 
   it('asks the failing pages in turn, and not the probe, whether their outage is over', async () => {
     const { world, monitor, run } = await watching({ a: 500, b: 500, c: 500 });

@@ -257,16 +257,55 @@ describe('<incident-banner>', () => {
       await until(() => calls.includes('check'));
     }
 
-    it('when the person has scrolled away, and the page does not move for it', async () => {
-      const { find, calls } = await under(PLAIN + TALL, DETECTED);
-      const { offsetTop } = find('div');
-      scrollTo(0, 2000);
-      await until(() => find('incident-banner').matches(':state(docked)'));
-      await expectUsable(find('incident-banner'), calls);
-      expect([find('div').offsetTop, scrollY]).to.deep.equal([offsetTop, 2000]);
-      scrollTo(0, 0);
-      await until(() => !find('incident-banner').matches(':state(docked)'));
-    });
+    const looks = {
+      plain: '',
+      'not a whole number of pixels high': 'incident-banner::part(banner) { padding-top: 10.5px }',
+      'padded by the site': 'incident-banner { padding: 20px }',
+    };
+    for (const [look, style] of Object.entries(looks)) {
+      it(`when the person has scrolled away, and the page does not move for one that is ${look}`, async () => {
+        const { find, calls } = await under(`${PLAIN}${TALL}<style>${style}</style>`, DETECTED);
+        const place = () => find('div').getBoundingClientRect().top;
+        const before = place();
+        scrollTo(0, 2000);
+        await until(() => find('incident-banner').matches(':state(docked)'));
+        await expectUsable(find('incident-banner'), calls);
+        expect(place()).to.be.closeTo(before - 2000, 0.1);
+        expect(scrollY).to.equal(2000);
+        scrollTo(0, 0);
+        await until(() => !find('incident-banner').matches(':state(docked)'));
+      });
+    }
+
+    /** The window cannot scroll, so whatever the banner pushes down can be brought back only by the pane. */
+    async function focusInPane(content, scrollTop) {
+      const { find, set } = await under(
+        `<div style="position: fixed; inset: 0; display: flex; flex-direction: column">
+          ${PLAIN}<main style="overflow: auto">${content}</main></div>`,
+      );
+      find('#focus').focus({ preventScroll: true });
+      find('main').scrollTop = scrollTop;
+      await set(DETECTED);
+      return { pane: find('main'), box: find('#focus').getBoundingClientRect() };
+    }
+
+    for (const control of ['<textarea id="focus"></textarea>', '<div id="focus" tabindex="0"></div>']) {
+      const sized = (height) => `${control}<style>#focus { display: block; height: ${height}px }</style>`;
+      const name = control.includes('textarea') ? 'field' : 'region';
+
+      it(`and does not scroll back to a focused ${name} that the person has half left`, async () => {
+        const { pane } = await focusInPane(sized(400) + TALL, 250);
+        expect(pane.scrollTop).to.equal(250);
+      });
+
+      for (const [shown, height] of Object.entries({ whole: 100, 'in part': 400 })) {
+        it(`and does not push out of sight a focused ${name} that was shown ${shown}`, async () => {
+          const top = shown === 'whole' ? 490 : 580;
+          const { box } = await focusInPane(`<div style="height: ${top}px"></div>${sized(height)}${TALL}`, 0);
+          expect(box.bottom).to.be.at.most(innerHeight + 1);
+        });
+      }
+    }
 
     it('and goes back into the page when asked, until it has something new to say', async () => {
       const { find, set } = await under(PLAIN + TALL, DOWN);

@@ -91,6 +91,17 @@ describe('<readonly-guard>', () => {
     expect(locked(root)).to.deep.equal([]);
   });
 
+  it("locks and stops a control that a frame's script has made", async () => {
+    const { root, find, set, calls } = await under(
+      '<readonly-guard writes=".danger"></readonly-guard><iframe></iframe>',
+    );
+    const control = find('iframe').contentDocument.createElement('span');
+    root.append(Object.assign(control, { className: 'danger', id: 'a' }));
+    await set(DOWN);
+    control.click();
+    expect([locked(root), calls]).to.deep.equal([['a'], ['refuse']]);
+  });
+
   it('covers content that is added or changed later', async () => {
     const { root, find } = await under(
       '<readonly-guard><form><button id="a">A</button></form></readonly-guard>',

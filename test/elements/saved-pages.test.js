@@ -1,4 +1,4 @@
-import { expect, fixture } from '@open-wc/testing';
+import { expect, fixture, nextFrame } from '@open-wc/testing';
 import { SavedPages } from '../../src/elements/saved-pages/saved-pages.ts';
 import { engine } from '../support/journey.js';
 import { until } from '../support/until.js';
@@ -19,7 +19,7 @@ async function listing(search, { lang = 'en', content = '' } = {}) {
   root.append(Object.assign(document.createElement('offline-mode-provider'), { search }));
   root.insertAdjacentHTML('beforeend', `<saved-pages>${content}</saved-pages>`);
   const element = root.lastElementChild;
-  const settled = async () => (await element.updateComplete, until(() => !element.matches(':state(busy)')));
+  const settled = async () => (await nextFrame(), until(() => !element.matches(':state(busy)')));
   const find = (selector) => element.shadowRoot.querySelector(selector);
   function type(value) {
     Object.assign(find('input'), { value }).dispatchEvent(

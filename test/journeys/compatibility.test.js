@@ -2,7 +2,7 @@ import { engine, expect, journey, savedPaths, workerWith } from '../support/jour
 import { untilWiped } from './alice.js';
 
 /** Every release, as `test/fixtures/record.js` recorded it. A fixture is never edited. */
-const RELEASES = ['0.1.0', '0.1.1', '0.1.1-full', '0.1.2', '0.1.3', '0.1.4', '0.1.5'];
+const RELEASES = ['0.1.0', '0.1.1', '0.1.1-full', '0.1.2', '0.1.3', '0.1.4', '0.1.5', '0.2.0'];
 
 /** Optional fields that a page of the same age does without. */
 const DROPPED = ['failedWriteAt'];
@@ -18,7 +18,7 @@ const pageWith = (prepend) => ({
   '/offline-mode/offline-mode.js': { file: 'dist/offline-mode.js', prepend: `{${prepend}}` },
 });
 
-async function install(decode, text, blobs) {
+async function install(decode, text, blobs, laterPart) {
   const { cookie = '', databases, cached, drafts } = eval(decode)(text);
   for (const pair of cookie.split('; ')) if (pair.startsWith('offline-mode')) document.cookie = pair;
   for (const { name, version, stores } of databases) {
@@ -35,7 +35,11 @@ async function install(decode, text, blobs) {
     };
     await new Promise((resolve) => (opening.onsuccess = () => resolve(opening.result.close())));
   }
-  for (const { cacheName, url, headers, body } of cached) {
+  // The script is no format, so it is today's, with its later part. An earlier release's script needed none.
+  const isLater = ({ url }) => url.includes('-later.');
+  const shelf = cached.find(isLater)?.cacheName ?? 'offline-mode-kit:/:later';
+  await (await caches.open(shelf)).put(laterPart, await fetch(laterPart));
+  for (const { cacheName, url, headers, body } of cached.filter((entry) => !isLater(entry))) {
     await (
       await caches.open(cacheName)
     ).put(url, body === null ? await fetch(url) : new Response(body, { headers }));
@@ -90,7 +94,7 @@ for (const release of RELEASES) {
         routes: { ...workerWith(then), ...pageWith(then) },
       });
       const blobs = await engine.has('a blob in a database');
-      await tab.eval(install, DECODE, text, blobs);
+      await tab.eval(install, DECODE, text, blobs, await site.laterPart());
       await site.fail(502);
       // Where a worker cannot read the session cookie, the fallback page has to show it first.
       await tab.goto('/today', { ready: false });

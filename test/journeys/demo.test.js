@@ -85,9 +85,14 @@ describe('the demo', () => {
     expect(await salon.provider('state')).to.include({ phase: 'normal', readonly: false });
   });
 
-  for (const [account, words, onPhone] of [
-    ['reception', /The service is down.*Old Town, .*Lena Front chair.*New booking/],
-    ['manager', /Сервис недоступен.*Old Town, [а-я]+.*Lena Front chair.*Новая запись/, true],
+  for (const [account, news, words, onPhone] of [
+    ['reception', 'The service is down', /The service is down.*Old Town, .*Lena Front chair.*New booking/],
+    [
+      'manager',
+      'Сервис недоступен',
+      /Сервис недоступен.*Old Town, [а-я]+.*Lena Front chair.*Новая запись/,
+      true,
+    ],
   ]) {
     it(`assembles a day that ${account} never opened, as the server would render it${onPhone ? ', and fits 360 px in Russian' : ''}`, async () => {
       const { panel, salon } = await openDemo(account);
@@ -97,7 +102,8 @@ describe('the demo', () => {
       await panel.click('[value="502"]');
       await panel.untilText('answering 502');
       await salon.goto(url);
-      expect(await salon.untilText('Front chair')).to.match(words);
+      await salon.untilText('Front chair');
+      expect(await salon.untilText(news)).to.match(words);
       const assembled = await salon.text('main section');
       await salon.type('[name=client]', 'N. Walker');
 

@@ -199,6 +199,7 @@ describe('a draft', () => {
     });
     await tab.goto('/new');
     await tab.type('[name=client]', 'Ann');
+    await tab.untilAttended();
     await site.fail(502);
     await tab.reload();
     await tab.untilText('no saved copy');
@@ -220,6 +221,18 @@ describe('text that has met trouble', () => {
     await tab.close();
     await other.untilValue('[name=client]', 'nn');
     await other.untilText('put back', BANNER);
+  });
+
+  it('is in one tab at a time on plain HTTP too', async () => {
+    const { site, visitor, tab } = await journey({ insecure: true });
+    await declare(site, tab);
+    await tab.type('[name=client]', 'Ann');
+    await untilDrafts(tab, 1);
+    await recover(site, tab);
+    const other = await visitor.open('/today', { window: true });
+    expect(await other.value('[name=client]')).to.equal('');
+    await tab.close();
+    await other.untilValue('[name=client]', 'Ann');
   });
 
   it('outlives the browser, for the same user alone', async () => {

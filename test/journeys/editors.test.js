@@ -1,4 +1,13 @@
-import { comeBack, expect, journey, posts, untilDrafts } from '../support/journey.js';
+import {
+  comeBack,
+  declare,
+  expect,
+  journey,
+  posts,
+  recover,
+  until,
+  untilDrafts,
+} from '../support/journey.js';
 
 const BANNER = 'incident-banner';
 const script = (path) => `<script src="/node_modules/${path}"></script>`;
@@ -94,8 +103,9 @@ for (const [name, { head, field, start, area, plain }] of Object.entries(EDITORS
     const untilRead = (tab, text) => tab.until((text) => window.read?.() === text, text);
 
     /** Types into the editor alone, and gives all that it then holds. */
-    async function type(tab, keys) {
+    async function type(tab, keys, { early = false } = {}) {
       await tab.click(area);
+      if (!early) await tab.untilAttended();
       for (const key of keys) await tab.press(key);
       const text = await tab.until((keys) => window.read().includes(keys) && window.read(), keys);
       expect(text).to.match(plain ? /\n {2}/ : /<strong>.*<li/s);
@@ -132,6 +142,24 @@ for (const [name, { head, field, start, area, plain }] of Object.entries(EDITORS
       await tab.follow('#save');
       expect(await sent(site)).to.deep.equal([text, text]);
       await untilDrafts(tab, 0);
+    });
+
+    it("keeps what is typed before the script's later part has come", async () => {
+      const { site, tab } = await journey({ head, body: page(FIRST), visit: [] });
+      const path = await site.laterPart();
+      await site.route(path, { status: 404 });
+      await tab.goto('/today');
+      await site.route(path, { file: path.replace('/offline-mode', 'dist'), hold: true });
+      await tab.goto('/today');
+      await read(tab);
+      await type(tab, 'zq', { early: true });
+      await site.route(path, null);
+      await site.release(path);
+      await tab.untilAttended();
+      await declare(site, tab);
+      await recover(site, tab);
+      await tab.goto('/today');
+      await until(async () => `${await read(tab)} ${await tab.text(BANNER)}`.includes('zq'));
     });
   });
 }

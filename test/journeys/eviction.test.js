@@ -16,7 +16,7 @@ describe('max-size', () => {
     const larger = {
       ...routes,
       '/big/*': ({ path }) => ({
-        page: { body: `<!--${'x'.repeat(390 * 1024)}--><script src="/own${path.slice(4)}"></script>` },
+        page: { body: `<!--${'x'.repeat(430 * 1024)}--><script src="/own${path.slice(4)}"></script>` },
       }),
     };
     const { site, tab } = await journeyWithAssets({ routes: larger, attributes, visit: ['/big/a'] });

@@ -169,3 +169,15 @@ describe('search', () => {
     expect(await tab.text('h1')).to.equal('Пётр');
   });
 });
+
+describe("the banner's search", () => {
+  it('is no text that leaving would lose', async () => {
+    const { site, tab } = await journey({ visit: ['/rooms', '/today'] });
+    await declare(site, tab);
+    await tab.pressInBanner('browse');
+    await tab.untilText('Page /rooms', 'incident-banner');
+    await tab.type('incident-banner >>> saved-pages >>> input', 'rooms');
+    await tab.untilText('Found: 1', 'incident-banner');
+    expect(await tab.warnsOnLeaving()).to.equal(false);
+  });
+});

@@ -8,6 +8,7 @@ import {
   savedPaths,
   until,
   untilDrafts,
+  workerWith,
 } from '../support/journey.js';
 import { untilWiped } from './alice.js';
 
@@ -228,6 +229,27 @@ for (const framework of ['Inertia', 'Unpoly']) {
       expect(await tab.stored()).not.to.include('alice');
     });
 
+    for (const [way, inBetween] of Object.entries({
+      'in one document': () => {},
+      'across a full load': (tab) => tab.reload(),
+    })) {
+      it(`in an outage, Back ${way} shows the next user his own copy, and not her page`, async () => {
+        const { site, tab } = await browsed(framework, ['rooms'], { goesBack: true });
+        await visit(tab, 'leave', 'Page /welcome');
+        await signIn(tab, 'bob');
+        await untilSaved(tab, '/');
+        await visit(tab, 'rooms');
+        await untilSaved(tab, '/rooms');
+        await visit(tab, 'staff');
+        await inBetween(tab);
+        await declare(site, tab);
+        await site.fail(502);
+        await tab.pressBack(4);
+        await untilShown(tab, 'Page /rooms');
+        expect(await tab.text('#who')).to.equal('bob');
+      });
+    }
+
     it("the next user gets neither the last one's settings nor her pages from the framework's memory", async () => {
       const { site, tab } = await browsed(framework, ['rooms'], { attributes: { 'max-age': 9000 } });
       await visit(tab, 'leave', 'Page /welcome');
@@ -281,11 +303,23 @@ for (const framework of ['htmx 4', 'Turbo'])
     await tab.untilValue('[name=note]', 'An essay');
   });
 
+for (const framework of ['htmx 2', 'htmx 4', 'Turbo'])
+  it(`with ${framework}, a page that was left does not stay in memory`, async () => {
+    const { tab } = await browsed(framework, ['rooms']);
+    await tab.eval(() => void (window.left = new WeakRef(document.querySelector('offline-mode-provider'))));
+    for (const name of ['staff', 'today', 'rooms']) await visit(tab, name);
+    await until(async () => {
+      await tab.collectGarbage();
+      return tab.eval(() => !window.left.deref());
+    }, 'the provider to be collected');
+  });
+
 describe("Inertia's", () => {
   it('Back after a reload leaves text with its own address', async () => {
     const { site, tab } = await browsed('Inertia', ['rooms'], { goesBack: true });
     await declare(site, tab);
     await tab.type('[name=client]', 'Ann');
+    await tab.untilAttended();
     await tab.reload();
     await tab.untilValue('[name=client]', 'Ann');
     await tab.pressBack();
@@ -353,6 +387,23 @@ describe("Inertia's", () => {
     await visit(tab, 'staff');
     await untilSaved(other, '/staff');
     expect(await other.stored()).not.to.include('alice');
+  });
+
+  it('partial reload is announced before a change of user that comes straight after it', async () => {
+    const { tab } = await browsed('Inertia', ['rooms']);
+    await tab.tapMessages(({ type, body }) => void (type === 'announce' && window.named?.push(body.user)));
+    await tab.eval(() => {
+      window.named = [];
+      // The reload's announcement waits for this.
+      const { getRegistration } = ServiceWorkerContainer.prototype;
+      ServiceWorkerContainer.prototype.getRegistration = function (scope) {
+        document.querySelector('offline-mode-provider').setAttribute('user', 'bob');
+        return getRegistration.call(this, scope);
+      };
+    });
+    await reloadPartly(tab);
+    await tab.until(() => window.named.length > 1);
+    expect(await tab.eval(() => window.named.slice(0, 2))).to.deep.equal(['alice', 'bob']);
   });
 
   it("next visit notices that a script's write has changed the user, and heartbeats cost one request a minute", async () => {
@@ -442,6 +493,31 @@ describe('a part that has no copy', () => {
       expect(await tab.text('#target')).to.include('As it was');
     });
   }
+});
+
+describe('the page that a swapped sign-in leads to', () => {
+  it("is saved though word of the form's answer is just behind its announcement", async () => {
+    const slowCookies = `const get = self.cookieStore?.get.bind(cookieStore);
+      if (get) cookieStore.get = (name) => new Promise((resolve) => setTimeout(resolve, 200, get(name)));`;
+    const signsIn = { status: 303, headers: { location: '/staff', ...AS_BOB } };
+    const { tab } = await journey({
+      head: '<script src="/htmx.js"></script>',
+      body: '<form method="post" action="/login" hx-boost="true"><button id="switch">Sign in</button></form>',
+      routes: { ...workerWith(slowCookies), '/login': signsIn },
+    });
+    await tab.tapMessages((message) => {
+      const tellStatus = () => navigator.serviceWorker.controller.postMessage(window.answer);
+      if (message.body?.user === 'bob' && !window.isNamed) {
+        window.isNamed = true;
+        if (window.answer) queueMicrotask(tellStatus);
+      }
+      if (message.body !== 200 || window.isNamed) return true;
+      window.answer = message;
+      return false;
+    });
+    await tab.click('#switch');
+    await untilSaved(tab, '/staff');
+  });
 });
 
 describe("htmx 4's", () => {

@@ -79,9 +79,7 @@ describe('a declared incident', () => {
       }
       await declare(site, tab, { message: { en: 'Soon', ru: 'Скоро' }, eta: '2031-01-01T10:00:00Z' });
       expect(await tab.provider('state')).to.include({ message: 'Скоро', eta: Date.UTC(2031, 0, 1, 10) });
-      expect(await tab.text('incident-banner'))
-        .to.include('Скоро')
-        .and.include('Ожидаем');
+      expect(await tab.untilText('Скоро', 'incident-banner')).to.include('Ожидаем');
     }
     const errors = await tab.events('error');
     expect(errors.map(({ attribute }) => attribute)).to.deep.equal(Array(6).fill('status-url'));

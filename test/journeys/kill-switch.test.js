@@ -13,11 +13,13 @@ const footprint = (tab) =>
       .filter((name) => !name.includes('drafts')),
   }));
 const ONLY_THE_SITES_OWN = { workers: 0, caches: ['own'], databases: ['own'] };
-const untilGone = (tab) =>
-  until(
-    async () => JSON.stringify(await footprint(tab)) === JSON.stringify(ONLY_THE_SITES_OWN),
-    'the kit to be gone',
+async function untilGone(tab) {
+  let left;
+  await until(
+    async () => (left = JSON.stringify(await footprint(tab))) === JSON.stringify(ONLY_THE_SITES_OWN),
+    () => `the kit to be gone from ${left}`,
   );
+}
 const untilWorker = (tab, state) =>
   tab.until((state) => document.querySelector('offline-mode-provider').state.worker === state, state);
 
@@ -149,6 +151,26 @@ describe('the kill switch', () => {
     await other.goto('/today', { ready: false });
     await untilGone(tab);
     expect(await other.goto('/today')).to.equal(200);
+  });
+
+  it('by the safety worker leaves no registration to a page that hears of it while it is still starting', async () => {
+    const { site, visitor, tab } = await inUse();
+    // Chromium may send this event a second late, and the last message below stands in for it.
+    const prepend = `addEventListener('activate', (event) => event.stopImmediatePropagation());`;
+    await site.route(WORKER, { ...SAFETY, prepend });
+    await tab.eval(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await untilWorker(tab, 'disabled');
+    await untilGone(tab);
+
+    await site.route('/status.json', { hold: true });
+    await site.forget();
+    const other = await visitor.open('/rooms', { window: true, ready: false });
+    await until(async () => (await site.statusLog()).length);
+    await tab.eval(() => navigator.serviceWorker.controller.postMessage({ kit: 'offline-mode-kit' }));
+    await untilWorker(other, 'disabled');
+    await site.release('/status.json');
+    await other.ready();
+    await untilGone(other);
   });
 
   it('by the attribute does not depend on the worker', async () => {

@@ -48,6 +48,7 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
       expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
 
       await tab.type('[name=client]', 'Ida');
+      await tab.untilAttended();
       await site.route('/today', { status: 500 });
       await tab.reload();
       expect(await tab.value('[name=client]'), 'its page alone fails').to.equal('Ida');
@@ -55,6 +56,7 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
       await tab.goto('/rooms');
       expect(await tab.provider('state')).to.include({ readonly: false });
       await tab.type('[name=client]', 'Bo');
+      await tab.untilAttended();
       await site.fail(502);
       await tab.reload();
       await tab.untilText('saved copy', 'incident-banner');
@@ -64,6 +66,7 @@ for (const [kind, { head = UNFROZEN }] of Object.entries(SITES)) {
     it('comes back when a link meets the outage first, and outlasts further typing and the outage', async () => {
       const { site, tab } = await journey({ goesBack: true, head, body: BODY, visit: ['/rooms', '/today'] });
       await tab.type('[name=client]', 'Ann');
+      await tab.untilAttended();
       await site.fail(502);
       await visit(tab, 'rooms');
       await backTo(tab, '/today');
@@ -110,6 +113,7 @@ it('discarded text does not return from the back/forward cache', async () => {
   });
   await declare(site, tab);
   await tab.type('[name=client]', 'Ann');
+  await tab.untilAttended();
   await site.configure({ body: '' });
   await tab.goto('/rooms');
   await recover(site, tab);
@@ -175,9 +179,11 @@ describe('Back in an outage, after another user has signed in,', () => {
   it("keeps the second user's own text", async () => {
     const { site, visitor, tab } = await journey({ goesBack: true, head: UNFROZEN });
     await tab.type('[name=client]', 'Of Alice');
+    await tab.untilAttended();
     await visitor.setUser('bob');
     await tab.goto('/staff');
     await tab.type('[name=client]', 'Of Bob');
+    await tab.untilAttended();
     await tab.goto('/rooms');
     await declare(site, tab);
     await backTo(tab, '/staff');

@@ -140,7 +140,9 @@ describe("the kit in a site's own worker", () => {
       },
     });
     await tab.eval(() => void setTimeout(() => location.assign('/news')));
-    await until(async () => (await site.log()).filter((line) => /sent|late/.test(line)).length === 2);
+    await until(
+      async () => (await site.log()).filter((line) => /\/(sent|late\.js)$/.test(line)).length === 2,
+    );
     await site.release('/late.js');
     await tab.until(() => window.news);
     await untilWorker(tab, 'active');

@@ -169,6 +169,8 @@ describe('text in the part that a swap takes out', () => {
     await tab.eval(() => addEventListener('htmx:responseError', () => (window.failed = true)));
     await tab.click('#save');
     await tab.until(() => window.failed);
+    // The banner moves the link as it grows.
+    for (const line of ['may have been saved', 'The service is down']) await tab.untilText(line);
     await visit(tab, 'rooms');
     await recover(site, tab);
     await tab.goto('/today');
@@ -216,6 +218,7 @@ describe('what stays on screen through a change of address', () => {
     const { site, tab } = await journey({ head, body: SORT + FORM });
     await declare(site, tab);
     await tab.type('[name=client]', 'Ann');
+    await tab.untilAttended();
     await site.configure({ body: SORT });
     await tab.goto('/rooms');
     await recover(site, tab);

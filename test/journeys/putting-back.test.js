@@ -225,3 +225,23 @@ describe('widgets see what is put back', () => {
       .and.not.include('Zoe');
   });
 });
+
+describe('where every editor has the same address', () => {
+  it("another record's editor says which page the text is from, and is not filled", async () => {
+    const editor = (id) => ({
+      page: {
+        title: `Editing ${id}`,
+        body: `<form method="post"><input type="hidden" name="id" value="${id}"><textarea name="text"></textarea></form>`,
+      },
+    });
+    const { site, tab } = await journey({ routes: { '/today': editor('rota') } });
+    await tab.type('[name=text]', 'Saturday: Bob');
+    await declare(site, tab);
+    await untilDrafts(tab, 1);
+    await recover(site, tab);
+    await site.route('/today', editor('phones'));
+    await tab.goto('/today');
+    expect(await tab.untilText('Saturday: Bob', 'incident-banner')).to.include('Editing rota');
+    expect(await tab.value('[name=text]')).to.equal('');
+  });
+});

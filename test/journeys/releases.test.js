@@ -55,6 +55,22 @@ describe('a rollback to a release without navigation preload', () => {
 });
 
 describe('a release', () => {
+  it('takes over though a message meets the old worker as that is stopped', async () => {
+    const { site, tab } = await journey({ routes: { [WORKER]: workerBuild('old') } });
+    // The moment is a few milliseconds long.
+    for (const delay of [0, 1, 2, 3]) {
+      await tab.eval(async (delay) => {
+        const registration = await navigator.serviceWorker.ready;
+        const { active } = registration;
+        const tell = () =>
+          setTimeout(() => active.state === 'redundant' || active.postMessage('hello'), delay);
+        registration.onupdatefound = () =>
+          registration.installing.addEventListener('statechange', tell, { once: true });
+      }, delay);
+      await release(site, [tab], `build ${delay}`);
+    }
+  });
+
   it('through a balancer that alternates two builds reloads nobody, and ends with one worker and every copy', async () => {
     const { site, visitor, tab } = await journey({ routes: { [WORKER]: workerBuild('old') } });
     await holdCaches(tab);

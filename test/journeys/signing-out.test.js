@@ -46,6 +46,7 @@ describe('nothing of Alice can be reached after she signs out', () => {
   it('by a link: not her name, where she has been, or what she was typing', async () => {
     const { site, tab } = await aliceBrowsed({ assets: true });
     await tab.type('[name=client]', 'Annabel');
+    await tab.untilAttended();
     await tab.follow('#sign-out');
     expect(await tab.image('/photo.svg')).to.equal(0);
     await until(async () => !/alice|rooms|Annabel/.test(await tab.stored()));
@@ -226,6 +227,19 @@ describe('nothing is lost to', () => {
     await site.fail(502);
     await tab.follow('#go');
     expect(await savedPaths(tab)).to.deep.equal(['/today', '/wiki/Logout']);
+  });
+
+  it('such a page that is first opened in an outage, though the copies are on hold until that ends', async () => {
+    const { site, tab } = await aliceHasDraft({ head: link('/wiki/Logout') });
+    await site.fail(502);
+    await tab.follow('#go');
+    await tab.untilText('This page has no saved copy');
+    expect(await tab.goto('/rooms')).to.equal(503);
+    await site.mend();
+    await until(async () => (await tab.goto('/staff')) === 200);
+    await recover(site, tab);
+    expect(await tab.draftCount()).to.equal(1);
+    await expectAllOfAlice(site, tab);
   });
 
   it('a sign-in page that only asks whether she means it', async () => {

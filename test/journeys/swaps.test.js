@@ -52,7 +52,7 @@ async function swap(tab, selector, title) {
 /** Counts the timers, and the listeners on window, document and the worker container, that the kit's script holds. */
 const CENSUS = `<script>
   window.held = new Set();
-  const byKit = () => new Error().stack.split('\\n')[3]?.includes('offline-mode.js');
+  const byKit = () => new Error().stack.split('\\n')[3]?.includes('/offline-mode/');
   const { addEventListener: add, removeEventListener: remove } = EventTarget.prototype;
   for (const target of [window, document, navigator.serviceWorker]) {
     target.addEventListener = (type, listener, options) => {

@@ -40,7 +40,7 @@ describe('a page with no copy', () => {
     ];
     expect(await tab.eval(h1)).to.deep.equal([TITLE, '3', 0]);
     expect(await tab.eval(() => window.staff)).to.include({ user: 'alice' });
-    expect(await tab.text('incident-banner')).to.include('Это сохранённая копия');
+    await tab.untilText('Это сохранённая копия', 'incident-banner');
     expect(await tab.provider('state')).to.include.keys('savedAt', 'preloadedAt');
   });
 

@@ -152,3 +152,16 @@ describe('a refused write', () => {
     });
   }
 });
+
+describe("a script's GET with a nonce and a verb", () => {
+  it('is refused in an outage, and not answered with the success that it once had', async () => {
+    const url = '/api/ajax.php?action=toggle_done&id=7&_ajax_nonce=1a';
+    const { site, tab } = await journey();
+    expect(await tab.fetch(url)).to.include({ status: 200 });
+    await tab.goto('/today');
+    await declare(site, tab);
+    await site.forget();
+    expect(await tab.fetch(url)).to.include({ status: 503 });
+    expect(await site.log()).to.deep.equal([]);
+  });
+});

@@ -3,7 +3,7 @@ import { remote } from '../support/journey.js';
 import { fc } from '../support/property.js';
 import { Browser } from './browser.js';
 import { FAULTS } from './faults.js';
-import { anySteps, take, writingSteps } from './steps.js';
+import { anySteps, RARE, take, writingSteps } from './steps.js';
 import { Typist } from './typist.js';
 import { Witness } from './witness.js';
 
@@ -47,6 +47,7 @@ describe('the kit, through random sequences of events,', function () {
       seed: Number(MODEL_SEED),
       numRuns: Number(MODEL_RUNS),
       includeErrorInReport: true,
+      examples: RARE.map((steps) => [{}, 1, steps]),
     });
     console.log(`${MODEL_RUNS} sequences. Checks of each promise: ${Object.values(tested).join(', ')}.`);
     expect(Object.values(tested)).not.to.include(0);

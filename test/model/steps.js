@@ -101,6 +101,7 @@ const STEPS = {
       if (browser.tabs[n].status !== 200) return;
       witness.sessionEnded();
       await browser.navigate(n, '/session', { method: 'POST', headers: { 'x-user': user } });
+      if (!browser.tabs[n].user) witness.signedInUnseen(user);
     },
   ],
   signOut: [
@@ -228,5 +229,30 @@ export const writingSteps = stepsOf(
   ),
   ['view', 'back'],
 );
+
+/** Sequences that chance takes hundreds of runs to find. */
+export const RARE = [
+  [
+    ['typeAndSave', 0, 'signed out'],
+    ['signIn', 1, 'alice'],
+  ],
+  [
+    ['serverFault', 404],
+    ['typeAndSave', 0, 'as it is'],
+    ['view', 0, 'a'],
+  ],
+  [
+    ['signIn', 1, 'bob'],
+    ['typeAndSave', 0, 500],
+    ['back', 0],
+  ],
+  [
+    ['typeAndSave', 1, 'after'],
+    ['signIn', 0, 'alice'],
+    ['allIsWell'],
+    ['serverFault', 502],
+    ['view', 0, 'a'],
+  ],
+];
 
 export const take = (world, [name, ...args]) => STEPS[name][2](world, ...args);

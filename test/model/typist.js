@@ -44,17 +44,19 @@ export class Typist {
     const { server, tabs } = this.#browser;
     if (!user) return;
     this.expire();
+    const rendered = /<textarea>(.*)<\/textarea>/.exec(html)[1];
     const shown = [form.putBack && form.value, ...form.offered.map(({ entries }) => entries[0].value)].filter(
       Boolean,
     );
     for (const text of shown) expect(text, "3: another user's text").to.include(`of ${user} `);
     if (form.putBack) {
       this.#tested[4]++;
-      const rendered = /<textarea>(.*)<\/textarea>/.exec(html)[1];
       expect(server.seen.get(form.value), "4: a colleague's text was overwritten").to.include(rendered);
       if (server.applied.has(form.value))
         expect(form.notice, '4: saved text came back as unsent').to.equal('unconfirmed');
     }
+    // It is the server's text now.
+    if (!savedAt) this.#texts.delete(rendered);
     const elsewhere = tabs.flatMap((other) =>
       other && other !== page
         ? [other.form.value, ...other.form.offered.map(({ entries }) => entries[0].value)]

@@ -46,9 +46,18 @@ export class Witness {
     this.forget();
   }
 
+  /** Its answer was lost, but the server may yet tell the kit. */
+  signedInUnseen(user) {
+    this.#entitled = user;
+    this.sessionChangedUnseen();
+  }
+
   started(page) {
     const { user, savedAt, path, html } = page;
     this.typist.started(page);
+    expect(page.snapshot?.changedAt ?? 0, '2: the last change is yet to come').to.be.at.most(
+      this.browser.clock.now,
+    );
     if (!user || savedAt) return;
     if (user !== this.#entitled) {
       this.forget();
@@ -139,6 +148,10 @@ export class Witness {
     const announced = request.headers.has('x-text');
     if (this.calm && !page.savedAt)
       expect([sent, answer.byWorker], '1: a healthy write').to.deep.equal([true, announced]);
+    // A form from another user's tab may sign in. An unseen error, with the probe as usual, may be a sign-out's page.
+    const raisesDoubt =
+      page.user !== this.#entitled || (!answer.byWorker && this.browser.server.fault === 'database');
+    if (sent && request.mode === 'navigate' && raisesDoubt) this.forget();
     if (sent) return;
     this.#refused.add(write);
     expect(answer.status, '4: the answer to a refused write').to.equal(

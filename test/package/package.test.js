@@ -16,6 +16,7 @@ import { after, before, describe, it } from 'node:test';
 import express from 'express';
 import { build } from 'vite';
 import { BreakableServer } from '../support/breakable-server.js';
+import { LATER_FILE } from '../support/later-file.js';
 import { closeSharedBrowser, Visitor } from '../support/visitor.js';
 
 const ROOT = path.join(import.meta.dirname, '../..');
@@ -72,6 +73,7 @@ describe('the package', () => {
     const installed = (file) => path.join(fromTarball.folder, 'node_modules/offline-mode-kit', file);
     for (const file of [
       'offline-mode.js',
+      LATER_FILE,
       'offline-mode-worker.js',
       'offline-mode-socket.js',
       'lib/index.js',
@@ -84,7 +86,7 @@ describe('the package', () => {
   });
 
   it('from a tarball, gives files that survive an outage', async () => {
-    await (await throughAnOutage(fromTarball.folder, fromTarball.markup)).untilText('saved copy from');
+    await (await throughAnOutage(fromTarball.folder, fromTarball.markup)).untilText('The service is down');
   });
 
   it('has every language as a file, and in the worker but not in the page', () => {
@@ -96,7 +98,7 @@ describe('the package', () => {
       ];
       const has = (script) => [retry, dismiss, browse].every((text) => served(script).includes(text));
       assert.deepEqual(
-        [has('offline-mode-worker.js'), has('offline-mode/offline-mode.js')],
+        [has('offline-mode-worker.js'), has(`offline-mode/${LATER_FILE}`)],
         [true, language === 'en'],
         language,
       );
@@ -112,7 +114,7 @@ describe('the package', () => {
     for (const args of ['init', 'add .', '-c user.name=test -c user.email=test@example.com commit -m test'])
       run(repository, 'git', ...args.split(' '));
     const { folder, markup } = projectWith('git', `git+file://${repository}`);
-    await (await throughAnOutage(folder, markup)).untilText('saved copy from');
+    await (await throughAnOutage(folder, markup)).untilText('The service is down');
   });
 
   it("builds with Vite, speaks the page's language, and a project's own Lit element reads the state", async () => {

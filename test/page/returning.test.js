@@ -1,5 +1,5 @@
 import { ContextProvider } from '@lit/context';
-import { expect, fixture } from '@open-wc/testing';
+import { expect, fixture, nextFrame } from '@open-wc/testing';
 import '../../src/define.ts';
 import { defaultSettings } from '../../src/core/settings.ts';
 import { offlineModeContext, sessionContext } from '../../src/elements/context.ts';
@@ -28,7 +28,8 @@ async function open(markup, { copy }) {
     initialValue: { ...INITIAL_STATE, readonly: copy },
   });
   const session = new ContextProvider(root, { context: sessionContext });
-  const changed = () => session.setValue({ writing, stoppedSockets: new Set(), snapshot: { incident: {} } });
+  const changed = () =>
+    session.setValue({ attendant: { writing, stoppedSockets: new Set(), snapshot: { incident: {} } } });
   const host = {
     user: () => 'alice',
     tenant: () => '',
@@ -39,7 +40,7 @@ async function open(markup, { copy }) {
     hasWorker: () => false,
     announce() {},
     blocked() {},
-    wentThrough() {},
+    madeChange() {},
     changed,
     offerToSite: () => false,
   };
@@ -47,7 +48,7 @@ async function open(markup, { copy }) {
   root.innerHTML = `<incident-banner></incident-banner>${markup}`;
   page = { root, life, writing };
   await writing.arrive({ url: location.href, copy, arrival: 'load', window: 'tab' });
-  await find('incident-banner').updateComplete;
+  await nextFrame();
 }
 
 async function leave() {

@@ -7,12 +7,14 @@ import { build } from 'esbuild';
 import { BreakableServer } from './breakable-server.js';
 import { application, layout } from './application.js';
 import { FRAMEWORKS, pageOf } from './frameworks/index.js';
+import { LATER_FILE } from './later-file.js';
 import { record } from './recorder.js';
 
 const ROOT = new URL('../../', import.meta.url);
 const FILES = {
   '/offline-mode-worker.js': 'dist/offline-mode-worker.js',
   '/offline-mode/offline-mode.js': 'dist/offline-mode.js',
+  [`/offline-mode/${LATER_FILE}`]: `dist/${LATER_FILE}`,
   '/offline-mode/offline-mode-socket.js': 'dist/offline-mode-socket.js',
   '/htmx-ws.js': 'node_modules/htmx-ext-ws/ws.js',
   '/turbo.js': 'node_modules/@hotwired/turbo/dist/turbo.es2017-umd.js',
@@ -83,6 +85,11 @@ export class Site {
 
   elsewhere() {
     return this.#elsewhere.origin;
+  }
+
+  /** The path of the script's later part. */
+  laterPart() {
+    return `/offline-mode/${LATER_FILE}`;
   }
 
   configure(options = {}) {
@@ -207,24 +214,32 @@ export class Site {
     let reply = typeof failure === 'object' ? failure : failure ? proxyError : this.#routed(request);
     if (this.#options.delay && !/\.\w+$/.test(request.path)) await sleep(this.#options.delay);
     if (reply?.reset) return incoming.socket.resetAndDestroy();
-    const file = reply?.file ?? (!reply && (FILES[request.path] ?? packageFile(request.path)));
-    if (file) {
-      const code = await codeOf(file);
-      const body =
-        reply?.prepend || reply?.append ? (reply.prepend ?? '') + code + (reply.append ?? '') : code;
-      const type = file.endsWith('.css') ? 'text/css' : 'text/javascript; charset=utf-8';
-      // Where a journey is not about assets, the browser may keep the libraries, which makes each view cheaper.
-      const lasts = !reply && !isWorker && this.#options.assets === false;
-      reply = { type, asset: !isWorker, ...(lasts && { headers: LASTING }), ...reply, body };
-    }
-    await this.#send(request, response, reply ?? application(request));
+    await this.#send(request, response, (await this.#withFile(request, reply)) ?? application(request));
+  }
+
+  /** Reads the `file` that a reply names, or that an unrouted path stands for. */
+  async #withFile({ path }, reply) {
+    const file = reply ? reply.file : (FILES[path] ?? packageFile(path));
+    if (!file) return reply;
+    const { prepend = '', append = '', replace } = reply ?? {};
+    const code = replace ? String(await codeOf(file)).replaceAll(...replace) : await codeOf(file);
+    const body = prepend || append ? prepend + code + append : code;
+    const type = file.endsWith('.css') ? 'text/css' : 'text/javascript; charset=utf-8';
+    const asset = path !== '/offline-mode-worker.js';
+    // Where a journey is not about assets, the browser may keep the libraries, which makes each view cheaper.
+    const lasts = !reply && asset && this.#options.assets === false;
+    return { type, asset, ...(lasts && { headers: LASTING }), ...reply, body };
   }
 
   async #serveElsewhere(incoming, response, url) {
     const request = await this.#read(incoming, url);
     if (request.path !== '/status.json') {
       this.#log.push({ ...request, url: `//elsewhere${request.url}` });
-      return this.#send(request, response, this.#routed(request) ?? { status: 404 });
+      return this.#send(
+        request,
+        response,
+        await this.#withFile(request, this.#routed(request) ?? { status: 404 }),
+      );
     }
     this.#statusLog.push(Date.now());
     if (this.#status === null) return response.destroy();

@@ -26,7 +26,7 @@ export async function under(markup, initial) {
     ...changes
   } = {}) {
     state.setValue({ ...INITIAL_STATE, ...changes });
-    session.setValue({
+    const attendant = {
       back,
       writing: {
         submissions: { notices: { count: refusals, has: (each) => refusals > 0 && each === outcome } },
@@ -44,7 +44,8 @@ export async function under(markup, initial) {
       settings: { bypass: ['/open'], logout: [] },
       link: { call: async (name) => calls.push(name) },
       reload: () => calls.push('reload'),
-    });
+    };
+    session.setValue({ attendant });
     await nextFrame();
   }
   root.innerHTML = markup;

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import axe from 'axe-core';
 import { engine, needs } from './engines/index.js';
 import { stripOf } from './engines/tab-strip.js';
+import { click, withElement } from './pointer.js';
 import { readStorage } from './read-storage.js';
 import { until } from './until.js';
 import { visibleText } from './visible-text.js';
@@ -110,6 +111,13 @@ export class Tab {
     );
   }
 
+  /** Waits for the script's later part, as the pause between a person's click and first key does. */
+  untilAttended() {
+    return this.until(
+      () => document.querySelector('incident-banner').shadowRoot.adoptedStyleSheets.length > 1,
+    );
+  }
+
   async untilPhase(phase) {
     await this.until((phase) => document.querySelector('offline-mode-provider').state.phase === phase, phase);
     return this.provider('state');
@@ -136,8 +144,9 @@ export class Tab {
     }, selector);
   }
 
-  type(selector, text) {
-    return engine.type?.(this.page, selector, text) ?? this.page.type(selector, text);
+  async type(selector, text) {
+    await withElement(this.page, selector, (element) => element.focus());
+    await this.page.keyboard.type(text);
   }
 
   untilValue(selector, value) {
@@ -192,7 +201,7 @@ export class Tab {
   }
 
   click(selector) {
-    return engine.click?.(this.page, selector) ?? this.page.click(selector);
+    return click(this.page, selector);
   }
 
   /** For what a browser allows only to a person, such as opening a window. */
@@ -277,6 +286,17 @@ export class Tab {
     );
   }
 
+  /** From now on, `passes` sees each message to the worker, and one for which it gives `false` is lost. */
+  tapMessages(passes, ...args) {
+    const tap = (passes, args) => {
+      const { postMessage } = ServiceWorker.prototype;
+      ServiceWorker.prototype.postMessage = function (message) {
+        if (passes(message, ...args) !== false) postMessage.call(this, message);
+      };
+    };
+    return this.eval(`(...args) => (${tap})(${passes}, args)`, ...args);
+  }
+
   /** The width of an image that the page loads now, or 0 if it cannot. */
   image(src) {
     return this.eval(
@@ -292,6 +312,11 @@ export class Tab {
   async stopWorker() {
     needs('a stopped worker');
     await engine.stopWorkers(this.page);
+  }
+
+  async collectGarbage() {
+    needs('collecting garbage');
+    await engine.collectGarbage(this.page);
   }
 
   /** For a test that is worth running either way. */
@@ -341,7 +366,9 @@ export class Tab {
       for (const cacheName of await caches.keys()) {
         for (const request of await requests(cacheName)) {
           // The libraries are large, and hold nothing of anyone's.
-          const isLibrary = /\/(offline-mode|turbo|htmx4?|inertia|unpoly|livewire)\.js$/.test(request.url);
+          const isLibrary = /\/(offline-mode(-later\.\w+)?|turbo|htmx4?|inertia|unpoly|livewire)\.js$/.test(
+            request.url,
+          );
           parts.push(
             request.url,
             isLibrary ? '' : await (await caches.match(request, { cacheName }))?.text(),

@@ -1,20 +1,20 @@
 import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { engine, needs } from './engines/index.js';
+import { engine, launchLight, needs } from './engines/index.js';
 import { BrowserPool } from './engines/pool.js';
 import { TabStrip } from './engines/tab-strip.js';
 import { Tab } from './tab.js';
 import { until } from './until.js';
 
 /** For the runner's test files, each of which is a `session`. Other visitors share one whole browser. */
-const [plainBrowsers, backBrowsers] = [new BrowserPool(), new BrowserPool({ goesBack: true })];
-export const visitorBrowsers = [plainBrowsers, backBrowsers];
-let sharedBrowser;
+const plainBrowsers = new BrowserPool(launchLight);
+const backBrowsers = new BrowserPool(() => launchLight({ goesBack: true }));
+const sharedBrowser = new BrowserPool(() => engine.launch());
+export const visitorBrowsers = [plainBrowsers, backBrowsers, sharedBrowser];
 
 export async function closeSharedBrowser() {
-  await Promise.all([...visitorBrowsers.map((pool) => pool.close()), (await sharedBrowser)?.close()]);
-  sharedBrowser = undefined;
+  await Promise.all(visitorBrowsers.map((pool) => pool.close()));
 }
 
 /**
@@ -47,7 +47,7 @@ export class Visitor {
     } else {
       const browser = this.#session
         ? (this.#goesBack && engine.launchLight ? backBrowsers : plainBrowsers).borrow(this.#session)
-        : (sharedBrowser ??= engine.launch());
+        : sharedBrowser.borrow('everyone');
       this.#context = await (await browser).createBrowserContext();
     }
   }

@@ -13,6 +13,12 @@ function sorts(subject, test, yes, no) {
 }
 
 sorts(
+  'a GET that may only mention signing out',
+  (url) => evidence.mayOnlyMention({ url, method: 'GET' }, { logout: ['/help/sign-out'] }),
+  '/wiki/Logout /projects/shop/wiki/Logout /help/account/logout /tags/logout /audit?action=logout /api/events?action=logout',
+  '/logout /admin/logout /wiki/Special:UserLogout /wiki/logout.action /help/sign-out /docs/logout?csrf=1a /wiki/start?do=logout /?logout /wp-login.php?action=logout',
+);
+sorts(
   'a link that signs in by redirecting',
   (url) => evidence.linkMaySignIn(url, { type: 'opaqueredirect' }),
   '/auth/callback?code=1 /magic/8f3a /users/7/impersonate /sso',

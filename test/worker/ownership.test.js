@@ -9,6 +9,8 @@ const MINUTE = 60_000;
 function evidenceFrom(words, at) {
   const [, old, is, detail] = /^(old |late )?([^:]+):? ?(.*)$/.exec(words);
   if (old) at = old === 'old ' ? 1.5 : 2.5;
+  if (is === 'mention' || is === 'real')
+    return { is: 'sign-out', at, pause: 500, doubtful: is === 'mention' };
   if (is === 'page')
     return { is, at, user: detail.replace(/nobody.*/, ''), signIn: detail.includes('sign-in') };
   return {
@@ -122,6 +124,18 @@ const STORIES = {
       'wiped for nobody, drafts end',
     ]),
     ['sign-out, asking, reply: refused, old page: alice', 'wiped for nobody, drafts end'],
+  ],
+  'a page that may only mention signing out': [
+    ['mention', 'withheld, asks'],
+    ['mention, reply: silence', 'withheld, asks'],
+    ['mention, sign-out, asking, reply: unclear', 'withheld, asks'],
+    ['mention, reply: silence, asking, reply: owner', 'served'],
+    ['mention, reply: silence, page: alice', 'served'],
+    ['mention, asking, reply: refused', 'wiped for nobody, drafts end'],
+    ['mention, ending: sign-in', 'wiped for nobody, drafts end'],
+    ['mention, real, reply: silence', 'wiped for nobody, drafts end, warns'],
+    ['real, mention, reply: silence', 'wiped for nobody, drafts end, warns'],
+    ['mention, asking, reply: owner, sign-out, reply: silence', 'wiped for nobody, drafts end, warns'],
   ],
   'a sign-out that finds no server': [
     ['sign-out, reply: silence', 'wiped for nobody, drafts end, warns'],
@@ -256,4 +270,20 @@ describe('whatever happens,', () => {
       },
     );
   });
+});
+
+describe("that the worker can read the session's cookie", () => {
+  const page = (session) => ({ is: 'page', at: 1, user: 'alice', session });
+  const tried = (session, readable) => ({ is: 'cookie tried', session, readable });
+  for (const [name, steps, expected] of [
+    ['is known once it has', [page('a'), tried('a', true)], true],
+    ['outlasts the next page', [page('a'), tried('a', true), page('a')], true],
+    ['ends when it fails to', [page('a'), tried('a', true), tried('a', false)], false],
+    ['says nothing of the next cookie', [page('a'), tried('a', true), page('b')], false],
+    ['is not learnt from the last cookie', [page('b'), tried('a', true)], false],
+  ])
+    it(name, () => {
+      const state = steps.reduce((state, step) => ownership(state, step, { epoch: 'e' }), NO_OWNER);
+      expect(!!state.sessionReadable).to.equal(expected);
+    });
 });

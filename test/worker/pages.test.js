@@ -3,6 +3,7 @@ import { Fetches } from '../../src/worker/documents/fetches.ts';
 import { wordingOf } from '../../src/worker/fallback/wording.ts';
 import { shownSoFar } from '../../src/worker/platform/markup.ts';
 import { mayBeStatic } from '../../src/worker/platform/responses.ts';
+import { mayTakeOptions } from '../../src/worker/requests/same-site.ts';
 
 describe('a page that has stopped short shows', () => {
   for (const [markup, shown] of [
@@ -69,4 +70,17 @@ describe('the fallback page says', () => {
     it(String(words), () =>
       expect(Object.values(wordingOf(incident, 'en', []).lines).join(' ')).to.match(words),
     );
+});
+
+describe('options, which bring the strict cookies, are for', () => {
+  for (const [name, expected, mode, referrer, clientId] of [
+    ["the site's own link", true, 'navigate', `${location.origin}/a`, ''],
+    ["its script's request with no referrer", true, 'cors', '', 'a'],
+    ['a navigation with no referrer that one of its pages has begun', true, 'navigate', '', 'a'],
+    ["another site's link", false, 'navigate', 'https://other.test/', ''],
+    ['the reload of that', false, 'navigate', 'https://other.test/', 'a'],
+    ['any other navigation with no referrer', false, 'navigate', '', ''],
+  ])
+    it(`${name}: ${expected}`, () =>
+      expect(mayTakeOptions({ request: { mode, referrer }, clientId })).to.equal(expected));
 });

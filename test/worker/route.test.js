@@ -32,7 +32,17 @@ describe('routing', () => {
     ['a Turbo visit with a nonce', { url: trash.url, headers: turbo }, {}, 'wait page refuse refuse'],
     ['a redirect to a nonce', trash, { redirected: true }, 'wait page page page'],
     ['a nonce from elsewhere', trash, { source: undefined }, 'wait page page page'],
-    ["a script's read with a nonce", { url: trash.url }, {}, 'wait data data data'],
+    ["a script's read with a nonce", { url: '/ajax.php?action=posts&nonce=1a' }, {}, 'wait data data data'],
+    ['one that names a verb too', { url: '/ajax.php?action=get_lock&nonce=1a' }, {}, 'wait data data data'],
+    ["a script's verb with no nonce", { url: '/api/watch/12' }, {}, 'wait data data data'],
+    ["a script's GET with a nonce and a verb", { url: trash.url }, {}, 'wait leave refuse refuse'],
+    ['the same from a copy', { url: trash.url }, { source: 'copy' }, 'wait refuse refuse refuse'],
+    [
+      "the script's later part",
+      { url: '/offline-mode/offline-mode-later.0123abcd.js', destination: 'script' },
+      { source: undefined },
+      'later later later later',
+    ],
     ['a Turbo visit', { headers: turbo }, {}, 'wait page page page'],
     [
       "a script's request through Turbo",

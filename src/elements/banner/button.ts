@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import type { TextName } from '../../core/languages/en.js';
 import type { Words } from '../words.js';
 

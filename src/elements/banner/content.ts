@@ -1,10 +1,10 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { mayInsist } from '../../core/incident.js';
 import { bestMessage, formatCountdown, spokenAs } from '../../core/language.js';
 import type { TextName } from '../../core/languages/en.js';
 import type { OfflineModeState } from '../../page/session/state.js';
-import type { SessionView } from '../context.js';
+import type { Attendant } from '../../page/session/attendant.js';
 import { moment, type Words } from '../words.js';
 import { buttonsIn } from './button.js';
 import { draftContent } from './drafts.js';
@@ -13,7 +13,7 @@ import { subjectsOf, type News } from './news.js';
 interface View {
   words: Words;
   state: OfflineModeState;
-  session: SessionView | undefined;
+  session: Attendant | undefined;
   /** Milliseconds to the next check, or to the end of the wait. */
   countdown: number | undefined;
   checking: boolean;

@@ -1,4 +1,3 @@
-import type { ReactiveElement } from 'lit';
 import { adopt } from '../../page/platform/page-styles.js';
 import { countCovered, findPlace, overlap, reach, standAt, type Edge } from './edges.js';
 import { focusedControl } from './focus.js';
@@ -14,7 +13,8 @@ const LEAST_SHOWN = 100;
 export class Dock {
   /** It stands where the site did not put it, or over a control, so the person may send it back. */
   intrudes = false;
-  readonly #banner: ReactiveElement;
+  readonly #banner: HTMLElement;
+  readonly #redraw: () => void;
   readonly #placed: (placement: Placement) => void;
   readonly #lift: Lift;
   #room: CSSStyleSheet | undefined;
@@ -28,11 +28,12 @@ export class Dock {
   #rerendering = false;
   #pending = false;
   #cost = 0;
-  /** It has just appeared and moved the page, so asking what covers it would paint all of that in this task. */
+  /** It has just changed, and may have moved the page, so asking what covers it would paint all of that in this task. */
   #unpainted = false;
 
-  constructor(banner: ReactiveElement, placed: (placement: Placement) => void) {
+  constructor(banner: HTMLElement, redraw: () => void, placed: (placement: Placement) => void) {
     this.#banner = banner;
+    this.#redraw = redraw;
     this.#placed = placed;
     this.#lift = new Lift(banner, () => this.#placeSoon());
   }
@@ -49,8 +50,10 @@ export class Dock {
   /** Empty `news` means that it is not shown. `keepStill` undoes what a change of size has done to the focused field. */
   update(news: string, wanted: Edge | undefined, keepStill: () => void): void {
     if (!news && !this.#news) return;
-    if (!this.#news) this.#placeOncePainted();
-    if (news !== this.#news) this.#edge = undefined;
+    if (news !== this.#news) {
+      this.#edge = undefined;
+      this.#placeOncePainted();
+    }
     this.#news = news;
     this.#wanted = wanted;
     this.#keepStill = keepStill;
@@ -112,7 +115,7 @@ export class Dock {
     // Its button for going back changes its size, which must not take that button away again.
     this.intrudes = intrudes || (intruded && (!!this.#edge || this.#rerendering));
     this.#rerendering = this.intrudes !== intruded;
-    if (this.#rerendering) this.#banner.requestUpdate();
+    if (this.#rerendering) this.#redraw();
   }
 
   /** Returns whether it intrudes. */
@@ -124,7 +127,8 @@ export class Dock {
       this.#lift.lower();
       return this.#undock(box);
     }
-    const height = this.#banner.offsetHeight;
+    // `offsetHeight` is rounded, and the page would move by the difference.
+    const height = parseFloat(getComputedStyle(this.#banner).height) || 0;
     this.#lift.follow(wanted ? 0 : height);
     const { modal } = this.#lift;
     if (!wanted && !modal && this.#showsInPage(box)) return this.#undock(box);
@@ -177,7 +181,7 @@ export class Dock {
     const { top, bottom, left, width, height } = banner.getBoundingClientRect();
     const least = Math.min(height, LEAST_SHOWN) - 1;
     if (!height || bottom < least || top > innerHeight - least) return false;
-    if (this.#unpainted) return true;
+    if (this.#unpainted && !box.popover) return true;
     const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
     // The docked box may be what stands over that place.
     if (box.popover) box.style.pointerEvents = 'none';

@@ -1,8 +1,8 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit/html.js';
 import { guard } from 'lit/directives/guard.js';
 import type { Entry } from '../../page/drafts/draft.js';
 import type { Item, SheetView } from '../../page/drafts/view.js';
-import type { SessionView } from '../context.js';
+import type { Attendant } from '../../page/session/attendant.js';
 import type { Words } from '../words.js';
 import { buttonsIn } from './button.js';
 import { formatted } from './formatted.js';
@@ -30,7 +30,7 @@ function valueOf({ kind, label }: Entry, text: string, caption: unknown, name: s
 /** The text of one draft that is not in its form, and the buttons that settle it. */
 export function draftContent(
   view: SheetView,
-  writing: SessionView['writing'],
+  writing: Attendant['writing'],
   words: Words,
   amongOthers: boolean,
 ): unknown {
@@ -70,7 +70,16 @@ export function draftContent(
     else for (const item of listed) choose(item, false)();
   };
   const canDiscard = offered || listed.length || (!choices.length && restored);
+  // Some applications open every editor at one address.
+  const { title } = sheet.draft;
   return html`<div class="draft" part="leftovers" lang=${tag}>
+    ${
+      items.length && title && title !== document.title
+        ? html`<p part="text">
+            <i><bdi>${title}</bdi></i>
+          </p>`
+        : nothing
+    }
     ${choices.map(choice)}
     ${shown.length ? html`<div class="values">${shown.map((item) => mine(item))}</div>` : nothing}
     ${again('file', 'attach')} ${again('secret', 'retype')}

@@ -1,23 +1,11 @@
-import {
-  html,
-  LitElement,
-  nothing,
-  type PropertyDeclarations,
-  type PropertyValues,
-  type TemplateResult,
-} from 'lit';
-import { SECOND } from '../../core/time.js';
-import { INITIAL_STATE } from '../../page/session/state.js';
-import { consume, offlineModeContext, sessionContext } from '../context.js';
-import { setStates } from '../custom-states.js';
-import { noteBanner } from '../shown-banners.js';
-import { theme } from '../theme.styles.js';
-import { speak } from '../words.js';
-import { bannerContent } from './content.js';
-import { Dock } from './dock.js';
-import { holdFocus } from './focus.js';
-import { digestOf, isGood, isRemark, newsOf } from './news.js';
-import { bannerStyles } from './styles.js';
+import { addTo, reflect, setStates } from '../element.js';
+import { later } from '../later.js';
+import { Shell, type ViewClass } from '../shell.js';
+
+/** While silent it is out of the flow, so that it takes no gap in a grid, but still rendered: its live region must exist. */
+const STYLE =
+  ':host{display:block}:host([hidden]){display:none}:host(:not(:state(shown))){position:absolute}' +
+  '.plain{padding:10px 16px;background:#fff7e6;color:#3d2a00}';
 
 /**
  * Says what happened, in plain words, and takes no room when there is nothing to say.
@@ -86,144 +74,61 @@ import { bannerStyles } from './styles.js';
  * @cssstate holding - It is docked, and keeps its room in the page.
  * @cssstate docked - It is held at an edge of the window.
  */
-export class IncidentBanner extends LitElement {
+export class IncidentBanner extends Shell {
   /** @internal */
-  static override styles = [theme, bannerStyles];
+  static observedAttributes = ['dismissible', 'position'];
 
-  /** @internal */
-  static override properties: PropertyDeclarations = {
-    dismissible: { type: Boolean },
-    position: {},
-  };
+  readonly #box: HTMLElement;
+  /** It is there before it has anything to say, or a screen reader would miss the first change. */
+  readonly #liveRegion: HTMLElement;
+
+  constructor() {
+    super(STYLE);
+    this.#box = addTo(this.scene.root, 'div');
+    this.#liveRegion = Object.assign(addTo(this.#box, 'div'), { role: 'status', ariaAtomic: 'false' });
+  }
 
   /**
    * Offers a button that hides the banner until it has something new to say.
    * @attr
+   * @default false
    */
-  declare dismissible: boolean;
+  get dismissible(): boolean {
+    return this.hasAttribute('dismissible');
+  }
+
+  set dismissible(value: boolean) {
+    this.toggleAttribute('dismissible', value);
+  }
 
   /**
-   * In the flow of the page while that is in sight, or always held at an edge of the window.
+   * `inline` is in the flow of the page while that is in sight. `top` and `bottom` are always held at that edge of the window.
    * @attr
+   * @default 'inline'
    */
-  declare position: 'inline' | 'top' | 'bottom';
+  get position(): 'inline' | 'top' | 'bottom' {
+    return (this.getAttribute('position') ?? 'inline') as this['position'];
+  }
 
-  readonly #state = consume(this, offlineModeContext);
-  readonly #session = consume(this, sessionContext);
-  readonly #words = speak(this);
-  readonly #internals = this.attachInternals();
-  readonly #dock = new Dock(this, (placement) => {
-    setStates(this.#internals, { docked: placement !== 'inline', holding: placement === 'following' });
-  });
-  /** What it has to say, in short, and what it said when it was dismissed. */
-  #news = '';
-  #dismissed = '';
-  #speaks = false;
-  #checking = false;
-  #browsing = false;
-  #timer: number | undefined;
-
-  constructor() {
-    super();
-    this.dismissible = false;
-    this.position = 'inline';
+  set position(value) {
+    reflect(this, 'position', value);
   }
 
   /** @internal */
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#dock.connected();
-    this.requestUpdate();
+  attributeChangedCallback(): void {
+    this.changed();
   }
 
-  /** @internal */
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    clearTimeout(this.#timer);
-    this.#dock.disconnected();
-    noteBanner(this, false);
+  protected override awaitView(show: (View: ViewClass) => void, signal: AbortSignal): void {
+    later.whenHere(({ BannerView }) => show(BannerView), signal);
   }
 
-  protected override update(changed: PropertyValues): void {
-    const keepStill = holdFocus(this);
-    super.update(changed);
-    const shown = this.#speaks && this.isConnected;
-    setStates(this.#internals, { shown });
-    noteBanner(this, shown);
-    const edge = this.position === 'top' || this.position === 'bottom' ? this.position : undefined;
-    this.#dock.update(shown ? this.#news : '', edge, keepStill);
-  }
-
-  protected override render(): TemplateResult {
-    const state = this.#state.value ?? INITIAL_STATE;
-    const session = this.#session.value;
-    const news = newsOf(state, session);
-    this.#news = digestOf(news);
-    // Nothing else would ever take away a mere remark.
-    const dismissible = this.dismissible || isRemark(news);
-    if (this.#news !== this.#dismissed) this.#dismissed = '';
-    if (state.phase === 'normal') this.#browsing = false;
-    const words = this.#news === this.#dismissed ? undefined : this.#words();
-    this.#speaks = !!words;
-    const deadline = state.until ?? session?.snapshot.incident.probeAt;
-    const content =
-      words &&
-      bannerContent(news, {
-        words,
-        state,
-        session,
-        countdown: deadline ? this.#countdown(deadline) : undefined,
-        checking: this.#checking,
-        retry: () => this.#retry(),
-        browsing: this.#browsing,
-        browse: () => this.#browse(),
-        dismiss: dismissible
-          ? () => this.#dismiss()
-          : this.#dock.intrudes
-            ? () => this.#dock.retreat()
-            : undefined,
-      });
-
-    // The live region is there before it has anything to say, or a screen reader would miss the first change.
-    return html`<div
-      part=${content ? 'banner' : nothing}
-      lang=${words?.lang ?? nothing}
-      dir=${words?.dir ?? nothing}
-      class=${content ? `box ${isGood(news) ? 'good' : ''}` : nothing}
-    >
-      <div role="status" aria-atomic="false">${content?.lines}</div>
-      ${content?.controls}
-    </div>`;
-  }
-
-  #countdown(until: number): number {
-    const left = Math.max(0, until - Date.now());
-    clearTimeout(this.#timer);
-    if (left && this.isConnected)
-      this.#timer = setTimeout(() => this.requestUpdate(), left % SECOND || SECOND);
-    return left;
-  }
-
-  async #retry(): Promise<void> {
-    if (this.#checking) return;
-    this.#checking = true;
-    this.requestUpdate();
-    await this.#session.value?.link.call('check', undefined);
-    this.#checking = false;
-    this.requestUpdate();
-  }
-
-  async #browse(): Promise<void> {
-    this.#browsing = !this.#browsing;
-    this.requestUpdate();
-    await this.updateComplete;
-    const list = this.renderRoot.querySelector<LitElement>('saved-pages');
-    await list?.updateComplete;
-    (list ?? this.renderRoot.querySelector<HTMLElement>('[part~=browse]'))?.focus();
-  }
-
-  #dismiss(): void {
-    this.#dismissed = this.#news;
-    this.requestUpdate();
+  protected override changed(): void {
+    if (this.view) return super.changed();
+    const news = this.scene.session?.plainNews ?? '';
+    if (news === this.#liveRegion.textContent) return;
+    this.#liveRegion.textContent = news;
+    Object.assign(this.#box, { className: news && 'plain', lang: 'en' });
+    setStates(this.scene.internals, { shown: !!news });
   }
 }

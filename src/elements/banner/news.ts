@@ -2,7 +2,7 @@ import type { TextName } from '../../core/languages/en.js';
 import type { Draft } from '../../page/drafts/draft.js';
 import type { Item, SheetView } from '../../page/drafts/view.js';
 import type { OfflineModeState } from '../../page/session/state.js';
-import type { SessionView } from '../context.js';
+import type { Attendant } from '../../page/session/attendant.js';
 
 /** What the banner has to say. A change in any of it ends a dismissal. */
 export interface News {
@@ -20,7 +20,7 @@ export interface News {
 
 function headlineOf(
   { phase, cause, readonly, savedAt }: OfflineModeState,
-  back: SessionView['back'],
+  back: Attendant['back'],
 ): TextName | undefined {
   if (phase !== 'normal' && !readonly) return 'insisting';
   if (phase === 'incident') return cause === 'offline' ? 'offline' : 'down';
@@ -54,7 +54,7 @@ export function subjectsOf(remark: TextName, drafts: SheetView[]): string {
   return about.length < drafts.length ? about.map(nameOf).filter(Boolean).join(', ') : '';
 }
 
-function remarksOf({ writing, snapshot }: SessionView): TextName[] {
+function remarksOf({ writing, snapshot }: Attendant): TextName[] {
   const {
     submissions: { notices },
     returns,
@@ -84,7 +84,7 @@ function remarksOf({ writing, snapshot }: SessionView): TextName[] {
   return (Object.keys(remarks) as TextName[]).filter((name) => remarks[name]);
 }
 
-export const newsOf = (state: OfflineModeState, session: SessionView | undefined): News => ({
+export const newsOf = (state: OfflineModeState, session: Attendant | undefined): News => ({
   headline: headlineOf(state, session?.back),
   message: state.message,
   eta: state.eta,

@@ -1,16 +1,6 @@
-import { css } from 'lit';
+import { css } from '../../page/platform/page-styles.js';
 
 export const bannerStyles = css`
-  :host {
-    display: block;
-  }
-  /* Out of the flow, so that it takes no gap in a grid, but still rendered: its live region must exist. */
-  :host(:not(:state(shown))) {
-    position: absolute;
-  }
-  :host([hidden]) {
-    display: none;
-  }
   :host(:state(docked)) {
     height: var(--_room, 0);
   }

@@ -1,8 +1,9 @@
-import { css } from 'lit';
 import type { Settings } from '../../core/settings.js';
 import { hiddenFieldsOf, intentOf } from '../../page/controls/forms.js';
-import { LINK_ATTRIBUTES, LINKS, linkWrites } from '../../page/controls/links.js';
-import { adopt } from '../../page/platform/page-styles.js';
+import { linkWrites, METHOD_ATTRIBUTES } from '../../page/controls/links.js';
+import { ATTRIBUTES } from '../../page/frameworks/signs.js';
+import { adopt, css, sheetOf } from '../../page/platform/page-styles.js';
+import { isElement, matches } from '../../page/platform/selectors.js';
 
 /** A guard, while it is locked. */
 export interface Lock {
@@ -18,10 +19,13 @@ type Root = Document | ShadowRoot;
 /** Holds the control's own `aria-disabled`, so that even a clone in a framework's cache can be restored. */
 const LOCKED = 'data-offline-mode-locked';
 const ABSENT = 'absent';
+const LINK_ATTRIBUTES = [...METHOD_ATTRIBUTES, ...ATTRIBUTES.write];
+/** The links that may write. */
+const LINKS = ['a[href*="="]', ...LINK_ATTRIBUTES.map((name) => `a[${name}]`)].join();
 const CONTROLS = `button, [type=submit i], input[type=image i], [data-write], ${LINKS}`;
 const FIELDS = 'textarea, select, input:not([type=submit i], [type=image i], [type=button i])';
 const WATCHED = [
-  ...'type name form method action formmethod formaction data-write aria-disabled id class'.split(' '),
+  ...'type name form method action formmethod formaction data-write aria-disabled id class href'.split(' '),
   ...LINK_ATTRIBUTES,
   LOCKED,
 ];
@@ -29,7 +33,7 @@ const STOPPED_EVENTS = ['click', 'dblclick', 'auxclick', 'pointerdown', 'mousedo
 /** Thousands of controls are changed over several tasks, so that the page stays responsive. */
 const CHANGES_PER_TASK = 500;
 
-const lockedLook = css`
+const LOCKED_LOOK = css`
   [data-offline-mode-locked] {
     opacity: 0.5 !important;
     cursor: not-allowed !important;
@@ -43,9 +47,6 @@ const lockedLook = css`
 `;
 
 const NO_PATTERNS = { bypass: [], logout: [] };
-
-const matches = (element: Element, selector: string): boolean =>
-  Element.prototype.matches.call(element, selector);
 
 function mark(control: Element): void {
   if (!control.hasAttribute(LOCKED) || control.ariaDisabled !== 'true') {
@@ -92,8 +93,8 @@ class RootLocks {
   #watch(on: boolean): void {
     this.#listening?.abort();
     this.#observer.disconnect();
-    if (lockedLook.styleSheet) adopt(this.#root, lockedLook.styleSheet, on);
     if (!on) return;
+    adopt(this.#root, sheetOf(LOCKED_LOOK), true);
     const { signal } = (this.#listening = new AbortController());
     const target = this.#root === document ? window : this.#root;
     for (const type of STOPPED_EVENTS)
@@ -143,6 +144,8 @@ class RootLocks {
       }
       this.#observer.takeRecords();
       if (controls.length) this.#timer = setTimeout(next);
+      // Any sooner, and it would restyle them all at once.
+      else if (!this.#locks.size) adopt(this.#root, sheetOf(LOCKED_LOOK), false);
     };
     // Controls that are still to be done go first, so that a busy page cannot starve them.
     controls.sort(
@@ -157,7 +160,7 @@ class RootLocks {
     if (type === 'keydown' && key !== 'Enter' && key !== ' ') return;
     const lockOf = this.#lockFinder();
     for (const node of event.composedPath()) {
-      if (!(node instanceof Element)) continue;
+      if (!isElement(node)) continue;
       const lock = matches(node, this.#controls) && lockOf(node);
       // A field inside a `data-write` region stays editable, and Space on a link scrolls.
       if (lock ? key === ' ' && node.localName === 'a' : matches(node, FIELDS)) return;

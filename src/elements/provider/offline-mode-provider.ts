@@ -1,15 +1,14 @@
 import { ContextProvider } from '@lit/context';
-import { css, html, LitElement, type TemplateResult } from 'lit';
 import { SAVED_AT_ATTRIBUTE, type SavedPage, type SearchResult } from '../../core/protocol.js';
 import { MINUTE } from '../../core/time.js';
 import { whenParsed } from '../../page/platform/readiness.js';
-import { ANNOUNCED_ATTRIBUTE, arrivalOf } from '../../page/session/arrival.js';
+import { arrivalOf } from '../../page/session/arrival.js';
 import { IncidentManager } from '../../page/session/incident-manager.js';
 import { PageSession } from '../../page/session/page-session.js';
-import { LIVE_ATTRIBUTES } from '../../page/session/read-settings.js';
+import { ANNOUNCED_ATTRIBUTE, LIVE_ATTRIBUTES } from '../../page/session/read-settings.js';
 import { INITIAL_STATE, type OfflineModeState } from '../../page/session/state.js';
 import { offlineModeContext, sessionContext } from '../context.js';
-import { setStates } from '../custom-states.js';
+import { addTo, attachRoot, BrowserElement, setStates } from '../element.js';
 import {
   OfflineModeBlockEvent,
   OfflineModeChangeEvent,
@@ -17,6 +16,7 @@ import {
   OfflineModePreloadEvent,
   OfflineModeRestoreEvent,
 } from '../events.js';
+import { later } from '../later.js';
 
 /** Browsers end a worker's event after this long. */
 const LONGEST_EVENT = 5 * MINUTE;
@@ -66,18 +66,9 @@ const LONGEST_EVENT = 5 * MINUTE;
  * @cssstate readonly - Writes are refused.
  * @cssstate saved - The page is a copy, or shows saved data.
  */
-export class OfflineModeProvider extends LitElement {
+export class OfflineModeProvider extends BrowserElement {
   /** @internal */
-  static override styles = css`
-    :host {
-      display: contents;
-    }
-  `;
-
-  /** @internal */
-  static override get observedAttributes(): string[] {
-    return [...super.observedAttributes, ...LIVE_ATTRIBUTES, SAVED_AT_ATTRIBUTE, ANNOUNCED_ATTRIBUTE];
-  }
+  static observedAttributes = [...LIVE_ATTRIBUTES, SAVED_AT_ATTRIBUTE, ANNOUNCED_ATTRIBUTE];
 
   /** The page's mirror of the worker's incident manager. */
   readonly manager: IncidentManager = new IncidentManager();
@@ -95,6 +86,7 @@ export class OfflineModeProvider extends LitElement {
 
   constructor() {
     super();
+    addTo(attachRoot(this, ':host{display:contents}'), 'slot');
     this.manager.addEventListener('change', ({ state, previous }) => {
       this.#showState();
       this.dispatchEvent(new OfflineModeChangeEvent(state, previous));
@@ -115,6 +107,7 @@ export class OfflineModeProvider extends LitElement {
   /** Asks for the status now. */
   async check(): Promise<void> {
     await (await this.#link())?.call('check', undefined);
+    await this.#session?.attending;
   }
 
   /** Preloads now. */
@@ -140,19 +133,18 @@ export class OfflineModeProvider extends LitElement {
   }
 
   /** @internal */
-  override connectedCallback(): void {
+  connectedCallback(): void {
     const { signal } = (this.#connection = new AbortController());
     // Elements outside the provider get their answer at the document.
-    for (const { onContextRequest } of [this.#stateContext, this.#sessionContext]) {
-      document.addEventListener('context-request', onContextRequest as EventListener, { signal });
+    for (const provider of [this.#stateContext, this.#sessionContext]) {
+      document.addEventListener('context-request', provider.onContextRequest as EventListener, { signal });
+      provider.hostConnected();
     }
-    super.connectedCallback();
     whenParsed(() => void this.#start(), signal);
   }
 
   /** @internal */
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
+  disconnectedCallback(): void {
     this.#connection?.abort();
     this.#session?.stop();
     this.#session = undefined;
@@ -160,7 +152,7 @@ export class OfflineModeProvider extends LitElement {
   }
 
   /** @internal */
-  override attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+  attributeChangedCallback(name: string, before: string | null, now: string | null): void {
     const session = this.#session;
     if (!session || this.#edited || before === now || (name === ANNOUNCED_ATTRIBUTE && now !== null)) return;
     this.#edited = true;
@@ -177,17 +169,15 @@ export class OfflineModeProvider extends LitElement {
         return this.#start();
       }
       // Morphing keeps the element and gives it the new markup's attributes.
-      return session.announce(this.hasAttribute(ANNOUNCED_ATTRIBUTE) ? 'change' : arrivalOf(this));
+      return session.announce(
+        this.hasAttribute(ANNOUNCED_ATTRIBUTE) ? 'change' : arrivalOf(this, later.part?.isFromMemory()),
+      );
     });
-  }
-
-  protected override render(): TemplateResult {
-    return html`<slot></slot>`;
   }
 
   #start(): Promise<void> {
     const noticed = (): void => this.#sessionContext.setValue(this.#session, true);
-    this.#session = new PageSession(this, this.manager, {
+    this.#session = new PageSession(this, this.manager, later, {
       noticed,
       problem: (problem) => this.dispatchEvent(new OfflineModeErrorEvent(problem)),
       progress: (progress) => this.dispatchEvent(new OfflineModePreloadEvent(progress)),

@@ -1,4 +1,4 @@
-import { css } from 'lit';
+import { css } from '../../page/platform/page-styles.js';
 
 export const savedPagesStyles = css`
   :host {

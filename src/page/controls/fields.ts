@@ -15,15 +15,18 @@ function fire(field: Element, ...types: string[]): void {
 const set = (field: Field, property: string, value: unknown): boolean =>
   Reflect.set(Object.getPrototypeOf(field) as object, property, value, field);
 
+/** A password that has been made visible is still one. */
+const passwords = new WeakSet<Element>();
+
+export const notePassword = (field: Element): void => void passwords.add(field);
+
 abstract class FieldControl<Element extends Field> implements Control {
   readonly element: Element;
   readonly native = true;
-  /** A password that has been made visible is still one. */
-  #secret: boolean;
 
   constructor(element: Element) {
     this.element = element;
-    this.#secret = element.type === 'password';
+    if (element.type === 'password') notePassword(element);
   }
 
   get form(): HTMLFormElement | null {
@@ -44,8 +47,9 @@ abstract class FieldControl<Element extends Field> implements Control {
     if (type === 'file') return type;
     if (type === 'checkbox' || type === 'radio') return 'plain';
     const autocomplete = this.element.getAttribute('autocomplete') ?? '';
-    this.#secret ||= type === 'password';
-    return this.#secret || isSecret({ type, names: [name, id], autocomplete, maxLength, value })
+    if (type === 'password') notePassword(this.element);
+    return passwords.has(this.element) ||
+      isSecret({ type, names: [name, id], autocomplete, maxLength, value })
       ? 'secret'
       : 'plain';
   }

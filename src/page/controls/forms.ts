@@ -2,7 +2,6 @@ import { matchesUrl } from '../../core/patterns.js';
 import type { Settings } from '../../core/settings.js';
 import { fieldsSignOut, isSignOut } from '../../core/sign-out.js';
 import { resolveUrl } from '../../core/url-key.js';
-import { selectorOf } from '../frameworks/index.js';
 
 /** `elsewhere` is a write to another origin, which the outage does not affect. */
 export type Intent = 'read' | 'write' | 'elsewhere' | 'sign-out';
@@ -60,16 +59,6 @@ export const isSignInForm = (form: HTMLFormElement): boolean =>
   passwordsOf(form).length === 1 &&
   !find(form, 'textarea').length &&
   find(form, 'input:not([type]), [type=text i], [type=email i], [type=tel i]').length < 3;
-
-const WRITES = `textarea, [data-write], [formmethod=post i], ${selectorOf('write')}`;
-const READS = `[type=search i], :is(${selectorOf('read')}):not(form), search *, [role=search], [role=search] *`;
-
-/** Whether a form or a field only searches or filters. */
-export function isQuery(element: Element): boolean {
-  const is = (selector: string): boolean => Element.prototype.matches.call(element, selector);
-  if (is(READS)) return true;
-  return is(`form:is([method=get i], [action]:not([method])):not(${WRITES}, :has(${WRITES}))`);
-}
 
 export const isMultipart = (form: HTMLFormElement, button: Element | null): boolean =>
   /^multipart/i.test(settingOf(form, button, 'enctype'));

@@ -1,22 +1,17 @@
 import type { SignOutSettings } from '../../core/sign-out.js';
 import { resolveUrl } from '../../core/url-key.js';
 import { carriesWriteKey, isExempt } from '../../core/write-links.js';
-import { attributesThat } from '../frameworks/index.js';
+import { ATTRIBUTES } from '../frameworks/signs.js';
+import { isSelector } from '../platform/selectors.js';
 
 /** These name the method by which a link is sent. The first two are Rails' and jQuery's. */
-const METHOD_ATTRIBUTES = ['data-method', 'data-ajax-method', ...attributesThat('method')];
-const WRITE_ATTRIBUTES = attributesThat('write');
+export const METHOD_ATTRIBUTES = ['data-method', 'data-ajax-method', ...ATTRIBUTES.method];
 
 /** A link in one of these is part of the person's text. */
 export const EDITORS = '[contenteditable]';
 
-export const LINK_ATTRIBUTES = ['href', ...METHOD_ATTRIBUTES, ...WRITE_ATTRIBUTES];
-
-/** The links that may write. */
-export const LINKS = ['a[href*="="]', ...LINK_ATTRIBUTES.slice(1).map((name) => `a[${name}]`)].join();
-
 const writeAttributeOf = (link: Element): string | undefined =>
-  WRITE_ATTRIBUTES.find((name) => link.hasAttribute(name));
+  ATTRIBUTES.write.find((name) => link.hasAttribute(name));
 
 /** In lower case. */
 export const methodOf = (link: Element): string =>
@@ -35,3 +30,11 @@ export function linkWrites(link: Element, settings: SignOutSettings): boolean {
   const writes = method !== 'get' || (!written.startsWith('#') && !!url && carriesWriteKey(url));
   return writes && url?.origin === location.origin && !isExempt(url, settings, method);
 }
+
+/** What the site calls writes. A guard's `writes` that is no selector names nothing, and the guard has said so. */
+export const markedWrites = (page: Document): Element[] =>
+  [...page.querySelectorAll('readonly-guard[writes]')]
+    .map((guard) => guard.getAttribute('writes') ?? '')
+    .concat('[data-write]')
+    .filter(isSelector)
+    .flatMap((selector) => [...page.querySelectorAll(selector)]);

@@ -97,10 +97,17 @@ export class Activity {
   }
 
   readonly #hear = (event: Event): void => {
-    if (this.#muted) return;
-    const { type, isTrusted, currentTarget } = event;
     const path = event.composedPath();
-    const frame = currentTarget === window ? null : (currentTarget as Document).defaultView?.frameElement;
+    // The kit's own search field is no part of the site's forms.
+    const isSearch = path.some((node) => (node as Partial<Element>).localName === 'saved-pages');
+    if (!this.#muted && !isSearch) this.note(event, path);
+  };
+
+  /** The event may be over, if it came before the later part. */
+  note(event: Event, path: EventTarget[]): void {
+    const { type, isTrusted } = event;
+    const view = path.at(-1) as Partial<Window> | undefined;
+    const frame = view === window ? undefined : view?.frameElement;
     for (let outer = frame; outer; outer = outer.parentElement) path.push(outer);
     if (type === 'keyup') return this.#listener.after(true);
     const [target = window] = path;
@@ -132,5 +139,5 @@ export class Activity {
     const first = !this.#touchedAt.has(target);
     for (const node of path) this.#touchedAt.set(node, this.turn);
     this.#listener.entered(form, first, target);
-  };
+  }
 }

@@ -1,4 +1,5 @@
 import { KIT } from '../../core/channel.js';
+import { locks } from './locks.js';
 
 const nameOf = (id: string): string => `${KIT}:draft:${id}`;
 
@@ -11,25 +12,15 @@ export class Claims {
   }
 
   async isFree(id: string): Promise<boolean> {
-    const held = await (navigator as Partial<Navigator>).locks?.query().catch(() => undefined);
-    return !held?.held?.some(({ name }) => name === nameOf(id));
+    return !(await locks().isHeld(nameOf(id)));
   }
 
   /** Resolves to true once no other page has the draft, or to false if the claim is released first. */
-  take(id: string): Promise<boolean> {
+  async take(id: string): Promise<boolean> {
     const release = new AbortController();
-    const { signal } = release;
     this.#releases.set(id, release);
-    // Plain HTTP has no locks.
-    const { locks } = navigator as Partial<Navigator>;
-    return new Promise((resolve) => {
-      if (!locks) return resolve(true);
-      const hold = (): Promise<unknown> | undefined => {
-        resolve(!signal.aborted);
-        return signal.aborted ? undefined : new Promise((end) => signal.addEventListener('abort', end));
-      };
-      locks.request(nameOf(id), { signal }, hold).catch(() => resolve(!signal.aborted));
-    });
+    await locks().take(nameOf(id), release.signal);
+    return !release.signal.aborted;
   }
 
   release(id: string): void {

@@ -60,6 +60,12 @@ export interface Draft {
 /** A script's write may also end with an answer that is `unseen`, or that the script shows as `declined`. */
 export type Verdict = Outcome | 'unseen' | 'declined';
 
+/** What a draft's name starts with in the tab's storage. */
+export const IN_TAB = 'form:';
+
+/** The `form` of a draft that was written without the later part. It is offered to a form that has its fields. */
+export const JOTTED = 'jotted';
+
 export const isText = ({ value }: Entry): boolean => typeof value === 'string' && !!value;
 
 /** A password alone is nothing to keep. */

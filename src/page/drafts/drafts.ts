@@ -3,15 +3,16 @@ import { randomId } from '../../core/session-cookie.js';
 import type { Settings } from '../../core/settings.js';
 import { SECOND } from '../../core/time.js';
 import { urlKey } from '../../core/url-key.js';
-import { isQuery, isSignInForm } from '../controls/forms.js';
+import { isSignInForm } from '../controls/forms.js';
+import { isQuery } from '../controls/queries.js';
 import { findControls, survey, withoutRecord, type Group } from '../controls/survey.js';
+import { noteLeftBehind } from '../session/tab-history.js';
 import { Activity } from './activity.js';
-import { isEmpty, type Draft, type Entry, type Verdict } from './draft.js';
+import { isEmpty, JOTTED, type Draft, type Entry, type Verdict } from './draft.js';
 import { Edits } from './edits.js';
 import { endsBySignOut } from './fate.js';
 import { Keeper } from './keeper.js';
 import { Sheet } from './sheet.js';
-import { noteTypist } from './typists.js';
 
 export interface DraftHost {
   user(): string | undefined;
@@ -52,7 +53,7 @@ export class Drafts {
   constructor(host: DraftHost, signal: AbortSignal) {
     this.#host = host;
     this.#signal = signal;
-    this.keeper = new Keeper(host.settings().scope, () => host.changed(), signal);
+    this.keeper = new Keeper(host.settings(), () => host.changed(), signal);
     this.activity = new Activity(
       {
         before: (path, fresh) => {
@@ -101,7 +102,11 @@ export class Drafts {
 
   /** The form that a draft can be offered to: its own, or the only one like it, as when each new record has a new id. */
   candidateFor(draft: Draft, groups: Group[]): Group | undefined {
-    const alike = groups.filter(({ name }) => name && withoutRecord(name) === withoutRecord(draft.form));
+    const alike = groups.filter(({ name, controls }) =>
+      draft.form === JOTTED
+        ? draft.entries.every(({ address }) => controls.has(address))
+        : name && withoutRecord(name) === withoutRecord(draft.form),
+    );
     return this.groupOf(draft, groups) ?? (alike.length === 1 ? alike[0] : undefined);
   }
 
@@ -217,7 +222,7 @@ export class Drafts {
       this.keeper.save(sheet);
     }
     this.keeper.store.secure();
-    if (this.#sheets.length) noteTypist(this.activity.href, this.#host.user());
+    if (this.#sheets.length) noteLeftBehind(this.activity.href, this.#host.user());
   }
 
   /** The page is put away. What the browser does to its fields on the way back is nobody's edit, and is not read. */

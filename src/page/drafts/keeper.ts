@@ -1,3 +1,4 @@
+import type { Settings } from '../../core/settings.js';
 import { Claims } from './claims.js';
 import { isEmpty, type Draft } from './draft.js';
 import type { Sheet } from './sheet.js';
@@ -13,8 +14,8 @@ export class Keeper {
   readonly #signal: AbortSignal;
 
   /** `placed` hears when a sheet has ended up somewhere else than before. */
-  constructor(scope: string, placed: () => void, signal: AbortSignal) {
-    this.store = new DraftStore(scope);
+  constructor(settings: Settings, placed: () => void, signal: AbortSignal) {
+    this.store = new DraftStore(settings);
     this.#placed = placed;
     this.#signal = signal;
     signal.addEventListener('abort', () => this.claims.releaseAll());

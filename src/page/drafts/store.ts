@@ -1,18 +1,18 @@
-import type { DBSchema, IDBPObjectStore } from 'idb';
-import { database, databaseExists, draftsName, type Database } from '../../core/database.js';
+import type { IDBPObjectStore } from 'idb';
+import { databaseExists, draftsName, type Database } from '../../core/database.js';
+import { draftsDatabase, type DraftsSchema } from '../../core/drafts-database.js';
+import type { Settings } from '../../core/settings.js';
+import { urlKey } from '../../core/url-key.js';
 import { wipeDrafts } from '../../core/wipe-storage.js';
 import { readTab, writeTab } from '../platform/tab-storage.js';
-import type { Draft } from './draft.js';
+import { IN_TAB, JOTTED, type Draft } from './draft.js';
 import { upgrade, type OldDraft } from './format-0.1.js';
 
-interface Schema extends DBSchema {
-  drafts: { key: string; value: Draft };
-}
+type Schema = DraftsSchema<Draft>;
 
 /** Where a draft has been put. */
 export type Place = 'browser' | 'tab' | 'nowhere';
 
-const IN_TAB = 'form:';
 const OLD = 'draft:';
 
 /** One connection a document, however many providers a framework goes through. */
@@ -21,16 +21,16 @@ const databases = new Map<string, Database<Schema>>();
 /** A named user's lasting drafts are in IndexedDB, and all others in the tab's session storage. */
 export class DraftStore {
   readonly #scope: string;
+  readonly #ignoreParams: string[];
   readonly #database: Database<Schema>;
   /** The latest version of each draft whose write has yet to commit. */
   readonly #writing = new Map<string, Draft>();
   readonly #inDatabase = new Set<string>();
 
-  constructor(scope: string) {
+  constructor({ scope, ignoreParams }: Settings) {
+    this.#ignoreParams = ignoreParams;
     this.#scope = scope;
-    this.#database =
-      databases.get(scope) ??
-      database<Schema>(draftsName(scope), (db) => db.createObjectStore('drafts', { keyPath: 'id' }));
+    this.#database = databases.get(scope) ?? draftsDatabase<Draft>(scope);
     databases.set(scope, this.#database);
   }
 
@@ -45,13 +45,13 @@ export class DraftStore {
     const lasting = await read().catch(() => []);
     for (const { id } of lasting) this.#inDatabase.add(id);
     // The tab's version is the newer: it is there because a write was cut short.
-    const byId = new Map([...lasting.map((draft) => [draft.id, draft] as const), ...readTab<Draft>(IN_TAB)]);
+    const byId = new Map([...lasting.map((draft) => [draft.id, draft] as const), ...this.#inTab()]);
     return [...byId.values()].sort((a, b) => b.editedAt - a.editedAt);
   }
 
   /** Its version now, which another page may have written since the list was made. */
   async get(id: string): Promise<Draft | undefined> {
-    const inTab = readTab<Draft>(IN_TAB + id).get('');
+    const inTab = this.#inTab(id).get('');
     if (inTab || !this.#inDatabase.has(id)) return inTab;
     return this.#database((db) => db.get('drafts', id)).catch(() => undefined);
   }
@@ -87,6 +87,14 @@ export class DraftStore {
     for (const prefix of [IN_TAB, OLD])
       for (const id of readTab(prefix).keys()) writeTab(prefix + id, undefined);
     return wipeDrafts(this.#scope);
+  }
+
+  /** A jotted draft has its page's address as it stood, and not yet as a key. */
+  #inTab(id = ''): Map<string, Draft> {
+    const drafts = readTab<Draft>(IN_TAB + id);
+    for (const draft of drafts.values())
+      if (draft.form === JOTTED) draft.urls = draft.urls.map((url) => urlKey(url, this.#ignoreParams));
+    return drafts;
   }
 
   /** Commits at once: a page that is frozen or closed meanwhile would hold the store, or lose the write. */

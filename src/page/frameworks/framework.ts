@@ -37,21 +37,8 @@ export interface Page {
   submitting(form: HTMLFormElement, button: Element | null): Answered | undefined;
 }
 
-/** What the markup says of requests, for a page on which the framework may not have run. */
-export interface Attributes {
-  /** These name the method by which a link is sent. */
-  method?: string[];
-  /** These name a URL to write to, and end in their method. */
-  write?: string[];
-  /** These name a URL to read. */
-  read?: string[];
-  /** These make it ask first. */
-  confirm?: string[];
-}
-
 /** How the page follows a library that swaps pages and sends forms by script. */
 export interface Framework {
-  attributes?: Attributes;
   watch(page: Page): void;
   /** Whether it shows a page only until the real one comes. */
   isPreview?(): boolean;

@@ -7,16 +7,9 @@ type HtmxEvent = CustomEvent<{
   requestConfig?: { verb: string; path: string; boosted?: boolean };
 } | null>;
 
-const prefixed = (...names: string[]): string[] => names.flatMap((name) => [`hx-${name}`, `data-hx-${name}`]);
-
 const writes = ({ detail }: HtmxEvent): boolean => (detail?.requestConfig?.verb ?? 'get') !== 'get';
 
 export const htmx2: Framework = {
-  attributes: {
-    write: prefixed('post', 'put', 'patch', 'delete'),
-    read: prefixed('get'),
-    confirm: prefixed('confirm'),
-  },
   watch(page) {
     // Under `hx-history="false"` the first is skipped, so each way of leaving is named too.
     page.on(

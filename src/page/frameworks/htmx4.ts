@@ -14,9 +14,7 @@ type HtmxEvent = CustomEvent<{ ctx: Context }>;
 
 const writes = ({ request }: Context): boolean => (request?.method ?? 'GET') !== 'GET';
 
-/** It has the attributes of version 2 as well. */
 export const htmx4: Framework = {
-  attributes: { method: ['hx-method', 'data-hx-method'] },
   watch(page) {
     const sent = new WeakMap<Context, Answered | undefined>();
     page.on('htmx:before:history:update htmx:before:history:restore', () => page.leaving());

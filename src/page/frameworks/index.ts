@@ -1,4 +1,4 @@
-import type { Attributes, Framework } from './framework.js';
+import type { Framework } from './framework.js';
 import { htmx2 } from './htmx2.js';
 import { htmx4 } from './htmx4.js';
 import { inertia } from './inertia.js';
@@ -7,14 +7,6 @@ import { turbo } from './turbo.js';
 import { unpoly } from './unpoly.js';
 
 export const FRAMEWORKS: Framework[] = [htmx2, htmx4, turbo, inertia, unpoly, livewire];
-
-export const attributesThat = (job: keyof Attributes): string[] =>
-  FRAMEWORKS.flatMap(({ attributes }) => attributes?.[job] ?? []);
-
-export const selectorOf = (job: keyof Attributes): string =>
-  attributesThat(job)
-    .map((name) => `[${name}]`)
-    .join();
 
 export const isPreview = (): boolean => FRAMEWORKS.some((framework) => framework.isPreview?.());
 export const isFromMemory = (): boolean => FRAMEWORKS.some((framework) => framework.isFromMemory?.());

@@ -30,6 +30,8 @@ let latest: PageObject | undefined;
 /** The props have come from the browser's history, so they may be an earlier user's. */
 let isRemembered: boolean | undefined;
 
+const holdsPage = (state: unknown): boolean => !!(state as { page?: unknown } | null)?.page;
+
 const isPartial = ({ only, except, reset }: Visit): boolean => only.length + except.length + reset.length > 0;
 
 const marked = (_: string, value: unknown): unknown =>
@@ -91,8 +93,9 @@ export const inertia: Framework = {
       'inertia:beforeUpdate',
       ({ detail }: PageEvent) => isAt(detail.page, location.href) || page.leaving(),
     );
+    page.on('pagehide', () => holdsPage(history.state) && page.leaving());
     page.on('popstate', ({ state }: PopStateEvent) => {
-      if (!(state as { page?: unknown } | null)?.page) return;
+      if (!holdsPage(state)) return;
       isRemembered = true;
       page.leaving();
     });

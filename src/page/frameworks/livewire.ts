@@ -11,7 +11,6 @@ declare const window: {
 
 /** Its components' updates answer 200 whatever came of them, so they are followed as any script's writes are. */
 export const livewire: Framework = {
-  attributes: { confirm: ['wire\\:confirm'] },
   watch(page) {
     page.on('livewire:navigating', () => page.leaving());
     page.on('livewire:navigated', () => page.swapped());

@@ -8,7 +8,6 @@ type TurboEvent = CustomEvent<{
 }>;
 
 export const turbo: Framework = {
-  attributes: { method: ['data-turbo-method'], confirm: ['data-turbo-confirm'] },
   isPreview: () => document.documentElement.hasAttribute('data-turbo-preview'),
   watch(page) {
     const sent = new WeakMap<EventTarget, Answered | undefined>();

@@ -38,7 +38,6 @@ const replacesMain = ({ target = 'body' }: UpRequest): boolean =>
 let showsExpired = false;
 
 export const unpoly: Framework = {
-  attributes: { method: ['up-method'], confirm: ['up-confirm'] },
   isFromMemory: () => showsExpired,
   forgetPages: () => window.up?.cache?.evict(),
   watch(page) {

@@ -1,23 +1,25 @@
-import { borrowPreload } from '../../core/borrow-preload.js';
 import { Channel, type Body, type Handlers } from '../../core/channel.js';
-import { fetchStatus } from '../../core/checks.js';
+import type { fetchStatus } from '../../core/checks.js';
 import { NORMAL } from '../../core/incident.js';
 import { causeOf } from '../../core/problem.js';
 import type { Announcement, PageCalls, Snapshot, WorkerCalls } from '../../core/protocol.js';
-import { newest, unregisterOwn } from '../../core/registration.js';
-import { hasKitsName, standingSeen } from '../../core/standing.js';
+import { newest } from '../../core/registration.js';
+import { hasKitsName } from '../../core/standing.js';
 import { SECOND, within } from '../../core/time.js';
-import { wipeStorage } from '../../core/wipe-storage.js';
-import { LocalAuthority } from '../no-worker/local-authority.js';
+import type { LocalAuthority } from '../no-worker/local-authority.js';
 import { lookAt, register, registrationOn, untilActive, type Greet } from './find-worker.js';
 import { hearEarly, untilHeard } from './messages.js';
 import { endSession, sessionFor } from './session-cookie.js';
+import type * as Undo from './undo.js';
 
-interface LinkHost
-  extends
-    Omit<PageCalls, 'retired' | 'submission' | 'untilAnswered'>,
-    Pick<Handlers<PageCalls, unknown>, 'submission' | 'untilAnswered'> {
+/** What it takes from the later part. */
+type Tools = typeof Undo & { fetchStatus: typeof fetchStatus; LocalAuthority: typeof LocalAuthority };
+
+type Told = 'snapshot' | 'problem' | 'advice';
+
+interface LinkHost extends Omit<Handlers<PageCalls, unknown>, 'retired' | Told>, Pick<PageCalls, Told> {
   page(): Announcement;
+  tools(): Promise<Tools | undefined>;
   /** Another worker has taken over, or has come late. */
   reconnected(): void;
 }
@@ -32,7 +34,8 @@ const OFF: Snapshot = { incident: NORMAL, wakeAt: Infinity, disabled: true };
  * or nobody once the kit is switched off.
  */
 export class Link {
-  readonly #found: Promise<unknown>;
+  /** Ends when the search for a worker has, and then when each announcement may leave. */
+  #turn: Promise<unknown>;
   readonly #host: LinkHost;
   readonly #signal: AbortSignal;
   readonly #channel = new Channel<WorkerCalls, ServiceWorker>();
@@ -63,7 +66,7 @@ export class Link {
       this.#channel.hangUp();
       this.#local?.stop();
     });
-    this.#found = within(START_PATIENCE, this.#start()).then(() => (this.#searching = false));
+    this.#turn = within(START_PATIENCE, this.#start()).then(() => (this.#searching = false));
   }
 
   get hasWorker(): boolean {
@@ -77,13 +80,13 @@ export class Link {
     patience = CALL_PATIENCE,
   ): Promise<ReturnType<WorkerCalls[Name]> | undefined> {
     // Sent in the same task where possible, because the page may be about to unload.
-    if (this.#searching) await this.#found;
+    if (this.#searching) await this.#turn;
     const worker = (this.#lastCalled = this.#worker());
     if (this.#signal.aborted) {
       if (worker) this.#channel.tell(worker, name, body);
       return undefined;
     }
-    if (!worker) return this.#off === 'for good' ? undefined : this.#localAuthority().call(name);
+    if (!worker) return this.#off === 'for good' ? undefined : this.#callLocally(name);
     this.#local?.stop();
     this.#local = undefined;
     // A worker that a release replaces takes unread messages with it.
@@ -93,8 +96,8 @@ export class Link {
   }
 
   async announce(page: Announcement): Promise<void> {
-    await this.#found;
-    if (page.arrival === 'repeat') await this.#verify();
+    // In turn, or one that waits here could name the last user after the next has been announced.
+    await (this.#turn = this.#turn.then<unknown>(() => page.arrival === 'repeat' && this.#verify()));
     const news = this.hasWorker && { ...this.#news, session: sessionFor(page) };
     if (news) this.#news = {};
     await this.call('announce', { ...page, ...news });
@@ -183,17 +186,14 @@ export class Link {
     if (present && found?.plan === 'leave') {
       // One that has only just taken over may have the kit.
       if (newest(present) !== asked) return this.#register();
-      // The kit may have been in it before.
-      borrowPreload(present.navigationPreload, undefined).catch(String);
-      throw new Error(
-        `${scope} already has the service worker ${seen ?? ''}, and a scope has room for one. Have that one import the kit's with importScripts()`,
-      );
+      throw new Error((await this.#host.tools())?.giveWayTo(present) ?? seen);
     }
     // The kill switch leaves no registration, or a dormant kit in the site's.
     const begins = !found || !!found.dormant;
     if (begins) {
       if (disabled || this.#mayBeOld) return;
-      if (statusUrl && !this.#local) this.#news.statusCheck ??= await fetchStatus(statusUrl, settings);
+      if (statusUrl && !this.#local)
+        this.#news.statusCheck ??= await (await this.#host.tools())?.fetchStatus(statusUrl, settings);
       if (this.#news.statusCheck?.verdict?.enabled === false) return this.#switchOff(true);
     }
     this.#news.registered = begins;
@@ -202,15 +202,16 @@ export class Link {
     const registration = found?.plan === 'join' ? present : await register(settings, seen);
     if (!registration) return this.#register();
     if (found?.plan === 'join' && !registration.active) await untilActive(registration);
-    hearEarly(registration.active);
-    if (this.#off) return;
+    const { active } = registration;
+    hearEarly(active);
+    // Chromium may have brought the safety worker back, which leaves again only when spoken to.
+    if (this.#off) return active ? this.#channel.tell(active, 'leave', undefined) : undefined;
     const worker = (this.#worker = () => registration.active);
     // WebKit drops the farewell of a safety worker that this page has only just registered.
     const look = (): void => {
       if (!registration.active && this.#worker === worker) this.#switchOff(false);
     };
-    if (this.#news.registered)
-      registration.active?.addEventListener('statechange', look, { signal: this.#signal });
+    if (begins) active?.addEventListener('statechange', look, { signal: this.#signal });
     look();
   }
 
@@ -220,17 +221,21 @@ export class Link {
     const { settings } = this.#host.page();
     const registration = await registrationOn(settings.scope).catch(() => undefined);
     const worker = registration && (registration.active ?? newest(registration));
-    if (worker) {
-      hearEarly(worker);
-      const [greeting] = await Promise.all([
-        this.#greet(worker, false),
-        this.#channel.ask(worker, 'retire', undefined, GREETING_PATIENCE).catch(String),
-      ]);
-      await (standingSeen(worker.scriptURL, greeting, settings.workerUrl) === 'own'
-        ? unregisterOwn(registration, worker.scriptURL)
-        : borrowPreload(registration.navigationPreload, undefined).catch(String));
-    }
-    await wipeStorage(settings.scope);
+    const dismissed = worker && {
+      registration,
+      script: worker.scriptURL,
+      greeting: await this.#dismiss(worker),
+    };
+    await (await this.#host.tools())?.sweepUp(settings, dismissed ?? undefined);
+  }
+
+  async #dismiss(worker: ServiceWorker): ReturnType<Greet> {
+    hearEarly(worker);
+    const [greeting] = await Promise.all([
+      this.#greet(worker, false),
+      this.#channel.ask(worker, 'retire', undefined, GREETING_PATIENCE).catch(String),
+    ]);
+    return greeting;
   }
 
   readonly #greet: Greet = async (worker, active) => {
@@ -256,18 +261,20 @@ export class Link {
     this.#host.snapshot(OFF);
   }
 
-  #localAuthority(): LocalAuthority {
+  async #callLocally(name: string): Promise<undefined> {
+    const tools = await this.#host.tools();
+    if (!tools || this.hasWorker || this.#off === 'for good' || this.#signal.aborted) return;
     const heard = (snapshot: Snapshot): void => {
       this.#host.snapshot(snapshot);
       if (snapshot.disabled || !this.#off) return;
       this.#off = undefined;
       void this.#find();
     };
-    this.#local ??= new LocalAuthority(() => this.#host.page().settings, heard, {
+    this.#local ??= new tools.LocalAuthority(() => this.#host.page().settings, heard, {
       disabled: !!this.#off,
       first: this.#news.statusCheck,
     });
     this.#news = {};
-    return this.#local;
+    await this.#local.call(name);
   }
 }

@@ -1,25 +1,14 @@
-import { MOST_LINKS, type PageCalls } from '../../core/protocol.js';
+import { MOST_LINKS } from '../../core/protocol.js';
 import { resolveUrl, withoutFragment } from '../../core/url-key.js';
-import { EDITORS, methodOf } from '../controls/links.js';
-import { selectorOf } from '../frameworks/index.js';
-import { baseOf, parse } from '../saving/describe.js';
+import { EDITORS, markedWrites, methodOf } from '../controls/links.js';
+import { selectorOf } from '../frameworks/signs.js';
 
 /** A link that asks first is about to change something. */
-const WRITES = `[data-write], [data-confirm], [onclick*="confirm("], ${selectorOf('confirm')}`;
-
-/** What the guards call writes. One that is no selector names nothing, and its guard has said so. */
-const namedWrites = (page: Document): Element[] =>
-  [...page.querySelectorAll('readonly-guard[writes]')].flatMap((guard) => {
-    try {
-      return [...page.querySelectorAll(guard.getAttribute('writes') ?? '')];
-    } catch {
-      return [];
-    }
-  });
+const WRITES = `[data-confirm], [onclick*="confirm("], ${selectorOf('confirm')}`;
 
 /** Where the matching links lead, on this origin, unless their markup says that they write. The worker judges the URLs. */
 export function findLinks(page: Document, base: string, selector: string): string[] {
-  const writes = new Set(namedWrites(page));
+  const writes = new Set(markedWrites(page));
   const urls = new Set<string>();
   for (const match of page.querySelectorAll(selector)) {
     const link = match.closest('a[href], area[href]');
@@ -33,9 +22,4 @@ export function findLinks(page: Document, base: string, selector: string): strin
 }
 
 const isWithin = (element: Element | null, hosts: Set<Element>): boolean =>
-  !!element && hosts.size > 0 && (hosts.has(element) || isWithin(element.parentElement, hosts));
-
-export const linksInMarkup: PageCalls['linksIn'] = (markup) => {
-  const page = parse(markup);
-  return findLinks(page, baseOf(page, markup.url), markup.selector);
-};
+  !!element && (hosts.has(element) || isWithin(element.parentElement, hosts));

@@ -3,7 +3,7 @@ import { sleep } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
 import { EDITORS, methodOf } from '../controls/links.js';
 import type { Link } from '../link/link.js';
-import { adopt } from '../platform/page-styles.js';
+import { adopt, sheetOf } from '../platform/page-styles.js';
 import { languageOf } from '../session/language.js';
 import { translationsFor } from '../texts/phrasebook.js';
 
@@ -16,9 +16,8 @@ const LINKS_PER_TASK = 250;
 const GREY = 'oklch(from currentColor l 0 h/calc(.7 + 4*c))';
 /** Any rule of the site's outweighs it, and it changes no layout. */
 const LOOK = `:where(a[${UNSAVED}]){text-decoration-line:underline;text-decoration-style:dashed;-webkit-text-fill-color:var(--offline-mode-unsaved-color,${GREY})}`;
-let look: CSSStyleSheet | undefined;
 
-const dropLook = (): void => look && adopt(document, look, false);
+const dropLook = (): void => adopt(document, sheetOf(LOOK), false);
 
 /** The kit's words come last and are the mark's value, so that even a clone in a framework's cache can be restored. */
 function unmark(link: Element): void {
@@ -84,8 +83,7 @@ export class LinkMarks {
     this.#revision = revision;
     this.#observer.disconnect();
     if (!revision) return this.sweep();
-    if (!look) (look = new CSSStyleSheet()).replaceSync(LOOK);
-    adopt(document, look, true);
+    adopt(document, sheetOf(LOOK), true);
     this.#observer.observe(document, { subtree: true, childList: true, attributeFilter: ['href'] });
     this.#review(document.documentElement);
   }

@@ -1,6 +1,18 @@
-/** Adds or removes a sheet that styles the site's own elements. Unlike a `<style>`, no CSP forbids it. */
+/** Only marks a text as CSS, for the formatter. */
+export const css = String.raw;
+
+const sheets = new Map<string, CSSStyleSheet>();
+
+/** Unlike a `<style>`, no CSP forbids it. */
+export function sheetOf(style: string): CSSStyleSheet {
+  const sheet = sheets.get(style) ?? new CSSStyleSheet();
+  if (!sheets.has(style)) sheet.replaceSync(style);
+  sheets.set(style, sheet);
+  return sheet;
+}
+
 export function adopt(root: DocumentOrShadowRoot, sheet: CSSStyleSheet, wanted: boolean): void {
-  const sheets = root.adoptedStyleSheets;
-  if (sheets.includes(sheet) === wanted) return;
-  root.adoptedStyleSheets = wanted ? [...sheets, sheet] : sheets.filter((other) => other !== sheet);
+  const adopted = root.adoptedStyleSheets;
+  if (adopted.includes(sheet) === wanted) return;
+  root.adoptedStyleSheets = wanted ? [...adopted, sheet] : adopted.filter((other) => other !== sheet);
 }

@@ -1,6 +1,6 @@
 import { PROVIDER_TAG, SAVED_AT_ATTRIBUTE, type PageCalls } from '../../core/protocol.js';
 import { FRAMEWORKS } from '../frameworks/index.js';
-import { parse } from './describe.js';
+import { parse } from './markup.js';
 
 /** Makes the markup of a page that a framework has drawn from data, out of another page of the site. */
 export const fillShell: PageCalls['fill'] = (markup) => {

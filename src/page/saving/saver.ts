@@ -2,7 +2,7 @@ import type { Renewal, Visit } from '../../core/protocol.js';
 import { MINUTE, SECOND } from '../../core/time.js';
 import type { Link } from '../link/link.js';
 import { whenLoaded } from '../platform/readiness.js';
-import { describe } from './describe.js';
+import { describeLive } from './describe.js';
 import { ResourceWatch, type ResourceListener } from './resource-watch.js';
 
 const LATE_ASSET_PAUSE = SECOND / 4;
@@ -27,7 +27,7 @@ export class Saver {
   async save(provider: Element, url: string, visit?: Visit): Promise<Renewal | undefined> {
     await whenLoaded(this.#signal);
     if (this.#signal.aborted) return;
-    const description = describe(document, location.href, provider);
+    const description = describeLive(provider);
     const renewal = await (this.#saved = this.#link.call(
       'save',
       { ...description, url, visit, assets: this.#resources.take(description.assets) },

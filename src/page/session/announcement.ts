@@ -2,6 +2,7 @@ import { credentialIn, type Credential } from '../../core/outcome.js';
 import { causeOf, type Problem } from '../../core/problem.js';
 import { SAVED_AT_ATTRIBUTE, type Announcement, type Identity } from '../../core/protocol.js';
 import { navigationTiming } from '../platform/readiness.js';
+import { isSelector } from '../platform/selectors.js';
 import { identify } from '../saving/describe.js';
 import { languageOf } from './language.js';
 import { readSettings } from './read-settings.js';
@@ -16,12 +17,8 @@ function credentialOn(page: Document, user: string | undefined): Credential | un
 }
 
 function selector(text: string): string {
-  try {
-    document.documentElement.matches(text);
-    return text;
-  } catch {
-    throw new Error('expected a CSS selector');
-  }
+  if (isSelector(text)) return text;
+  throw new Error('expected a CSS selector');
 }
 
 /** All that a provider has to say of its page, and what is wrong with its attributes. */

@@ -1,12 +1,7 @@
-import type { Announcement, Renewal } from '../../core/protocol.js';
+import type { Announcement } from '../../core/protocol.js';
 import { withoutFragment } from '../../core/url-key.js';
-import { isFromMemory } from '../frameworks/index.js';
 import { navigationTiming } from '../platform/readiness.js';
-import { identify } from '../saving/describe.js';
-import { LIVE_ATTRIBUTES } from './read-settings.js';
-
-/** Marks a provider that has spoken. A framework's snapshots keep it, which tells them from new markup. */
-export const ANNOUNCED_ATTRIBUTE = 'data-announced';
+import { ANNOUNCED_ATTRIBUTE } from './read-settings.js';
 
 let documentAnnounced = false;
 /** A framework may rebuild the provider before its page has been saved. The new one takes that over. */
@@ -17,10 +12,10 @@ export function markSaved(): void {
 }
 
 /** How a provider came to be on the page. It is then marked, so that it arrives only once. */
-export function arrivalOf(provider: Element): Announcement['arrival'] {
+export function arrivalOf(provider: Element, isFromMemory = false): Announcement['arrival'] {
   const first = !documentAnnounced;
   documentAnnounced = true;
-  const repeat = provider.hasAttribute(ANNOUNCED_ATTRIBUTE) || isFromMemory();
+  const repeat = provider.hasAttribute(ANNOUNCED_ATTRIBUTE) || isFromMemory;
   provider.setAttribute(ANNOUNCED_ATTRIBUTE, '');
   if (repeat) return unsaved?.href === location.href ? unsaved.arrival : 'repeat';
   const loaded = navigationTiming();
@@ -29,18 +24,4 @@ export function arrivalOf(provider: Element): Announcement['arrival'] {
   const arrival = swapped ? 'swap' : loaded?.type === 'back_forward' ? 'history' : 'load';
   unsaved = { arrival, href: location.href };
   return arrival;
-}
-
-/** Makes a provider that a swap has left behind arrive again, as the one that the server sent. Returns whether it could. */
-export function renew(provider: Element, { user, attributes }: Renewal): boolean {
-  // The element that a selector finds may be as old as the provider.
-  if (!attributes || (attributes['user-selector'] && !attributes.user && identify(provider).user !== user))
-    return false;
-  for (const name of LIVE_ATTRIBUTES) {
-    const value = attributes[name];
-    if (value === undefined) provider.removeAttribute(name);
-    else provider.setAttribute(name, value);
-  }
-  provider.removeAttribute(ANNOUNCED_ATTRIBUTE);
-  return true;
 }

@@ -1,11 +1,11 @@
 import { isFirefox } from '../../core/engine.js';
-import { mayInsist, NORMAL } from '../../core/incident.js';
-import { matchesUrl } from '../../core/patterns.js';
+import { NORMAL } from '../../core/incident.js';
+import { missingFrom } from '../../core/later-file.js';
 import type { Problem } from '../../core/problem.js';
 import {
-  INSISTENCE,
   PROVIDER_TAG,
   type Announcement,
+  type ExpectedForm,
   type PageCalls,
   type Renewal,
   type Snapshot,
@@ -15,29 +15,25 @@ import {
 import type { Settings } from '../../core/settings.js';
 import { withoutFragment } from '../../core/url-key.js';
 import type { Entry } from '../drafts/draft.js';
-import { hasOtherTypist } from '../drafts/typists.js';
-import { forgetPages, isPreview } from '../frameworks/index.js';
-import { watchFrameworks } from '../frameworks/watch.js';
+import { awaitFramework } from '../frameworks/signs.js';
+import type * as LaterPart from '../later-part.js';
+import type { Later } from '../later.js';
 import { Link } from '../link/link.js';
 import { rescueNavigations } from '../link/rescue.js';
 import { Waker } from '../link/waker.js';
-import { answerDownloads } from '../links/downloads.js';
-import { linksInMarkup } from '../links/find-links.js';
 import { LinkWatch } from '../links/link-watch.js';
-import { LinkMarks } from '../links/marks.js';
-import { watchSearches } from '../links/site-search.js';
-import { untilAnswered } from '../platform/until-answered.js';
-import { describeMarkup } from '../saving/describe.js';
-import { fillShell } from '../saving/fill-shell.js';
+import { whenLoaded } from '../platform/readiness.js';
+import { hasInTab } from '../platform/tab-storage.js';
 import { Saver } from '../saving/saver.js';
-import { translationsFor } from '../texts/phrasebook.js';
-import { supplyTexts } from '../texts/session-texts.js';
-import { Writing } from '../writes/writing.js';
+import { Front } from '../writes/front.js';
 import { readPage, savedAtOf } from './announcement.js';
-import { arrivalOf, markSaved, renew } from './arrival.js';
+import { arrivalOf, markSaved } from './arrival.js';
+import type { Attendant } from './attendant.js';
 import type { IncidentManager } from './incident-manager.js';
+import { plainNewsOf } from './plain-news.js';
 import { latestIntent, leaveFor, watchSignOuts } from './sign-outs.js';
 import { stateOf } from './state.js';
+import { mayHoldAnothers } from './tab-history.js';
 import { stoppedSockets, watchSockets } from './watch-sockets.js';
 
 export interface SessionListener {
@@ -63,115 +59,120 @@ const visitAnew = (): void => location.replace(withoutFragment(location.href));
 /** One provider's time on a page, from its arrival to its removal. */
 export class PageSession {
   readonly link: Link;
-  readonly writing: Writing;
   readonly links: LinkWatch;
-  readonly stoppedSockets = stoppedSockets;
   readonly ready: Promise<void>;
   /** Settles once the worker knows what the page last said. */
   announced: Promise<unknown> | undefined;
   snapshot: Snapshot = handedOver ?? { incident: NORMAL, wakeAt: Infinity };
-  /** The incident is over, and this page is `stale` until it is reloaded, or is `writable` as it is. */
-  back: 'stale' | 'writable' | undefined;
+  /** It comes with the later part. */
+  attendant: Attendant | undefined;
+  /** If the later part has been asked for, settles when it is here or has proved missing. */
+  attending: Promise<unknown> | undefined;
   readonly #provider: Element;
   readonly #manager: IncidentManager;
+  readonly #later: Later<typeof LaterPart>;
   readonly #listener: SessionListener;
   readonly #stopped = new AbortController();
   readonly #waker: Waker;
   readonly #saver: Saver;
-  readonly #marks: LinkMarks;
-  readonly #followTexts: () => void;
+  readonly #front: Front;
   readonly #reported = new Set<string>();
   #page: Announcement;
+  /** How the markup on screen has come. */
+  #arrived: Announcement;
   #announcing = 0;
-  /** Runs for as long as the person may write in spite of the incident. */
-  #insistence: number | undefined;
+  #isAlone = false;
 
-  constructor(provider: Element, manager: IncidentManager, listener: SessionListener) {
+  constructor(
+    provider: Element,
+    manager: IncidentManager,
+    later: Later<typeof LaterPart>,
+    listener: SessionListener,
+  ) {
     this.#provider = provider;
     this.#manager = manager;
+    this.#later = later;
     this.#listener = listener;
     const { signal } = this.#stopped;
-    const arrival = arrivalOf(provider);
-    this.#page = readPage(provider, arrival).page;
-    const settings = (): Settings => this.settings;
+    const arrival = arrivalOf(provider, later.part?.isFromMemory());
+    this.#page = this.#arrived = readPage(provider, arrival).page;
+    const facts = {
+      page: () => this.#page,
+      user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
+      tenant: () => this.#page.tenant,
+      settings: () => this.settings,
+      snapshot: () => this.snapshot,
+      readonly: () => manager.state.readonly,
+    };
+    const need = (): ReturnType<typeof later.need> => this.#needLater();
+    const tools = async (): Promise<typeof LaterPart> =>
+      (await need()) ?? Promise.reject(new Error('the later part is missing'));
 
-    this.link = new Link(
+    const link = (this.link = new Link(
       {
-        page: () => this.#page,
+        page: facts.page,
+        tools: need,
         snapshot: (snapshot) => this.#receive(snapshot),
-        blocked: (write) => this.writing.refusedByWorker(write),
-        passed: (url) => this.writing.passed(url),
-        submission: (news) => this.writing.hear(news),
+        blocked: (write) => front.soon((writing) => writing.refusedByWorker(write)),
+        passed: (url) => front.passed(url),
+        submission: (news) => front.hear(news),
         progress: listener.progress,
         problem: (problem) => this.#report(problem),
         advice: advise,
-        describe: describeMarkup,
-        fill: fillShell,
-        linksIn: linksInMarkup,
+        describe: async (markup) => (await tools()).describeMarkup(markup),
+        fill: async (shell) => (await tools()).fillShell(shell),
+        linksIn: async (markup) => (await tools()).linksInMarkup(markup),
         intent: latestIntent,
-        untilAnswered,
+        untilAnswered: async (request) => (await tools()).untilAnswered(request),
         reconnected: () => void this.announce('repeat'),
       },
       signal,
-    );
-    this.#followTexts = supplyTexts(this, (problem) => this.#reportOnce(problem), signal);
-    this.#waker = new Waker(this.link, signal);
-    this.#saver = new Saver(this.link, (url, unanswered) => this.#failed(url, unanswered), signal);
-    this.links = new LinkWatch(this.link, signal);
-    this.#marks = new LinkMarks(this.link, signal);
-    this.writing = new Writing(
-      {
-        user: () => (this.#page.copy ? this.snapshot.user : undefined) ?? this.#page.user,
-        tenant: () => this.#page.tenant,
-        settings,
-        snapshot: () => this.snapshot,
-        readonly: () => manager.state.readonly,
-        isCopy: () => this.#page.copy,
-        hasWorker: () => this.link.hasWorker,
-        announce: (form) => {
-          if (this.link.hasWorker && !this.snapshot.disabled) void this.link.call('expectForm', form);
-        },
-        blocked: () => listener.refused(),
-        failed: () => void (manager.state.readonly || this.link.call('trouble', undefined)),
-        wentThrough: (sentAt) => void this.link.call('changed', sentAt),
-        changed: () => {
-          if (this.back === 'writable' && !this.writing.hasUnsent) this.back = undefined;
-          listener.noticed();
-        },
-        offerToSite: (element, entry) => listener.restoring(element, entry),
-      },
-      signal,
-    );
-    const { drafts, byFrameworks } = this.writing;
-    const signingOut = ({ href }: URL): void => {
-      this.writing.signingOut();
-      if (!href.startsWith(this.settings.scope)) void this.link.call('signOut', undefined);
+    ));
+    this.#waker = new Waker(link, signal);
+    this.#saver = new Saver(link, (url, unanswered) => this.#failed(url, unanswered), signal);
+    this.links = new LinkWatch(link, signal);
+    const announce = (form: ExpectedForm): void => {
+      if (link.hasWorker && !this.snapshot.disabled) void link.call('expectForm', form);
     };
-    watchSignOuts(settings, signingOut, signal);
+    const front = (this.#front = new Front({ ...facts, need, announce }, signal));
+    const signingOut = ({ href }: URL): void => {
+      front.ifBegun((writing) => writing.signingOut());
+      if (!href.startsWith(this.settings.scope)) void link.call('signOut', undefined);
+    };
+    watchSignOuts(facts.settings, signingOut, signal);
     rescueNavigations(signal);
-    const isAnswered = (url: URL): boolean =>
-      this.#copiesComeFirst() &&
-      url.href.startsWith(this.settings.scope) &&
-      !matchesUrl(this.settings.bypass, url);
-    answerDownloads(this.link, isAnswered, signal);
-    watchSearches(signal);
-    watchFrameworks({
-      signal,
-      sending: byFrameworks.sending,
-      submitting: byFrameworks.submitting,
-      hushed: () => this.writing.isHushed,
-      readonly: () => manager.state.readonly,
-      failed: byFrameworks.failed,
-      leaving: () => drafts.secure(),
-      swapped: (visit) => void this.#follow(visit && { ...visit, ...byFrameworks.wayTo(location.href) }),
-    });
-    watchSockets(this.link, () => listener.noticed(), signal);
+    awaitFramework(() => void need(), signal);
+    watchSockets(link, () => this.#tell(), signal);
+    later.whenHere(({ Attendant }) => {
+      const attendant = (this.attendant = new Attendant(
+        {
+          ...facts,
+          ...listener,
+          link,
+          stoppedSockets,
+          meansToWrite: () => latestIntent() === 'write',
+          problem: (problem) => this.#reportOnce(problem),
+          reload: () => this.reload(),
+          review: () => this.#receive(this.snapshot),
+          provider,
+          ready: () => this.ready,
+          moveTo: (url) => (this.#page = { ...this.#page, url }),
+          announceMove: () => this.#introduce('repeat', true),
+          save: (page, visit) => this.#save(page, visit),
+        },
+        signal,
+      ));
+      front.handOver(attendant.writing, this.#arrived);
+      attendant.follow(facts.readonly());
+      // With no worker, the page has had nobody to ask until now.
+      if (this.#isAlone) void this.announce('repeat');
+    }, signal);
     addEventListener('pageshow', ({ persisted }) => persisted && void this.#resume(), { signal });
 
     if (this.#page.user === undefined && !this.#page.copy && !this.#page.disabled)
       advise('Nothing is saved, because the provider has neither "user" nor "user-selector".');
-    // Back is about to fill this user's copy with what another typed.
-    if (arrival === 'history' && this.#page.copy && hasOtherTypist(location.href, this.#page.user)) {
+    // Back is about to fill this user's copy with what another has left there.
+    if (arrival === 'history' && this.#page.copy && mayHoldAnothers(location.href, this.#page.user)) {
       this.#stopped.abort();
       visitAnew();
     }
@@ -182,8 +183,9 @@ export class PageSession {
     return this.#page.settings;
   }
 
-  get isCopy(): boolean {
-    return this.#page.copy;
+  /** What the banner says if the later part is missing. */
+  get plainNews(): string {
+    return this.#isAlone ? plainNewsOf(this.#manager.state, this.#front.unconfirmed) : '';
   }
 
   get disabled(): boolean {
@@ -200,47 +202,26 @@ export class PageSession {
     if (this.#isStopped() || (arrival === 'history' && this.#leaveIfOrphaned())) return;
 
     await Promise.all([
-      isNew && this.writing.arrive(page),
+      isNew && this.#arrive(page),
       this.#waker.wake(),
       isNew && this.#save(page),
-      // With no worker to hold them, an outage would be too late to fetch the texts.
-      !this.link.hasWorker && !this.snapshot.disabled && translationsFor(page.language),
+      this.#provide(),
     ]);
+    await this.attending;
     if (isNew && !this.#isStopped()) markSaved();
     if (arrival !== 'repeat') await this.#followLinks();
   }
 
   /** Loads the page afresh, by GET whatever brought it, and carries the changed fields over. */
   async reload(): Promise<void> {
-    await this.writing.prepareReload();
+    await this.attendant?.writing.prepareReload();
     // On a reload, Firefox would put every value back by its position: secrets too, and into rows that have moved.
     if (this.#page.copy && !isFirefox()) location.reload();
     else visitAnew();
   }
 
-  /** Goes past the kit: loads a copy's page, however long that takes, or sends what was refused. */
-  async insist(): Promise<void> {
-    const repeat = this.writing.takeRefused();
-    await this.link.call('insist', undefined);
-    if (this.#page.copy) return this.reload();
-    this.#endInsistence();
-    this.#insistence = setTimeout(() => {
-      this.#endInsistence();
-      this.#receive(this.snapshot);
-    }, INSISTENCE);
-    this.#receive(this.snapshot);
-    // The guards unlock first.
-    setTimeout(() => repeat?.());
-  }
-
-  #endInsistence(): void {
-    clearTimeout(this.#insistence);
-    this.#insistence = undefined;
-  }
-
   stop(): void {
     this.#stopped.abort();
-    this.#endInsistence();
     const ofThisPage = {
       dataSavedAt: undefined,
       preloadedAt: undefined,
@@ -267,39 +248,51 @@ export class PageSession {
     return this.links.follow(this.#maySave(this.#page) ? this.settings.preloadLinks : undefined);
   }
 
-  #copiesComeFirst(): boolean {
-    return this.snapshot.incident.phase !== 'normal' && this.link.hasWorker;
+  /** Lays in what an outage would be too late to fetch. */
+  async #provide(): Promise<void> {
+    const places = this.#later.places();
+    if (!this.link.hasWorker) return this.attendant?.keepTexts();
+    await whenLoaded(this.#stopped.signal);
+    if (places.length) await this.link.call('keepLater', places);
   }
 
-  /** A swap that keeps the provider may still lead to another address, which has its own draft and copy. */
-  async #follow(visit: Visit | undefined): Promise<void> {
-    this.#marks.sweep();
-    const url = location.href;
-    const moved = withoutFragment(this.#page.url) !== withoutFragment(url);
-    if (!moved && (!visit || this.#page.copy)) return;
-    // The markup that it came with is saved first.
-    if (!moved) await this.ready;
-    if (location.href !== url) return;
-    this.#page = { ...this.#page, url };
-    this.writing.drafts.move();
-    // The content is live again, but under this provider it would pass for a copy.
-    if (visit && this.#page.copy && this.snapshot.incident.phase === 'normal') return this.reload();
-    const page = await this.#introduce('repeat', true);
-    const isOver = (): boolean => this.#isStopped() || this.#page.url !== url;
-    if (isOver()) return;
-    // The provider still names the user it came with, whoever the new content is for.
-    const isTrusted = (): boolean => !this.snapshot.orphaned && !this.snapshot.withheld;
-    const arrive = (): Promise<void> | false =>
-      moved && isTrusted() && this.writing.arrive({ ...page, moved });
-    const early = !visit?.afterForm && arrive();
-    const [renewal] = await Promise.all([this.#save(page, visit), early]);
-    if (visit?.afterForm && renewal?.user === '') this.writing.byFrameworks.foundNobody();
-    if (!isOver() && !(renewal && renew(this.#provider, renewal)) && !early) await arrive();
+  #needLater(): Promise<typeof LaterPart | undefined> {
+    const coming = this.#later.need().then((part) => {
+      if (part || this.#isStopped()) return part;
+      this.#isAlone = true;
+      this.#front.manageAlone();
+      if (this.#later.isMissing) this.#reportOnce(missingFrom(this.#later.places()));
+      this.#listener.noticed();
+      return undefined;
+    });
+    this.attending = coming;
+    return coming;
+  }
+
+  /** Only the later part knows what to do with drafts, so it is loaded where there may be any. */
+  async #arrive(page: Announcement, how: 'arrive' | 'resume' = 'arrive'): Promise<void> {
+    this.#arrived = page;
+    const isIdle =
+      !this.attendant &&
+      !this.snapshot.answers &&
+      !hasInTab(/^(form|draft|carried|departure|signing-out)/) &&
+      (await this.link.call('hasDrafts', undefined)) === false;
+    if (isIdle) return;
+    let done: unknown;
+    this.#front.soon((writing) => (done = writing[how](page)));
+    await this.attending;
+    await done;
+  }
+
+  /** The banner has something to show, or may have. */
+  #tell(): void {
+    if (stoppedSockets.size || this.snapshot.stillSignedIn) void this.#needLater();
+    this.#listener.noticed();
   }
 
   async #introduce(arrival: Announcement['arrival'], moved?: boolean): Promise<Announcement> {
     const { page, problems } = readPage(this.#provider, arrival, this.#page);
-    if (previous?.user && previous.user !== page.user) forgetPages();
+    if (previous?.user && previous.user !== page.user) this.#later.part?.forgetPages();
     previous = page;
     // The link decides whether to register by how the markup first arrived.
     this.#page = { ...page, arrival: this.#page.arrival };
@@ -321,17 +314,17 @@ export class PageSession {
 
   async #resume(): Promise<void> {
     await this.announce('repeat');
-    if (!this.#leaveIfOrphaned()) await this.writing.resume(this.#page);
+    if (!this.#leaveIfOrphaned()) await this.#arrive({ ...this.#page, arrival: 'history' }, 'resume');
   }
 
   /** Starts on a snapshot that a framework has put back, or on a provider that it has rebuilt. */
   async #restore(): Promise<void> {
-    const isPassing = isPreview();
+    const isPassing = this.#later.part?.isPreview();
     const isAnotherPage = previous?.url !== this.#page.url;
     await this.announce('repeat');
     if (this.#isStopped() || isPassing) return;
     if (!isAnotherPage || !this.#leaveIfOrphaned())
-      await Promise.all([this.writing.arrive(this.#page), this.#followLinks()]);
+      await Promise.all([this.#arrive(this.#page), this.#followLinks()]);
   }
 
   /** Back asked for a page, and must not show from memory one whose copies have been wiped. */
@@ -344,35 +337,30 @@ export class PageSession {
   #receive(snapshot: Snapshot): void {
     const before = this.#manager.state;
     const known = this.snapshot.problem?.message;
-    // What was typed in the incident's last moment has met it too.
-    if (before.phase !== 'normal' && snapshot.incident.phase === 'normal') this.writing.drafts.read();
+    this.attendant?.expect(snapshot, before);
     this.snapshot = snapshot;
-    if (!mayInsist(snapshot.incident)) this.#endInsistence();
     if (snapshot.problem && snapshot.problem.message !== known) this.#report(snapshot.problem);
-    // The kill switch ends an incident too, and says nothing of the server.
-    if (snapshot.incident.phase !== 'normal' || snapshot.disabled) this.back = undefined;
-    else if (before.phase !== 'normal')
-      this.back = before.savedAt ? 'stale' : this.writing.hasUnsent ? 'writable' : undefined;
     this.#mirror();
-    this.#marks.follow(this.#copiesComeFirst() ? snapshot.revision : undefined);
 
     const { readonly } = this.#manager.state;
-    this.writing.notice(readonly && !before.readonly);
-    this.#listener.noticed();
-    this.#waker.plan(snapshot, readonly || !!this.#insistence, this.settings.pollInterval);
+    this.attendant?.follow(readonly && !before.readonly);
+    this.#tell();
+    this.#waker.plan(snapshot, readonly || !!this.attendant?.isInsisting, this.settings.pollInterval);
     if (snapshot.leaveFor) return leaveFor(withoutFragment(snapshot.leaveFor));
     if (snapshot.known === false && !this.#announcing) void this.announce('repeat');
   }
 
   #mirror(): void {
-    this.#followTexts();
+    this.attendant?.followTexts();
     const page = {
       savedAt: savedAtOf(this.#provider),
       language: this.#page.language,
       hasWorker: this.link.hasWorker,
-      insisting: !!this.#insistence,
+      insisting: !!this.attendant?.isInsisting,
     };
-    this.#manager.mirror(stateOf(this.snapshot, page));
+    const state = stateOf(this.snapshot, page);
+    if (state.readonly || state.savedAt) void this.#needLater();
+    this.#manager.mirror(state);
   }
 
   #reportOnce(problem: Problem): void {

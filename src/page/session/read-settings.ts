@@ -9,6 +9,9 @@ export const LIVE_ATTRIBUTES = (
   'preload preload-links preload-delay preload-interval templates translations fallback-url texts-url bypass logout ignore-params'
 ).split(' ');
 
+/** Marks a provider that has spoken. A framework's snapshots keep it, which tells them from new markup. */
+export const ANNOUNCED_ATTRIBUTE = 'data-announced';
+
 const MOST_PRELOAD_URLS = 1000;
 /** Timers overflow beyond 24 days, and no wait here is useful beyond one. */
 const LONGEST_WAIT_SECONDS = (24 * HOUR) / SECOND;

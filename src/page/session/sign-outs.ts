@@ -3,6 +3,7 @@ import type { Settings } from '../../core/settings.js';
 import { isSignOut } from '../../core/sign-out.js';
 import { SECOND } from '../../core/time.js';
 import { intentOf, targetOf } from '../controls/forms.js';
+import { anyMatches } from '../platform/selectors.js';
 
 /** A request that comes this soon after a control was used is taken for its own. */
 const AFTER_PRESS = 5 * SECOND;
@@ -26,10 +27,7 @@ export function watchSignOuts(
   };
   const notePress = (event: Event): void => {
     const pressed = [...event.composedPath(), (event as Partial<SubmitEvent>).submitter];
-    const marked = pressed.some(
-      (node) => node instanceof Element && Element.prototype.matches.call(node, '[data-write]'),
-    );
-    latest = { intent: marked ? 'write' : undefined, at: performance.now() };
+    latest = { intent: anyMatches(pressed, '[data-write]') ? 'write' : undefined, at: performance.now() };
   };
   for (const type of ['click', 'submit']) addEventListener(type, notePress, { capture: true, signal });
 

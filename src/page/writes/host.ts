@@ -1,4 +1,3 @@
-import type { ExpectedForm } from '../../core/protocol.js';
 import type { Intent } from '../controls/forms.js';
 import type { Sheet } from '../drafts/sheet.js';
 import type { Submissions } from './submissions.js';
@@ -6,7 +5,6 @@ import type { Submissions } from './submissions.js';
 /** What the watchers of writes need of their page. */
 export interface WriteHost {
   submissions: Submissions;
-  user(): string | undefined;
   intent(form: HTMLFormElement, button: Element | null): Intent;
   signsOut(url: URL): boolean;
   readonly(): boolean;
@@ -14,7 +12,6 @@ export interface WriteHost {
   hushed(): boolean;
   /** Whether a worker sees this page's requests. */
   watched(): boolean;
-  announce(form: ExpectedForm): void;
   /** A write has been refused. */
   blocked(): void;
   /** A write has got no answer from the backend. */

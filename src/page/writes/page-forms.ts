@@ -1,19 +1,11 @@
-import { isSafari } from '../../core/engine.js';
-import { spell } from '../../core/outcome.js';
 import type { SubmissionNews } from '../../core/protocol.js';
-import { MEGABYTE } from '../../core/settings.js';
-import { SECOND } from '../../core/time.js';
-import { isMultipart, isSignInForm, opensElsewhere, targetOf } from '../controls/forms.js';
+import { opensElsewhere } from '../controls/forms.js';
+import { NAVIGATION_START, type Gathering } from './gathering.js';
 import type { WriteHost } from './host.js';
 import { noteDeparture } from './landing.js';
 import { noteArmed } from './rearm.js';
 import { Rescue } from './rescue.js';
 import type { Attempt } from './submissions.js';
-
-/** A larger upload may outlast the five minutes that a browser gives a worker. */
-const LARGEST_UPLOAD = 5 * MEGABYTE;
-/** A form's navigation begins within this time of gathering its fields. */
-const NAVIGATION_START = SECOND / 2;
 
 interface Gathered extends Attempt {
   /** The worker knows of it. */
@@ -31,35 +23,60 @@ interface Gathered extends Attempt {
 const asks = (event: BeforeUnloadEvent): boolean =>
   event.defaultPrevented || Reflect.get(event, 'returnValue') !== '';
 
+const buttonAt = (target: EventTarget | null | undefined): HTMLButtonElement | null =>
+  target instanceof HTMLElement ? target.closest('button, input[type=submit i], input[type=button i]') : null;
+
 /** The forms that the browser itself sends, by loading the next page. */
 export class PageForms {
   readonly #host: WriteHost;
   readonly #signal: AbortSignal;
-  #submit: SubmitEvent | undefined;
   /** A script may gather a form's fields for any reason, so the latest to do so may not be the one that left. */
   #gathered: Gathered[] = [];
-  #latest: { form: HTMLFormElement; content: string; certain: boolean } | undefined;
   #armed: { form: HTMLFormElement; undo: () => void; fresh: boolean } | undefined;
   #watching: AbortController | undefined;
 
   constructor(host: WriteHost, signal: AbortSignal) {
     this.#host = host;
     this.#signal = signal;
-    // First in line, so that the site's own handlers do not clear the form or show a spinner.
-    addEventListener('submit', (event) => this.#submitting(event), { capture: true, signal });
+    addEventListener(
+      'submit',
+      ({ target, submitter }) => target instanceof HTMLFormElement && this.#noteArmed(target, submitter),
+      { capture: true, signal },
+    );
     addEventListener(
       'click',
       ({ target }) => {
-        const button =
-          target instanceof HTMLElement
-            ? target.closest<HTMLButtonElement>('button, input[type=submit i], input[type=button i]')
-            : null;
+        const button = buttonAt(target);
         if (button?.form) this.#noteArmed(button.form, button);
       },
       { capture: true, signal },
     );
-    // Last in line, when the site has added its own fields. `form.submit()` fires nothing else.
-    addEventListener('formdata', (event) => this.#gather(event), { signal });
+  }
+
+  /** The site's handlers have run since, and all that is known is that its button was enabled. */
+  pressedEarlier(event: Event, [target]: EventTarget[]): void {
+    const button = buttonAt((event as Partial<SubmitEvent>).submitter ?? target);
+    if (button?.form)
+      this.#armed = { form: button.form, undo: () => button.removeAttribute('disabled'), fresh: false };
+  }
+
+  gathered({ form, button, submission, certain }: Gathering): void {
+    const { submissions } = this.#host;
+    const attempt: Gathered = {
+      ...submissions.prepare(form, submission.url),
+      submission,
+      navigations: 0,
+      elsewhere: opensElsewhere(form, button),
+      rearm: this.#armed?.form === form ? this.#armed.undo : undefined,
+    };
+    this.#gathered = [
+      ...this.#gathered.filter(
+        (each, index, { length }) => submissions.hasLeft(each) || index === length - 1,
+      ),
+      attempt,
+    ];
+    if (certain) this.#send(attempt);
+    this.#watch(attempt, certain);
   }
 
   /** What the worker has seen of a form. */
@@ -80,7 +97,6 @@ export class PageForms {
     if (stays) {
       attempt.rearm?.();
       this.#watching?.abort();
-      this.#latest = undefined;
     }
     if (stays && outcome === 'not sent') this.#host.blocked();
   }
@@ -99,75 +115,12 @@ export class PageForms {
     else this.#host.submissions.send(attempt);
   }
 
-  #submitting(event: SubmitEvent): void {
-    const { target: form, submitter } = event;
-    if (!(form instanceof HTMLFormElement)) return;
-    this.#submit = event;
-    this.#noteArmed(form, submitter);
-    setTimeout(() => this.#submit === event && (this.#submit = undefined));
-    const refused = this.#host.readonly() && this.#host.intent(form, submitter) === 'write';
-    if (!refused && !this.#host.hushed()) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    if (this.#host.hushed()) return;
-    const { submissions } = this.#host;
-    submissions.refuse(submissions.prepare(form, location.href));
-    this.#host.blocked();
-  }
-
   /** A click's handlers have run by the time of its submit event, so the earlier look counts. */
   #noteArmed(form: HTMLFormElement, button: Element | null): void {
     if (this.#armed?.form === form && this.#armed.fresh) return;
     const armed = { form, undo: noteArmed(form, button), fresh: true };
     this.#armed = armed;
     setTimeout(() => (armed.fresh = false));
-  }
-
-  #gather({ target: form, formData }: FormDataEvent): void {
-    if (!(form instanceof HTMLFormElement)) return;
-    const submit = this.#submit?.target === form && !this.#submit.defaultPrevented ? this.#submit : undefined;
-    const button = submit?.submitter ?? null;
-    // The browser gathers the fields as soon as the event has gone through uncancelled.
-    const certain = submit?.eventPhase === Event.NONE;
-    const url = targetOf(form, button);
-    const fields = spell(formData);
-    if (certain) this.#submit = undefined;
-    if (this.#isRepeat(form, `${String(url)} ${fields}`, certain)) return;
-    if (!url || this.#host.intent(form, button) !== 'write') return;
-    const { submissions } = this.#host;
-    const attempt: Gathered = {
-      ...submissions.prepare(form, url.href),
-      navigations: 0,
-      elsewhere: opensElsewhere(form, button),
-      rearm: this.#armed?.form === form ? this.#armed.undo : undefined,
-    };
-    this.#gathered = [
-      ...this.#gathered.filter(
-        (each, index, { length }) => submissions.hasLeft(each) || index === length - 1,
-      ),
-      attempt,
-    ];
-    const upload = [...formData.values()].reduce(
-      (sum, value) => sum + (value instanceof File ? value.size : 0),
-      0,
-    );
-    const passOn =
-      upload <= LARGEST_UPLOAD &&
-      // Safari has sent such a form empty when a worker passed it on.
-      !(isSafari() && isMultipart(form, button)) &&
-      !(!this.#host.user() && isSignInForm(form));
-    this.#host.announce({ ...attempt.submission, fields, passOn });
-    if (certain) this.#send(attempt);
-    this.#watch(attempt, certain);
-  }
-
-  /** Chromium gathers a form's fields once more as its navigation starts. */
-  #isRepeat(form: HTMLFormElement, content: string, certain: boolean): boolean {
-    const earlier = this.#latest;
-    if (!certain && earlier?.form === form && (earlier.certain || earlier.content === content)) return true;
-    const latest = (this.#latest = { form, content, certain });
-    setTimeout(() => this.#latest === latest && (this.#latest = undefined), NAVIGATION_START);
-    return false;
   }
 
   #watch(attempt: Gathered, certain: boolean): void {

@@ -1,14 +1,11 @@
-import { SECOND } from '../../core/time.js';
-
-/** A refusal that comes later than this is not the press's. */
-const AFTER_PRESS = 1.5 * SECOND;
+import { afterPress } from './acts.js';
 
 /** Remembers the press whose write was refused, so that it can be made again. In doubt, nothing is repeated. */
 export class Presses {
   #latest: { repeat: () => void } | undefined;
   #refused: (() => void) | undefined;
 
-  /** To be made before anything that stops a refused event. */
+  /** To be made before anything that stops a refused click. */
   constructor(
     private readonly readonly: () => boolean,
     signal: AbortSignal,
@@ -18,10 +15,8 @@ export class Presses {
       if ((event.target as Element).localName !== 'incident-banner')
         this.note(event.composedPath().find((node) => node instanceof HTMLElement));
     };
-    // A script may have sent the form for the control that was pressed, and a click repeats both.
     const submitted = ({ target: form, submitter }: SubmitEvent): void => {
-      if (form instanceof HTMLFormElement && (submitter || !this.#latest))
-        this.#set(() => HTMLFormElement.prototype.requestSubmit.call(form, submitter));
+      if (form instanceof HTMLFormElement) this.noteForm(form, submitter);
     };
     addEventListener('click', clicked, first);
     addEventListener('submit', submitted, first);
@@ -30,6 +25,11 @@ export class Presses {
 
   note(control: EventTarget | undefined): void {
     if (control instanceof HTMLElement) this.#set(() => control.click());
+  }
+
+  /** A script may have sent the form for the control that was pressed, and a click repeats both. */
+  noteForm(form: HTMLFormElement, button: HTMLElement | null): void {
+    if (button || !this.#latest) this.#set(() => HTMLFormElement.prototype.requestSubmit.call(form, button));
   }
 
   noteRefusal(): void {
@@ -46,7 +46,6 @@ export class Presses {
   /** What was pressed on a writable page may have been sent. */
   #set(repeat: () => void): void {
     const press = (this.#latest = this.readonly() ? { repeat } : undefined);
-    // Counted from the end of this task, which a question may hold up.
-    setTimeout(() => setTimeout(() => this.#latest === press && (this.#latest = undefined), AFTER_PRESS));
+    afterPress(() => this.#latest === press && (this.#latest = undefined));
   }
 }

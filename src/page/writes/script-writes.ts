@@ -2,6 +2,8 @@ import { isGatewayFailure } from '../../core/replies.js';
 import { MINUTE, SECOND } from '../../core/time.js';
 import { submitButtonsOf } from '../controls/forms.js';
 import type { Verdict } from '../drafts/draft.js';
+import { matches } from '../platform/selectors.js';
+import { AFTER_PRESS, BUTTONS } from './acts.js';
 import type { WriteHost } from './host.js';
 import { verdictOf } from './script-answer.js';
 import type { Attempt } from './submissions.js';
@@ -29,9 +31,6 @@ interface Watch extends Press {
   reported?: number;
 }
 
-const BUTTONS = 'button, [type=button i], [type=submit i], [role=button], [data-write]';
-/** A write that begins later than this is not the press's. */
-const WINDOW = 1.5 * SECOND;
 /** A browser reports a request only once its body has been read, which may be never. */
 const LONGEST_WAIT = 10 * SECOND;
 
@@ -44,9 +43,15 @@ export class ScriptWrites {
   constructor(host: WriteHost, signal: AbortSignal) {
     this.#host = host;
     const first = { capture: true, signal };
-    addEventListener('click', (event) => this.#clicked(event), first);
-    addEventListener('submit', (event) => this.#submitted(event), first);
+    for (const type of ['click', 'submit'])
+      addEventListener(type, (event) => this.hear(event, event.composedPath()), first);
     signal.addEventListener('abort', () => this.leave());
+  }
+
+  /** The event may be over, if it came before the later part. */
+  hear(event: Event, path: EventTarget[]): void {
+    if (event.type === 'submit') this.#submitted(event as SubmitEvent);
+    else this.#clicked(event, path);
   }
 
   /** A framework is sending it, and will say more of the answer than its timing does. */
@@ -104,22 +109,22 @@ export class ScriptWrites {
     submissions.refuse(submissions.prepare(formOf(control as Element), location.href, control));
   }
 
-  #clicked(event: Event): void {
-    const control = event
-      .composedPath()
-      .find(
-        (node): node is Element =>
-          node instanceof HTMLElement && Element.prototype.matches.call(node, BUTTONS),
-      );
-    if (!control || (event.target as Element).localName === 'incident-banner' || this.#host.hushed()) return;
+  #clicked(event: Event, path: EventTarget[]): void {
+    const control = path.find(
+      (node): node is Element => node instanceof HTMLElement && matches(node, BUTTONS),
+    );
+    if (!control || (event.target as Element | null)?.localName === 'incident-banner' || this.#host.hushed())
+      return;
     const form = formOf(control);
     const [main] = form ? submitButtonsOf(form) : [];
     const { submissions } = this.#host;
     const attempt = submissions.prepare(form, location.href, control);
     const again = !main && !!submissions.notices.of(attempt.subject);
-    this.#begin({ attempt, sends: again, role: control === main ? 'main' : main ? undefined : 'only' }, [
-      control,
-    ]);
+    this.#begin(
+      event,
+      { attempt, sends: again, role: control === main ? 'main' : main ? undefined : 'only' },
+      [control],
+    );
     if (again && !this.#host.readonly() && !this.#host.watched()) submissions.withdraw(attempt.subject);
   }
 
@@ -130,7 +135,7 @@ export class ScriptWrites {
     if (this.#host.intent(form, submitter) === 'sign-out') return void this.take();
     const { submissions } = this.#host;
     const attempt = submissions.prepare(form, location.href);
-    const watch = this.#begin({ attempt, sends: true }, submitButtonsOf(form));
+    const watch = this.#begin(event, { attempt, sends: true }, submitButtonsOf(form));
     setTimeout(() => {
       if (this.#latest !== watch) return;
       // The browser is sending it.
@@ -142,9 +147,10 @@ export class ScriptWrites {
     });
   }
 
-  #begin(press: Press, buttons: Element[]): Watch {
+  #begin({ timeStamp, eventPhase }: Event, press: Press, buttons: Element[]): Watch {
     if (this.#latest && !this.#latest.awaited.length) this.#end(this.#latest);
-    const since = performance.now();
+    const isOver = eventPhase === Event.NONE;
+    const since = isOver ? timeStamp : performance.now();
     const observer = new PerformanceObserver((list) => {
       watch.answers.push(
         ...(list.getEntries() as PerformanceResourceTiming[]).filter(
@@ -160,10 +166,10 @@ export class ScriptWrites {
       observer,
       enabled: buttons.filter((button) => button.matches(':enabled')),
     };
-    observer.observe({ type: 'resource' });
+    observer.observe({ type: 'resource', buffered: isOver });
     this.#watches.add(watch);
     // Counted from the end of this task, which a question may hold up.
-    setTimeout(() => this.#watches.has(watch) && !watch.awaited.length && this.#endAfter(watch, WINDOW));
+    setTimeout(() => this.#watches.has(watch) && !watch.awaited.length && this.#endAfter(watch, AFTER_PRESS));
     return (this.#latest = watch);
   }
 
@@ -181,7 +187,7 @@ export class ScriptWrites {
       const verdict = weigh(watch, shown, status);
       this.#note(watch, verdict);
       if (awaited.length) continue;
-      this.#endAfter(watch, WINDOW);
+      this.#endAfter(watch, AFTER_PRESS);
       // The script gets a moment to empty the form, and an aborted request to turn out an outage.
       const waits = status === 0 || (verdict === 'arrived' && submissions.isStillOwed(attempt));
       if (!waits) this.#conclude(watch);

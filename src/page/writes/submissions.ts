@@ -1,9 +1,8 @@
 import type { Outcome, Submission } from '../../core/outcome.js';
-import { randomId } from '../../core/session-cookie.js';
 import { SECOND } from '../../core/time.js';
-import { passwordsOf } from '../controls/forms.js';
 import type { Verdict } from '../drafts/draft.js';
 import type { Drafts, Letter } from '../drafts/drafts.js';
+import { submissionOf } from './gathering.js';
 import { Notices, type Subject } from './notices.js';
 
 /** A write that the person has asked for, with its text as it was then. */
@@ -16,7 +15,6 @@ export interface Attempt {
 interface SubmissionHost {
   user(): string | undefined;
   changed(): void;
-  wentThrough(sentAt: number): void;
 }
 
 /** After this long, its text is stored to outlive the tab. */
@@ -28,7 +26,7 @@ export class Submissions {
   readonly #drafts: Drafts;
   readonly #host: SubmissionHost;
   /** Those that have left, with whether an earlier sending of the same may have arrived. */
-  readonly #left = new Map<Attempt, { at: number; doubted: boolean; timer: number | undefined }>();
+  readonly #left = new Map<Attempt, { doubted: boolean; timer: number | undefined }>();
 
   constructor(drafts: Drafts, host: SubmissionHost, signal: AbortSignal) {
     this.#drafts = drafts;
@@ -39,9 +37,8 @@ export class Submissions {
   /** Nothing has left yet, and perhaps nothing will. */
   prepare(form: HTMLFormElement | null, url: string, control?: EventTarget): Attempt {
     const letter = this.#drafts.gather(form);
-    const password = !!form && passwordsOf(form).some(({ value }) => value);
     return {
-      submission: { id: randomId(), url, from: location.href, user: this.#host.user(), password },
+      submission: submissionOf(form, url, this.#host.user()),
       letter,
       subject: form ? letter.form : (control ?? url),
     };
@@ -63,7 +60,6 @@ export class Submissions {
     const doubted = this.notices.of(subject) === 'unconfirmed' || earlier?.[1].timer !== undefined;
     if (earlier) this.#drop(earlier[0]);
     this.#left.set(attempt, {
-      at: Date.now(),
       doubted,
       timer: setTimeout(() => isSlow() && this.#drafts.makeLasting(submission.id), SLOW),
     });
@@ -79,7 +75,6 @@ export class Submissions {
     if (left) left.timer = undefined;
     const sheet = this.#drafts.settle(attempt.submission.id, verdict, stays);
     if (verdict === 'arrived') {
-      if (left && !attempt.submission.password) this.#host.wentThrough(left.at);
       this.notices.remove(attempt.subject);
       this.notices.clear();
     } else if (stays && left && (verdict === 'not sent' || verdict === 'unconfirmed')) {

@@ -1,25 +1,26 @@
 import { checksum } from '../../core/checksum.js';
 import { isFirefox } from '../../core/engine.js';
-import type { Announcement, ExpectedForm, Snapshot, SubmissionNews } from '../../core/protocol.js';
+import type { Announcement, Snapshot, SubmissionNews } from '../../core/protocol.js';
 import type { Settings } from '../../core/settings.js';
 import { isSignOut } from '../../core/sign-out.js';
 import { SECOND, within } from '../../core/time.js';
 import { equal } from '../controls/control.js';
+import { notePassword } from '../controls/fields.js';
 import { intentOf } from '../controls/forms.js';
-import type { Entry } from '../drafts/draft.js';
+import { IN_TAB, type Draft, type Entry } from '../drafts/draft.js';
 import { Drafts } from '../drafts/drafts.js';
 import type { Arrival } from '../drafts/fate.js';
+import type { Jotter } from '../drafts/jotter.js';
 import { LeaveWarning } from '../drafts/leave-warning.js';
 import { Restorer } from '../drafts/restorer.js';
 import { Returns } from '../drafts/returns.js';
 import type { Sheet } from '../drafts/sheet.js';
 import { navigationTiming, whenLoaded } from '../platform/readiness.js';
 import { readTab, writeTab } from '../platform/tab-storage.js';
-import { latestIntent } from '../session/sign-outs.js';
 import { FrameworkWrites } from './framework-writes.js';
+import type { Gathering } from './gathering.js';
 import type { WriteHost } from './host.js';
 import { landingOf } from './landing.js';
-import { refuseLinks } from './link-writes.js';
 import { PageForms } from './page-forms.js';
 import { Presses } from './presses.js';
 import { ScriptWrites } from './script-writes.js';
@@ -33,11 +34,11 @@ export interface WritingHost {
   readonly(): boolean;
   isCopy(): boolean;
   hasWorker(): boolean;
-  announce(form: ExpectedForm): void;
+  /** The person has just used a control that is marked `data-write`. */
+  meansToWrite(): boolean;
   /** A write has been refused. */
   blocked(): void;
   failed(): void;
-  wentThrough(sentAt: number): void;
   /** There is something new for the banner to show. */
   changed(): void;
   offerToSite(element: Element, entry: Entry): boolean;
@@ -58,6 +59,14 @@ function kindOf({ copy, arrival, status = 200, window }: Announcement): Arrival[
   if (arrival === 'load' && status >= 400) return 'error';
   return copy || arrival === 'repeat' || window !== 'tab' ? 'other' : 'fresh';
 }
+
+/** Firefox fills a reloaded form from memory too, and a framework's snapshot keeps what was typed. */
+const isRefilled = ({ arrival, moved }: Announcement): boolean =>
+  arrival === 'history' ||
+  (arrival === 'repeat' && !moved) ||
+  (arrival === 'load' && isFirefox() && navigationTiming()?.type === 'reload');
+
+export type Act = [event: Event, path: EventTarget[]];
 
 /** All that concerns what a person types and sends on one page. */
 export class Writing {
@@ -101,17 +110,12 @@ export class Writing {
     this.submissions = new Submissions(drafts, { ...host, changed: () => this.#changed() }, signal);
     this.#warning = new LeaveWarning((tabGoesOn) => this.#wouldLose(tabGoesOn), signal);
     this.#presses = new Presses(() => host.readonly(), signal);
-    refuseLinks(
-      () => host.readonly() && host.settings(),
-      (link) => this.refuse(link),
-      signal,
-    );
     const writes: WriteHost = {
       ...host,
       blocked: () => this.#blocked(),
       submissions: this.submissions,
       intent: (form, button) => intentOf(form, button, host.settings()),
-      signsOut: (url) => latestIntent() !== 'write' && isSignOut(url, host.settings()),
+      signsOut: (url) => !host.meansToWrite() && isSignOut(url, host.settings()),
       hushed: () => this.isHushed,
       watched: () => host.hasWorker() && !!navigator.serviceWorker.controller,
       outdated: (sheet) => sheet?.inForm && restorer.withdraw(sheet),
@@ -142,29 +146,38 @@ export class Writing {
     );
   }
 
+  /** Takes in what the person has done to this markup before the later part came. */
+  catchUp(page: Announcement, acts: Iterable<Act>, { passwords, ids }: Jotter): void {
+    const { edits, activity } = this.drafts;
+    for (const field of passwords) notePassword(field);
+    edits.noteArrival(isRefilled(page));
+    // What is entered comes first, or a press would take it for the server's.
+    const isEntry = ([{ type }]: Act): number => Number(type === 'input');
+    for (const act of [...acts].sort((a, b) => isEntry(b) - isEntry(a))) activity.note(...act);
+    // A script has taken this text out of its form, and nobody saw what came of it.
+    const taken = ids.flatMap((id) => readTab<Draft>(IN_TAB + id).get('') ?? []);
+    for (const draft of taken)
+      writeTab(IN_TAB + draft.id, { ...draft, status: 'unconfirmed', lasting: true } satisfies Draft);
+    if (taken.length) void this.arrive({ ...page, arrival: 'repeat', moved: true });
+  }
+
   /** Sorts out the stored drafts for markup that has just arrived, and brings back its own. */
   async arrive(page: Announcement): Promise<void> {
     const host = this.#host;
-    const { edits } = this.drafts;
-    const back = page.arrival === 'history';
-    // Firefox fills a reloaded form from memory too, and a framework's snapshot keeps what was typed.
-    edits.noteArrival(
-      back ||
-        (page.arrival === 'repeat' && !page.moved) ||
-        (page.arrival === 'load' && isFirefox() && navigationTiming()?.type === 'reload'),
-    );
+    this.drafts.edits.noteArrival(isRefilled(page));
     if (kindOf(page) === 'fresh') this.#concludeSignOut();
     const landing = await landingOf(page, host.snapshot());
     const carried = readTab<Carried>('carried').get('');
     if (carried && (host.user() || !carried.named) && page.window !== 'frame') writeTab('carried', undefined);
     const arrival = (): Arrival => {
-      const { signedOutAt, setbacks, outcomes } = host.snapshot();
+      const { signedOutAt, setbacks, outcomes, orphaned } = host.snapshot();
       return {
         ...{
           now: Date.now(),
           user: host.user(),
           url: this.drafts.here,
-          page: kindOf(page),
+          // The later part may have come so late that someone else has signed in.
+          page: orphaned && kindOf(page) === 'fresh' ? 'other' : kindOf(page),
           troubled: host.readonly(),
         },
         ...{ tenant: host.tenant(), signedOutAt, setbacks, carried: carried?.ids ?? [] },
@@ -174,7 +187,7 @@ export class Writing {
     this.interrupted = landing?.outcome === 'not sent' && !host.user();
     if (landing?.outcome === 'arrived' && page.copy) this.submissions.tell(landing.id, 'arrived');
     // The browser fills in what it remembers only then.
-    if (back) await whenLoaded(this.#signal);
+    if (page.arrival === 'history') await whenLoaded(this.#signal);
     await within(STORAGE_PATIENCE, this.returns.arrive(arrival, landing));
   }
 
@@ -192,7 +205,7 @@ export class Writing {
     }
     drafts.thaw();
     this.returns.review();
-    return this.arrive({ ...page, arrival: 'history' });
+    return this.arrive(page);
   }
 
   /** The worker's state, or the page's own, has changed. */
@@ -210,10 +223,17 @@ export class Writing {
     this.#changed();
   }
 
-  /** The worker replaces the page only after this. */
-  async hear(news: SubmissionNews): Promise<void> {
+  hear(news: SubmissionNews): void {
     this.#forms.hear(news);
-    await this.drafts.keeper.written;
+  }
+
+  gathered(gathering: Gathering): void {
+    this.#forms.gathered(gathering);
+  }
+
+  pressed(...act: Act): void {
+    this.#scripts.hear(...act);
+    this.#forms.pressedEarlier(...act);
   }
 
   passed(url: string): void {
@@ -230,10 +250,16 @@ export class Writing {
     this.#blocked();
   }
 
-  /** A guard has stopped a control. */
+  /** A control or a link has been stopped. */
   refuse(control: EventTarget): void {
     this.#scripts.refuseControl(control);
     this.#presses.note(control);
+    this.#blocked();
+  }
+
+  refuseForm(form: HTMLFormElement, button: HTMLElement | null): void {
+    this.#presses.noteForm(form, button);
+    this.submissions.refuse(this.submissions.prepare(form, location.href));
     this.#blocked();
   }
 

@@ -1,3 +1,4 @@
+import { laterFileIn } from '../../core/later-file.js';
 import { matchesUrl } from '../../core/patterns.js';
 import type { Asset } from '../../core/protocol.js';
 import { discard } from '../../core/read-body.js';
@@ -57,6 +58,8 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
     for (const asset of more) {
       const url = site.keyOf(asset.url);
       if (wanted.size > MOST_ASSETS || wanted.has(url) || matchesUrl(bypass, new URL(asset.url))) continue;
+      // That is kept apart, for all pages.
+      if (laterFileIn(url)) continue;
       if (asset.as === 'frame' && !(url.startsWith(scope) && isSafeToFollow(new URL(url), site.settings)))
         continue;
       wanted.add(url);

@@ -1,3 +1,4 @@
+import { laterFileIn, placesOf } from '../../core/later-file.js';
 import type { Asset } from '../../core/protocol.js';
 import { discard } from '../../core/read-body.js';
 import { assetsInCss, assetsInModule } from '../../core/references.js';
@@ -7,6 +8,7 @@ import { BACKGROUND_HEADERS, PAGE_TYPES, read, type Capture } from '../platform/
 import { consents, forbidsHttpCache, isComplete, isDenied, isHtml } from '../platform/responses.js';
 import { keptHeaders, mediaType } from '../platform/responses.js';
 import { isOwn } from '../platform/scope.js';
+import { keepLaterPart } from '../site/later-parts.js';
 import * as site from '../site/site.js';
 import * as notes from './asset-notes.js';
 import { readFrame, takeHeld } from './frames.js';
@@ -59,6 +61,11 @@ async function referencesIn(
 ): Promise<Asset[] | undefined> {
   const find = mediaType(headers) === 'text/css' ? assetsInCss : as === 'module' && assetsInModule;
   return find ? find(await body.text(), redirected?.url ?? url) : undefined;
+}
+
+async function keepsLaterPart(script: string, { body }: Capture): Promise<boolean> {
+  const file = laterFileIn(await body.text());
+  return !file || keepLaterPart(placesOf(file, script, site.settings.workerUrl));
 }
 
 /** Gets an asset that the worker did not see go by, from the HTTP cache wherever that can be done. */
@@ -137,9 +144,12 @@ export async function obtainAsset(
   const { headers, redirected } = found;
   const { as } = asset;
   const expected = as === 'frame' || (!isHtml(headers) && (!as || EXPECTED[as].test(mediaType(headers))));
-  if (!expected || !(consents(source.user, headers) || KIT_SCRIPT.test(url))) return undefined;
+  const isKit = (as === 'script' || as === 'module') && KIT_SCRIPT.test(url);
+  if (!expected || !(consents(source.user, headers) || isKit)) return undefined;
   const version = await versionOf(found);
   if (version === saved?.version) return undefined;
+  // Every copy would get this release of the script, and in an outage it is too late for its later part.
+  if (isKit && !(await keepsLaterPart(asset.url, found)) && saved) return undefined;
   const kept =
     as === 'frame'
       ? await readFrame(asset.url, found, source.user)

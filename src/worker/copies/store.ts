@@ -18,8 +18,7 @@ export interface Entry {
 /** A cache of the store: the bodies of one kind, the pages' words, or the lists of links. */
 type Shelf = CopyRecord['kind'] | 'text' | 'link';
 
-/** Assets first, so that a page is never there without them. */
-const KINDS = ['asset', 'page', 'data'] as const;
+const RECORDED = ['asset', 'page', 'data', 'text'] as const;
 const ATTEMPTS_ON_FULL_DISK = 4;
 
 /** One URL may have several copies of data. */
@@ -104,7 +103,7 @@ export class CopyStore {
     const stored = await this.#turn(async () => {
       // With no total, the records are new or lost, and any bodies would be there for good.
       if ((await this.#total()) === undefined)
-        await Promise.all([...KINDS, 'text' as const].map((kind) => eraseCache(this.#cacheName(kind))));
+        await Promise.all(RECORDED.map((kind) => eraseCache(this.#cacheName(kind))));
       if (below && !(await this.#makeRoom(maxSize - (await this.#growthBy(all)), keep, below))) return false;
       for (let attempt = 1; ; attempt++) {
         try {
@@ -203,15 +202,15 @@ export class CopyStore {
         bodies.map(async ({ record, response }) => response && cache?.put(bodyKey(record), response())),
       );
     };
-    for (const kind of KINDS)
-      await put(
-        kind,
-        entries.filter(({ record, response }) => response && record.kind === kind),
-      );
-    await put(
-      'text',
-      entries.flatMap(({ record, text }) => (text ? { record, response: text } : [])),
-    );
+    const of = (kind: Shelf): Entry[] =>
+      entries.filter(({ record, response }) => response && record.kind === kind);
+    const texts = entries.flatMap(({ record, text }) => (text ? { record, response: text } : []));
+    // Assets first, so that a page is never there without them.
+    await put('asset', of('asset'));
+    const puts = [put('page', of('page')), put('data', of('data')), put('text', texts)];
+    // One that fails must not leave another to land after the clearing up.
+    await Promise.allSettled(puts);
+    await Promise.all(puts);
   }
 
   /** An opaque body is charged megabytes of quota, so none is worth an eviction or a lost page. Gives the new total. */

@@ -1,5 +1,5 @@
 import { Channel } from '../../core/channel.js';
-import type { Description, Markup, PageCalls } from '../../core/protocol.js';
+import type { Markup, PageCalls } from '../../core/protocol.js';
 import { SECOND } from '../../core/time.js';
 import type { Capture } from '../platform/capture.js';
 import { charsetOf } from '../platform/responses.js';
@@ -11,16 +11,19 @@ export const channel = new Channel<PageCalls, Client>();
 
 const awaited = new Map<Promise<unknown>, string>();
 
-async function askForStatus({ clientId, request: { url } }: FetchEvent): Promise<number | undefined> {
-  // The request left a moment before the worker heard of it.
-  const since = Date.now() - SECOND / 20;
+/** The status of a script's request that the worker has left alone, if its page sees it end after `since`. */
+export async function askForStatus(
+  { clientId, request: { url } }: FetchEvent,
+  since: number,
+): Promise<number | undefined> {
   const client = await worker.clients.get(clientId);
   return client && channel.ask(client, 'untilAnswered', { url, since }, 30 * SECOND).catch(() => undefined);
 }
 
-/** The status of a script's request that the worker has left alone, if its page sees it end. */
+/** The same for one that may change the session, which `allAnswered` waits for. */
 export function untilAnswered(event: FetchEvent): Promise<number | undefined> {
-  const status = askForStatus(event).finally(() => awaited.delete(status));
+  // The request left a moment before the worker heard of it.
+  const status = askForStatus(event, Date.now() - SECOND / 20).finally(() => awaited.delete(status));
   awaited.set(status, event.clientId);
   return status;
 }
@@ -36,9 +39,16 @@ async function markupFor(url: string, { body, headers }: Capture): Promise<Marku
   return { bytes, charset: charsetOf(headers, bytes), url };
 }
 
-/** Has a page read some markup. */
-export const describeIn = async (client: Client, url: string, captured: Capture): Promise<Description> =>
-  channel.ask(client, 'describe', await markupFor(url, captured), READING_TIME);
+type Described = ReturnType<PageCalls['describe']>;
+
+/** Has a page read some markup, and with a `selector`, its links too. */
+export const describeIn = async (
+  client: Client,
+  url: string,
+  captured: Capture,
+  selector?: string,
+): Promise<Described> =>
+  channel.ask(client, 'describe', { ...(await markupFor(url, captured)), selector }, READING_TIME);
 
 export const fillIn = async (client: Client, url: string, shell: Capture): Promise<string | undefined> =>
   channel.ask(client, 'fill', await markupFor(url, shell), READING_TIME);
@@ -56,8 +66,8 @@ async function askAny<T>(ask: (client: Client) => Promise<T>): Promise<T | undef
   return undefined;
 }
 
-export const describe = (url: string, captured: Capture): Promise<Description | undefined> =>
-  askAny((client) => describeIn(client, url, captured));
+export const describe = (url: string, captured: Capture, selector?: string): Promise<Described | undefined> =>
+  askAny((client) => describeIn(client, url, captured, selector));
 
 export const linksIn = (url: string, captured: Capture, selector: string): Promise<string[] | undefined> =>
   askAny(async (client) =>

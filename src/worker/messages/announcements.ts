@@ -31,10 +31,10 @@ export async function hearAnnouncement(page: Announcement, { id }: Client): Prom
   if (page.statusCheck) monitor.hear(page.statusCheck);
   if (!page.controlled) await worker.clients.claim();
 
-  const stillSignedIn = !!(await within(PATIENCE, noteUser(page, document, current)));
+  const stillSignedIn = noteUser(page, document, current);
   if (current) await noteTenant(page, speaksForSite);
   document.note({ is: 'announced', page, current, stillSignedIn });
-  await within(PATIENCE, copies.erasing);
+  await within(PATIENCE, Promise.all([copies.erasing, current && owner.tryCookie(page.session)]));
 }
 
 function noteLanding(page: Announcement, { id, state }: OpenDocument, current: boolean): void {
@@ -44,8 +44,11 @@ function noteLanding(page: Announcement, { id, state }: OpenDocument, current: b
   if (current && user && window === 'tab') outcomes.returned(referrer, direct);
 }
 
-/** Resolves to whether the page names a user who had signed out with no server to hear it. */
-async function noteUser(page: Announcement, document: OpenDocument, current: boolean): Promise<boolean> {
+/**
+ * Gives whether the page names a user who had signed out with no server to hear it. It awaits nothing,
+ * or later evidence would overtake the page's.
+ */
+function noteUser(page: Announcement, document: OpenDocument, current: boolean): boolean {
   const { state, shown } = document;
   owner.seeCookie(page.session);
   const seen = seenFor(state, page);

@@ -1,4 +1,5 @@
 import type { Handlers } from '../../core/channel.js';
+import { missingFrom } from '../../core/later-file.js';
 import type { WorkerCalls } from '../../core/protocol.js';
 import { sessionIn } from '../../core/session-cookie.js';
 import { within } from '../../core/time.js';
@@ -17,15 +18,16 @@ import { state } from '../platform/state.js';
 import { addLinks } from '../preload/links.js';
 import * as preloader from '../preload/preloader.js';
 import { search } from '../search/search.js';
+import { hasDrafts } from '../session/drafts.js';
 import * as endings from '../session/endings.js';
 import * as inquiry from '../session/inquiry.js';
 import * as signOuts from '../session/sign-outs.js';
 import { switchOff } from '../session/switch-off.js';
+import { keepLaterPart } from '../site/later-parts.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
 import { renewTexts, translationsFor } from '../site/texts.js';
 import { expectForm } from '../submissions/expected-forms.js';
-import { noteChange } from '../submissions/outcomes.js';
 import { hearAnnouncement } from './announcements.js';
 import { inform } from './snapshots.js';
 import { areUnsaved } from './unsaved.js';
@@ -40,6 +42,10 @@ function readerAt({ id }: Client): string | undefined {
 const calls: Handlers<Omit<WorkerCalls, 'ping'>, Client> = {
   announce: hearAnnouncement,
   expectForm,
+  hasDrafts,
+  async keepLater(places, client) {
+    if (!isDown() && !(await keepLaterPart(places))) channel.tell(client, 'problem', missingFrom(places));
+  },
   signOut: () => signOuts.begin(),
   retire: () => switchOff(false),
   suspect: () => monitor.suspect(),
@@ -87,7 +93,6 @@ const calls: Handlers<Omit<WorkerCalls, 'ping'>, Client> = {
     if (advice) channel.tell(client, 'advice', advice);
     preloader.wake();
   },
-  changed: noteChange,
   texts: translationsFor,
   saved: async (_, client) =>
     (await listed(readerAt(client))).map(({ url, title, savedAt }) => ({ url, title, savedAt })),

@@ -14,6 +14,7 @@ import * as inquiry from '../session/inquiry.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
 import { textsProblem, textsReadAt, translationsFor } from '../site/texts.js';
+import { changedAt } from '../submissions/last-change.js';
 import * as outcomes from '../submissions/outcomes.js';
 import { trailTo } from '../submissions/trails.js';
 
@@ -58,7 +59,7 @@ function snapshotFor(id: string): Snapshot {
     outcomes: outcomes.byId(),
     answers: trailTo(id)?.submission.id,
     setbacks: outcomes.setbacks,
-    changedAt: outcomes.changedAt,
+    changedAt: changedAt(),
     revision: [checksum(epoch), withheld, copies.store.revision].join(),
     wording:
       shown?.kind === 'fallback'

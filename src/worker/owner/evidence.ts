@@ -1,4 +1,5 @@
 import { isOutagePage, isSignInPath, type Credential } from '../../core/outcome.js';
+import { matchesUrl } from '../../core/patterns.js';
 import type { Announcement } from '../../core/protocol.js';
 import { hasSignOutWord, type SignOutSettings } from '../../core/sign-out.js';
 import { lastSegment } from '../../core/url-key.js';
@@ -33,6 +34,20 @@ const maySwitchSession = (url: URL): boolean =>
 /** Whether a GET that nobody has asked for would leave the site and the session as they are. */
 export const isSafeToFollow = (url: URL, settings: SignOutSettings): boolean =>
   !isExempt(url, settings) && !carriesWriteKey(url) && !isWriteAction(url) && !maySwitchSession(url);
+
+const ARTICLES =
+  /\/(wiki|help|docs?|manual|faq|kb|articles?|posts?|blog|pages?|tag(s|ged)?|topics?)\/[^:.]*$/i;
+const LISTS = /\b(audits?|logs?|events?|history|activit(y|ies)|reports?|search)\b/i;
+
+/** Whether what looks like signing out is as likely an article about that, or a list of who has. */
+export function mayOnlyMention(
+  { url, method }: Pick<Request, 'url' | 'method'>,
+  { logout }: SignOutSettings,
+): boolean {
+  const target = new URL(url);
+  if (method !== 'GET' || matchesUrl(logout, target) || carriesWriteKey(target)) return false;
+  return (hasSignOutWord(target) ? ARTICLES : LISTS).test(target.pathname);
+}
 
 export const isSignInPage = (url: string): boolean => SIGN_IN_PAGE.test(lastSegment(new URL(url)));
 

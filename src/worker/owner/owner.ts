@@ -50,15 +50,20 @@ export function hear(evidence: Evidence): void {
   changed('owner');
 }
 
-/** The same for a page. Resolves to whether its user had signed out with no server to hear it. */
-export async function hearPage(naming: Naming): Promise<boolean> {
-  const { user, session } = naming;
-  // Firefox's worker sees the cookie on some starts and not on others.
-  const sessionReadable = session !== undefined && !isFirefox() && session === (await readSession());
+/** The same for a page. Gives whether its user had signed out with no server to hear it. */
+export function hearPage(naming: Naming): boolean {
+  const { user } = naming;
   const leftOpen = !!user && state.leftOpen === checksum(user);
   cookieShown = true;
-  hear({ ...naming, sessionReadable });
+  hear(naming);
   return leftOpen && is(user);
+}
+
+/** Finds out whether this worker can read the cookie that a page has shown. */
+export async function tryCookie(session: string | undefined): Promise<void> {
+  // Firefox's worker sees the cookie on some starts and not on others.
+  if (session && !isFirefox())
+    hear({ is: 'cookie tried', session, readable: session === (await readSession()) });
 }
 
 /** A page shows the session cookie as it is now. */

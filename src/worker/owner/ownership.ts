@@ -17,6 +17,8 @@ export interface Ownership {
   withheld?: boolean | undefined;
   /** What becomes a wipe, unless the server confirms the user. */
   suspicion?: 'sign-out' | 'nobody' | undefined;
+  /** The sign-out may be none, so it takes the server's word to wipe. */
+  doubtful?: boolean | undefined;
   /** The GET under suspicion, and those that the session has survived. These only look like signing out. */
   suspect?: string | undefined;
   harmless?: string[] | undefined;
@@ -51,7 +53,6 @@ export interface Naming {
   at: number;
   user: string;
   session?: string | undefined;
-  sessionReadable?: boolean;
   /** It is a sign-in page, and the server has sent the person there. */
   signIn?: boolean;
 }
@@ -60,10 +61,11 @@ export interface Naming {
 export type Evidence =
   | Naming
   | { is: 'sign'; at: number; pause?: number; signIn?: boolean }
-  | { is: 'sign-out'; at: number; pause: number; suspect?: string | undefined }
+  | { is: 'sign-out'; at: number; pause: number; suspect?: string | undefined; doubtful?: boolean }
   /** A redirect or a write has ended there, on a page that does not name the owner. */
   | { is: 'ending'; at: number; place: Place }
   | { is: 'reply'; at: number; found: Finding }
+  | { is: 'cookie tried'; session: string; readable: boolean }
   | { is: 'form failed'; form: string | undefined; submission: Submission }
   | { is: 'asking' | 'back on the site' | 'owner gone' | 'cleared' | 'erased' };
 
@@ -109,6 +111,7 @@ const signedOut = (state: Ownership, moment: Moment): Ownership => ({
 function confirmed(state: Ownership, at: number): Ownership {
   const settled = {
     suspicion: undefined,
+    doubtful: undefined,
     suspect: undefined,
     askAt: undefined,
     signingInAt: undefined,
@@ -132,10 +135,11 @@ function asking(state: Ownership, { now }: Moment, pause: number): Ownership {
 }
 
 function afterPage(state: Ownership, page: Naming, moment: Moment): Ownership {
-  const { at, user, session, sessionReadable, signIn } = page;
+  const { at, user, session, signIn } = page;
   const claimed = (next: Ownership): Ownership => ({
     ...confirmed(next, at),
-    ...{ user, session, sessionReadable, failedForm: undefined, failedSubmission: undefined },
+    ...{ user, session, failedForm: undefined, failedSubmission: undefined },
+    sessionReadable: session === next.session && next.sessionReadable,
     // A page in a guest layout does not show that the session has ended.
     leftOpen: user || signIn ? undefined : next.leftOpen,
   });
@@ -168,6 +172,8 @@ function afterReply(before: Ownership, at: number, found: Finding, moment: Momen
       : state.harmless;
     return outdated ? state : { ...confirmed(state, at), harmless };
   }
+  if (state.doubtful && (found === 'silence' || found === 'unclear'))
+    return asking({ ...state, suspicion: undefined, doubtful: undefined }, moment, USUAL_PAUSE);
   if (state.suspicion === 'sign-out') {
     const leftOpen = state.leftOpen ?? checksum(state.user);
     return { ...signedOut(state, moment), leftOpen: found === 'silence' ? leftOpen : undefined };
@@ -190,10 +196,12 @@ export function ownership(state: Ownership, evidence: Evidence, moment: Moment):
       return asking({ ...withheld(state, evidence.at), leftOpen }, moment, evidence.pause ?? USUAL_PAUSE);
     }
     case 'sign-out': {
-      const { at, pause, suspect } = evidence;
+      const { at, pause, suspect, doubtful: isDoubtful = !!state.doubtful } = evidence;
+      // A real one that is still open is not made doubtful by the next click.
+      const doubtful = (isDoubtful && (state.doubtful ?? state.suspicion !== 'sign-out')) || undefined;
       return state.user === ''
         ? state
-        : { ...withheld(state, at), suspicion: 'sign-out', suspect, askAt: moment.now + pause };
+        : { ...withheld(state, at), suspicion: 'sign-out', doubtful, suspect, askAt: moment.now + pause };
     }
     case 'ending':
       return afterEnding(state, evidence.at, evidence.place, moment);
@@ -208,6 +216,8 @@ export function ownership(state: Ownership, evidence: Evidence, moment: Moment):
       return afterReply(state, evidence.at, evidence.found, moment);
     case 'back on the site':
       return state.away ? asking({ ...state, away: false }, moment, 0) : state;
+    case 'cookie tried':
+      return evidence.session === state.session ? { ...state, sessionReadable: evidence.readable } : state;
     case 'form failed':
       return state.withheld || state.user === undefined
         ? state

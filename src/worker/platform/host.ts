@@ -1,6 +1,5 @@
 import { Channel, isKits } from '../../core/channel.js';
 import type { Greeting, PageCalls, WorkerCalls } from '../../core/protocol.js';
-import { overtakes } from '../../core/registration.js';
 import { isImported, standingOf } from '../../core/standing.js';
 import { worker } from './scope.js';
 
@@ -20,13 +19,6 @@ export function listenLast<Type extends keyof ServiceWorkerGlobalScopeEventMap>(
     worker.removeEventListener(type, listener);
     worker.addEventListener(type, listener);
   });
-}
-
-/** Takes over at once, but never from a worker that the site has registered just ahead of a page of the kit. */
-export async function takeOver(): Promise<void> {
-  if (await overtakes(location.href, worker.registration))
-    throw new Error("offline-mode-kit: the site's own service worker came first, and stays.");
-  void worker.skipWaiting();
 }
 
 /** Takes the kit's messages, which later listeners do not see, and leaves the site's alone. */

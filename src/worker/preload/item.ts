@@ -27,6 +27,7 @@ import {
 import * as inquiry from '../session/inquiry.js';
 import { answersFor, isCurrent, type Item, type Plan } from '../site/plans.js';
 import * as site from '../site/site.js';
+import { linksOf, noteFurther } from './links.js';
 
 // Fetches, checks and saves what a list names.
 
@@ -82,13 +83,16 @@ export async function preload(item: Item, run: Run): Promise<boolean> {
     if (refusal) throw new Error(refusal);
     return true;
   }
-  const page = await describe(url, captured);
+  const link = role === 'link' ? (await linksOf(plan.tenant, store)).find(url) : undefined;
+  const page = await describe(url, captured, link?.selector);
   if (!page || !answers()) return false;
   await checkUser(item, page, run);
   await checkType(item, captured);
   const assets = page.assets.filter((asset) => role !== 'template' || !/\{\{|%7B%7B/.test(asset.url));
   const failure = await savePage(placeOf(item), captured, { ...page, assets }, source);
   if (failure) throw new Error(failure);
+  // This spares reading the copy once more.
+  if (link && page.links) noteFurther(link, askedAt, page.links);
   return true;
 }
 

@@ -9,6 +9,11 @@ import { followable, NO_LINKS, withSeen, type Link, type LinkList } from './link
 
 // Each tenant's `preload-links`. They are kept in the owner's store, so they go with the copies.
 
+/** The link's copy of that time has these links. */
+export function noteFurther(link: Link, savedAt: number, urls: string[]): void {
+  link.further = { savedAt, urls: followable(urls, site.settings) };
+}
+
 /** One tenant's links. */
 export class Links {
   /** Rises when a page brings a link that is new. */
@@ -34,6 +39,11 @@ export class Links {
     this.list.failedAt[url] = Date.now();
   }
 
+  /** Nothing for one of the second level. */
+  find(url: string): Link | undefined {
+    return this.list.links.find((link) => link.url === url);
+  }
+
   /** Has a page read the links in each copy that is new. Resolves to false if there was no page to ask. */
   async lookFurther(links: Link[], signal: AbortSignal): Promise<boolean> {
     for (const link of links) {
@@ -42,7 +52,7 @@ export class Links {
       if (!copy) continue;
       const urls = await linksIn(link.url, { headers: copy.headers, body: await copy.blob() }, link.selector);
       if (!urls || signal.aborted) return false;
-      link.further = { savedAt: record.savedAt, urls: followable(urls, site.settings) };
+      noteFurther(link, record.savedAt, urls);
     }
     return true;
   }

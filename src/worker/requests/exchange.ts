@@ -4,9 +4,9 @@ import { send } from '../incidents/navigation-preload.js';
 import { turnsAway } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
 import { hasFailed, isDenied } from '../platform/responses.js';
-import { isOwn } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
 import * as site from '../site/site.js';
+import { mayTakeOptions } from './same-site.js';
 
 /** Abandoned requests that still hang. Browsers queue a later request for the same URL behind them. */
 const stuck = new Set<string>();
@@ -21,16 +21,12 @@ export class Exchange {
   /** Held, or WebKit would collect it while its request is under way. */
   readonly signal: AbortSignal | undefined;
 
-  /**
-   * Any option, even a signal, would change a navigation's SameSite cookies, so a navigation that the
-   * worker has to send itself gets options only where the server is already known to be in trouble.
-   */
+  /** A navigation that the worker has to send itself gets options only where the server is known to be in trouble. */
   constructor(event: FetchEvent, down: boolean, unwanted: AbortSignal[] = []) {
-    const { url, mode, referrer, referrerPolicy } = (this.#request = event.request);
-    // Options would give a link from another site this site's strict cookies. No referrer is taken for a typed address.
-    const overtakes = stuck.has(url) && (!referrer || isOwn(referrer));
-    const isSafe = isOwn(referrer) || (mode !== 'navigate' && !referrer);
-    const abort = overtakes || ((down || unwanted.length > 0) && isSafe) ? new AbortController() : undefined;
+    const { url, referrer, referrerPolicy } = (this.#request = event.request);
+    const overtakes = stuck.has(url);
+    const needsOptions = overtakes || down || unwanted.length > 0;
+    const abort = needsOptions && mayTakeOptions(event) ? new AbortController() : undefined;
     const signal = (this.signal =
       abort && AbortSignal.any([abort.signal, event.request.signal, ...unwanted]));
     this.response = send(

@@ -9,6 +9,7 @@ import { tick } from '../platform/tick.js';
 import { decline, handBack, takeReturn } from '../quirks/no-late-decline.js';
 import * as endings from '../session/endings.js';
 import * as signOuts from '../session/sign-outs.js';
+import { findLaterPart } from '../site/later-parts.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
 import { takeForm, type AnnouncedForm } from '../submissions/expected-forms.js';
@@ -72,6 +73,8 @@ function respond(event: FetchEvent, known: Known): Answer {
       const document = request.mode === 'navigate' ? open(event) : source;
       return document && READS[way](event, document);
     }
+    case 'later':
+      return findLaterPart(request.url).then((kept) => kept ?? decline(request));
     case 'write':
     case 'refuse':
       return answerWrite(event, { form, source, handedBack, readonly: way === 'refuse' });

@@ -1,12 +1,14 @@
 import type { Phase } from '../../core/incident.js';
+import { laterFileIn } from '../../core/later-file.js';
 import { matchesUrl } from '../../core/patterns.js';
 import type { Settings } from '../../core/settings.js';
+import { isKeyedWrite } from '../../core/write-actions.js';
 import { carriesWriteKey } from '../../core/write-links.js';
 import { isPrefetch, visitOf } from '../frameworks/index.js';
 
 /** `wait` is a GET whose route depends on state that is still being read. A write is looked at for a sign-out later. */
 export type Route =
-  'leave' | 'wait' | 'sign-out' | 'watch sign-out' | 'write' | 'refuse' | 'page' | 'asset' | 'data';
+  'leave' | 'wait' | 'sign-out' | 'watch sign-out' | 'write' | 'refuse' | 'page' | 'asset' | 'data' | 'later';
 
 export type RequestFacts = Pick<Request, 'url' | 'method' | 'mode' | 'destination' | 'headers' | 'keepalive'>;
 
@@ -39,13 +41,12 @@ export function route(request: RequestFacts, situation: Situation): Route {
   if (!url.protocol.startsWith('http') || method === 'HEAD' || method === 'OPTIONS') return 'leave';
   if (!own && !asset) return 'leave';
   const bypassed = matchesUrl(settings.bypass, url);
+  const readonly = source === 'copy' || (down && source === 'live');
 
-  if (method !== 'GET') {
-    const readonly = source === 'copy' || (down && source === 'live');
-    return readonly && !request.keepalive && !bypassed ? 'refuse' : 'write';
-  }
+  if (method !== 'GET') return readonly && !request.keepalive && !bypassed ? 'refuse' : 'write';
 
   if (handedBack) return 'leave';
+  if (destination === 'script' && laterFileIn(request.url)) return 'later';
   // A script's is taken only where it may need a copy, or find no server.
   if (signsOut && !asset) return navigation || down || source === 'copy' ? 'sign-out' : 'watch sign-out';
   const stream = headers.has('range') || headers.get('accept')?.includes('text/event-stream');
@@ -57,9 +58,12 @@ export function route(request: RequestFacts, situation: Situation): Route {
     ? destination === 'document' && !redirected
     : !!visitOf(headers) && !isPrefetch(headers);
   // Outside an incident the browser has sent it already, and only its page could have refused it.
-  if (isLink && down && (source === 'live' || source === 'copy') && carriesWriteKey(url)) return 'refuse';
+  if (isLink && down && readonly && carriesWriteKey(url)) return 'refuse';
   if (navigation) return 'page';
   if (!source) return 'leave';
   if (asset) return own || down || source === 'copy' ? 'asset' : 'leave';
-  return visitOf(headers) === 'page' ? 'page' : 'data';
+  if (visitOf(headers) === 'page') return 'page';
+  // A copy of its answer would say "done" to a change that was never sent.
+  if (!visitOf(headers) && isKeyedWrite(url)) return readonly ? 'refuse' : 'leave';
+  return 'data';
 }

@@ -1,9 +1,13 @@
 import { within } from '../../core/time.js';
+import * as documents from '../documents/documents.js';
+import { fallbackPage } from '../fallback/fallback.js';
 import * as incidents from '../incidents/incidents.js';
 import { send } from '../incidents/navigation-preload.js';
+import { mayOnlyMention } from '../owner/evidence.js';
 import { LONGEST_PAUSE } from '../owner/ownership.js';
 import { hasFailed } from '../platform/responses.js';
 import { isOwn, PATIENCE } from '../platform/scope.js';
+import { tick } from '../platform/tick.js';
 import { handBack } from '../quirks/no-late-decline.js';
 import * as signOuts from '../session/sign-outs.js';
 import * as site from '../site/site.js';
@@ -23,7 +27,10 @@ export async function answerSignOut(event: FetchEvent): Promise<Response> {
   if (answers) response ??= await (incidents.isDown() ? coming : incidents.untilIncident(coming));
   if (!response || (hasFailed(response) && !answers)) {
     signOuts.failed();
-    return navigation ? Response.redirect(site.signedOutUrl(), 303) : Response.error();
+    if (!navigation) return Response.error();
+    return mayOnlyMention(request, site.settings)
+      ? fallbackPage(documents.openFor(event, tick()), request.url)
+      : Response.redirect(site.signedOutUrl(), 303);
   }
   if (navigation) signOuts.watch(event);
   else signOuts.answered();

@@ -1,6 +1,6 @@
 import { outcomeOf } from '../../core/outcome.js';
 import { discard } from '../../core/read-body.js';
-import { SECOND } from '../../core/time.js';
+import { SECOND, within } from '../../core/time.js';
 import { catalogueOf, entrancesTo } from '../copies/catalogue.js';
 import * as copies from '../copies/copies.js';
 import * as documents from '../documents/documents.js';
@@ -48,7 +48,9 @@ function give(event: FetchEvent, document: OpenDocument, { record, response }: c
     });
   // A prefetch may never be shown, and in an incident copies come first anyway.
   else if (!incidents.isDown() && !isPrefetch(headers)) document.note({ is: 'fetched copy' });
-  event.waitUntil(copies.store.touch(record));
+  // The write would compete with the page's assets.
+  const { store } = copies;
+  event.waitUntil(within(SECOND / 4, document.announced).then(() => store.touch(record)));
   return response;
 }
 

@@ -1,5 +1,5 @@
 import { MINUTE, SECOND, within } from '../../core/time.js';
-import { channel, untilAnswered } from '../documents/channel.js';
+import { untilAnswered } from '../documents/channel.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { frameworkOf } from '../frameworks/index.js';
@@ -7,7 +7,7 @@ import * as incidents from '../incidents/incidents.js';
 import { maySignIn, maySwitchUser } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
 import { LONGEST_PAUSE } from '../owner/ownership.js';
-import { worker } from '../platform/scope.js';
+import { PATIENCE } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
 import { landingOf } from '../quirks/clients-get-does-not-wait.js';
 import * as endings from '../session/endings.js';
@@ -15,6 +15,7 @@ import * as signOuts from '../session/sign-outs.js';
 import * as site from '../site/site.js';
 import type { AnnouncedForm } from '../submissions/expected-forms.js';
 import * as outcomes from '../submissions/outcomes.js';
+import { followChange, tellOfWrite } from '../submissions/script-changes.js';
 import { beginTrail, trailTo } from '../submissions/trails.js';
 
 /** Tells a form from others that post to its URL. One that shows no fields, or may sign someone in, has no name. */
@@ -33,6 +34,7 @@ export function watchWrite(
 ): (fields: URLSearchParams) => Promise<void> {
   const { request, resultingClientId } = event;
   const at = tick();
+  const sentAt = Date.now();
   const result = request.mode === 'navigate' ? documents.open(resultingClientId, at, true) : undefined;
   if (!request.keepalive || result) endings.noteDetour();
   if (form?.id) beginTrail(event, form).leave(request);
@@ -52,11 +54,15 @@ export function watchWrite(
       signOuts.end();
       outcomes.noteSetback();
     }
-    if (signsIn || (!result && maySwitchUser(request))) doubt(event, source, at, signsIn);
+    const isOfSession = signsIn || (!result && maySwitchUser(request));
+    if (isOfSession) doubt(event, source, at, signsIn);
     if (result) return watchLanding(event, result, name);
     source?.note({ is: 'wrote', at, byFramework: !!frameworkOf(request.headers) });
-    const client = source && !request.keepalive && (await worker.clients.get(source.id));
-    if (client) channel.tell(client, 'passed', request.url);
+    if (!source || request.keepalive) return;
+    const isPersons = tellOfWrite(source, request.url);
+    void isPersons.then((is) => (is && !isOfSession ? followChange(event, sentAt) : undefined));
+    // A question may hold the page up, and a new release need not wait for that.
+    await within(PATIENCE, isPersons);
   };
 }
 

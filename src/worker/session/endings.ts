@@ -7,7 +7,7 @@ import * as incidents from '../incidents/incidents.js';
 import { leadsToFile, placeOf } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
 import type { Place } from '../owner/ownership.js';
-import { markupOf, providerIn } from '../platform/markup.js';
+import { lookAt } from '../platform/markup.js';
 import { hasFailed, isPage } from '../platform/responses.js';
 import { PATIENCE } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
@@ -53,10 +53,13 @@ export function left(document: OpenDocument): void {
 }
 
 function read({ request }: FetchEvent, document: OpenDocument, response: Response): void {
-  const down = incidents.isDown() || isOutagePage(request.url);
-  const judged = markupOf(response).then((markup) => {
-    if (markup !== undefined && !providerIn(markup))
-      end(document, placeOf(request.url, credentialIn(markup), !!document.state.redirected), down);
+  const wasDown = incidents.isDown() || isOutagePage(request.url);
+  // A form may be the first to meet a proxy that answers 404 for everything.
+  const mayBeProxys = request.method !== 'GET' && response.status === 404;
+  const judged = lookAt(response).markup.then(async (markup) => {
+    if (!markup || markup.provider) return;
+    const down = wasDown || (mayBeProxys && (await incidents.investigate()));
+    end(document, placeOf(request.url, credentialIn(markup.text), !!document.state.redirected), down);
   });
   judgeNow = () => within(PATIENCE, judged);
 }

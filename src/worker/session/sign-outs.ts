@@ -9,7 +9,7 @@ import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
 import * as incidents from '../incidents/incidents.js';
-import { isSignInPage } from '../owner/evidence.js';
+import { isSignInPage, mayOnlyMention } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
 import { LONGEST_PAUSE, USUAL_PAUSE } from '../owner/ownership.js';
 import { mediaType } from '../platform/responses.js';
@@ -52,7 +52,7 @@ export async function begins(event: FetchEvent, fields?: URLSearchParams): Promi
     request.method === 'GET' && within(PATIENCE, copies.store.record(pageId(site.keyOf(request.url)))),
   ]);
   if (copy || (likely ? intent === 'write' : intent !== 'sign-out')) return false;
-  event.waitUntil(begin(!navigation));
+  event.waitUntil(begin(!navigation, mayOnlyMention(request, site.settings)));
   return true;
 }
 
@@ -62,14 +62,14 @@ async function intentBehind(event: FetchEvent): Promise<ReturnType<PageCalls['in
   return client && channel.ask(client, 'intent', undefined, PATIENCE).catch(() => undefined);
 }
 
-export async function begin(byScript = false): Promise<void> {
+export async function begin(byScript = false, doubtful = false): Promise<void> {
   const { scope } = worker.registration;
   if (!byScript) begunAt = performance.now();
   if (!site.isLoaded) await site.loaded;
   leavingEpoch = owner.state.epoch;
+  if (!site.isDormant()) return owner.hear({ is: 'sign-out', at: tick(), pause: LONGEST_PAUSE, doubtful });
   // The state may only be unreadable, and then nothing could be withheld. Deleting creates no storage.
-  if (site.isDormant()) await Promise.all([wipeStorage(scope), wipeDrafts(scope)]);
-  else owner.hear({ is: 'sign-out', at: tick(), pause: LONGEST_PAUSE });
+  await Promise.all([wipeStorage(scope), doubtful || wipeDrafts(scope)]);
 }
 
 export function end(): void {

@@ -23,14 +23,6 @@ export let setbacks = 0;
 const store = lasting<OutcomeRecord[]>('submissions', (stored = []) => (records = [...stored, ...records]));
 const storeSetbacks = lasting<number>('setbacks', (stored = 0) => (setbacks = stored));
 
-/** See `Snapshot`. */
-export let changedAt: number | undefined;
-const storeChange = lasting<number>('changed', (stored) => (changedAt ??= stored));
-
-export function noteChange(sentAt: number): void {
-  if (sentAt !== changedAt && !site.isDormant()) storeChange((changedAt = sentAt));
-}
-
 export const byId = (): Record<string, Outcome | undefined> =>
   Object.fromEntries(records.map(({ id, outcome }) => [id, outcome]));
 

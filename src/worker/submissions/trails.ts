@@ -7,18 +7,21 @@ import {
   type Submission,
 } from '../../core/outcome.js';
 import type { Announcement, SubmissionNews } from '../../core/protocol.js';
-import { MINUTE, SECOND, sleep } from '../../core/time.js';
+import { MINUTE, SECOND, sleep, within } from '../../core/time.js';
 import { channel } from '../documents/channel.js';
 import type { DocumentState } from '../documents/document-state.js';
 import * as documents from '../documents/documents.js';
-import { markupOf, providerIn, userIn } from '../platform/markup.js';
+import { lookAt, userIn, type Markup } from '../platform/markup.js';
 import { isPage } from '../platform/responses.js';
 import { PATIENCE } from '../platform/scope.js';
 import type { AnnouncedForm } from './expected-forms.js';
+import { noteChange } from './last-change.js';
 import * as outcomes from './outcomes.js';
 
 /** How long a page that the worker cannot judge has to say whose it is. */
 const LANDING_PATIENCE = 2 * SECOND;
+/** How long an answer that has not shown the provider is held back. */
+const LONGEST_LOOK = SECOND / 10;
 
 /** One submission's way from its request, through any redirects, to its answer. */
 export class Trail {
@@ -86,7 +89,12 @@ export class Trail {
     const answer = (this.#answer = { ...this.#answer, status: response.status });
     if (!isPage(response) || this.#outcomeOf(answer) !== 'arrived') await this.#judge(answer);
     // Only its markup tells a page of thanks from a sign-in page.
-    if (isPage(response)) event.waitUntil(this.#readMarkup(answer, response));
+    if (!isPage(response)) return;
+    const { markup, lacksProvider } = lookAt(response);
+    const judged = markup.then((whole) => this.#readMarkup(answer, whole));
+    event.waitUntil(judged);
+    // Without the provider, only the form's own page can store its text to outlive the tab.
+    if (await within(LONGEST_LOOK, lacksProvider)) await judged;
   }
 
   /** The answer has a provider, which knows best whose page it is. */
@@ -97,16 +105,17 @@ export class Trail {
     this.#record({ ...answer, status: answer.status ?? status, user: savable ? user : undefined, asks });
   }
 
-  async #readMarkup(answer: Answer, response: Response): Promise<void> {
-    const markup = await markupOf(response);
-    if (markup === undefined) return;
-    const provider = providerIn(markup);
+  async #readMarkup(answer: Answer, markup: Markup | undefined): Promise<void> {
+    if (!markup) return;
+    const { text, provider } = markup;
     const { user } = this.submission;
     const same = !!provider && user !== undefined && userIn(provider) === user;
     // Any other name takes the page's own parser to read.
     if (provider && !same) await sleep(LANDING_PATIENCE);
-    if (this.#answer === answer)
-      this.#record({ ...answer, user: same ? user : undefined, asks: credentialIn(markup) });
+    if (this.#answer !== answer) return;
+    const read = { ...answer, user: same ? user : undefined, asks: credentialIn(text) };
+    if (provider || this.#outcomeOf(read) === this.#outcomeOf(answer)) this.#record(read);
+    else await this.#judge(read);
   }
 
   /** The address is all there is to go by. A bad sign is passed on while the form's page can still hear it. */
@@ -127,7 +136,7 @@ export class Trail {
 
   #note(outcome: Outcome | undefined): void {
     const { id, password, url } = this.submission;
-    if (outcome === 'arrived' && !password && !isSignInPath(new URL(url))) outcomes.noteChange(this.#sentAt);
+    if (outcome === 'arrived' && !password && !isSignInPath(new URL(url))) noteChange(this.#sentAt);
     if (outcome) outcomes.note({ id, outcome });
   }
 

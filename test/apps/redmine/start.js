@@ -6,6 +6,9 @@ import { installRecipe } from '../recipes.js';
 
 const PACKAGED = '/usr/share/redmine';
 
+/** A preload begins at a random moment. One that met a test's outage would give a bystander an incident too. */
+const preloadOnlyWhenAsked = (code) => code.replace('<offline-mode-provider ', '$&preload-delay="86400" ');
+
 /** A copy of Debian's tree with a database of its own, so that the installed one is left alone. */
 function copyRedmine(root) {
   mkdirSync(root);
@@ -45,7 +48,7 @@ export function startRedmine(password, site) {
   return startBehindNginx((work) => {
     const cwd = `${work}/redmine`;
     copyRedmine(cwd);
-    installRecipe('Redmine', cwd);
+    installRecipe('Redmine', cwd, preloadOnlyWhenAsked);
     const env = {
       ...{ PATH: '/usr/bin:/bin', HOME: work, LANG: 'C.UTF-8', RAILS_ENV: 'production' },
       ...{ RAILS_SERVE_STATIC_FILES: '1', SECRET_KEY_BASE: crypto.randomUUID(), PASSWORD: password },

@@ -63,13 +63,20 @@ const FEWER_THREADS = [
 const SAME_FRAMES =
   '--disable-features=RenderDocument,BackForwardCache,ProactivelySwapBrowsingInstance,PaintHolding';
 
+/** Now and then Chromium crashes as it starts, before any test has reached it. */
+const start = (options) =>
+  puppeteer.launch(options).catch((error) => {
+    if (error.name !== 'TargetCloseError') throw error;
+    return puppeteer.launch(options);
+  });
+
 let shell;
 
 function launchLight({ goesBack }) {
   const options = launchOptions();
   shell ??= { executablePath: findShell() };
-  if (!shell.executablePath) return puppeteer.launch(options);
-  return puppeteer.launch({
+  if (!shell.executablePath) return start(options);
+  return start({
     ...options,
     ...shell,
     headless: 'shell',
@@ -90,18 +97,6 @@ export async function devtools(page, method, parameters) {
 /** Unlike `page.evaluate`, it does not count as a person's act in the page. */
 export async function peek(page, expression) {
   return (await devtools(page, 'Runtime.evaluate', { expression })).result.value;
-}
-
-/** `>>>` in a selector leads into a shadow root. */
-function withElement(page, selector, action) {
-  const find = (steps) => {
-    const element = steps
-      .split('>>>')
-      .reduce((host, part) => (host === document ? host : host?.shadowRoot)?.querySelector(part), document);
-    if (!element) throw new Error(`There is no ${steps}.`);
-    return element;
-  };
-  return page.evaluate(`(${action})((${find})(${JSON.stringify(selector)}))`);
 }
 
 /** Lets `start` begin a download, and hands it to `use` before its file is removed. */
@@ -134,28 +129,17 @@ export const chromium = {
   name: 'Chromium',
   insecureHost: 'insecure.test',
   limits: {},
-  launch: (options) => puppeteer.launch({ ...launchOptions(), ...options }),
+  launch: (options) => start({ ...launchOptions(), ...options }),
   launchLight,
   /** The shell gives every page a window of its own. */
   lacksTabs: (browser) => browser.process().spawnfile === shell?.executablePath,
 
   peek,
 
-  /** Puppeteer's own ways first load a library of theirs into each page. */
-  async click(page, selector) {
-    const middle = async (element) => {
-      element.scrollIntoViewIfNeeded();
-      // Input that comes before a page's first frame is dropped, and a frame may move things.
-      for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
-      const { x, y, width, height } = [...element.getClientRects()].find((box) => box.width) ?? {};
-      if (!width) throw new Error('It is not on show.');
-      return [Math.max(x, 0) + Math.min(width, innerWidth) / 2, y + height / 2];
-    };
-    await page.mouse.click(...(await withElement(page, selector, middle)));
-  },
-  async type(page, selector, text) {
-    await withElement(page, selector, (element) => element.focus());
-    await page.keyboard.type(text);
+  async collectGarbage(page) {
+    const session = await page.createCDPSession();
+    await session.send('HeapProfiler.collectGarbage');
+    await session.detach();
   },
   async stopWorkers(page) {
     const session = await page.createCDPSession();

@@ -33,6 +33,7 @@ export const firefox = {
   insecureHost: 'insecure.test',
   limits: {
     'speculation rules': 'it has none',
+    'collecting garbage': 'the driver cannot force it',
     'a push message': 'the driver cannot deliver one',
     'a saved download': 'the driver does not tell of one',
     'clearing storage': 'the driver cannot do it for one kind',

@@ -7,6 +7,9 @@ const ENGINES = { chromium, firefox, webkit };
 export const engine = ENGINES[process.env.ENGINE ?? 'chromium'];
 if (!engine) throw new Error(`ENGINE must be one of ${Object.keys(ENGINES).join(', ')}.`);
 
+/** The cheapest browser that the engine has. */
+export const launchLight = (options = {}) => engine.launchLight?.(options) ?? engine.launch();
+
 /** Skips the test that meets it. */
 export class Limit extends Error {}
 

@@ -1,10 +1,10 @@
 import { visitorBrowsers } from '../visitor.js';
-import { engine } from './index.js';
+import { engine, launchLight } from './index.js';
 import { BrowserPool } from './pool.js';
 
 /** Runs Web Test Runner's pages in the engine. Its commands take these pages for Puppeteer's. */
 export function launcher() {
-  const browsers = new BrowserPool();
+  const browsers = new BrowserPool(launchLight);
   const pages = new Map();
   return {
     name: engine.name,
@@ -12,7 +12,8 @@ export function launcher() {
     async startSession(id, url) {
       const page = await (await browsers.borrow(id)).newPage();
       pages.set(id, { page, url });
-      await page.goto(url);
+      // A short file may be over, and its page closed, before the driver has seen it load.
+      await page.goto(url).catch((error) => pages.has(id) && Promise.reject(error));
     },
     async stopSession(id) {
       const { page } = pages.get(id);

@@ -1,6 +1,6 @@
 import { until } from '../until.js';
 
-const KEYS = { Enter: '\uE007', Tab: '\uE004', Escape: '\uE00C' };
+const KEYS = { Backspace: '\uE003', Enter: '\uE007', Tab: '\uE004', Escape: '\uE00C' };
 const BUTTON = ['pointerDown', 'pointerUp'].map((type) => ({ type, button: 0 }));
 
 /** Runs in the page. It answers within a moment, so that a long promise does not hold up other windows. */
@@ -15,15 +15,6 @@ function collect(id, start, answer) {
   if (!running[id]) return answer('{"error": "The document was replaced."}');
   running[id].then((outcome) => answer(JSON.stringify(outcome)));
   AbortSignal.timeout(50).onabort = () => answer(null);
-}
-
-const find = (selector) =>
-  selector.split('>>>').reduce((root, part) => (root.shadowRoot ?? root).querySelector(part), document);
-
-function centreOf(element) {
-  element.scrollIntoView({ block: 'nearest' });
-  const { x, y, width, height } = element.getClientRects()[0];
-  return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
 }
 
 /** As much of Puppeteer's `Page` as the tests use, over plain WebDriver. */
@@ -79,16 +70,6 @@ export class WebDriverPage {
 
   reload() {
     return this.navigate(() => this.#send('POST', '/refresh', {}));
-  }
-
-  async click(selector) {
-    const { x, y } = await this.evaluate(`(${centreOf})((${find})(${JSON.stringify(selector)}))`);
-    await this.mouse.click(x, y);
-  }
-
-  async type(selector, text) {
-    await this.evaluate(`(${find})(${JSON.stringify(selector)}).focus()`);
-    await this.keyboard.type(text);
   }
 
   async setViewport({ width, height }) {

@@ -84,6 +84,7 @@ export const webkit = {
   limits: {
     'speculation rules': 'it has none',
     'a page with no bytes': 'a worker cannot navigate a window to which none has come',
+    'collecting garbage': 'the driver cannot force it',
     'a push message': 'the driver cannot deliver one',
     'a saved download': 'the driver does not tell of one',
     'clearing storage': 'the driver cannot do it for one kind',

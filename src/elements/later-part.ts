@@ -1,0 +1,4 @@
+export * from '../page/later-part.js';
+export { BannerView } from './banner/view.js';
+export { GuardView } from './guard/view.js';
+export { SavedPagesView } from './saved-pages/view.js';
