@@ -65,7 +65,7 @@ const bundle = (input, file, output, ...plugins) => ({
     nodeResolve({ browser: true }),
     terser({
       ecma: 2022,
-      compress: { passes: 3, ...(file === SCRIPT && { hoist_funs: true, inline: 1 }) },
+      compress: { passes: 3, ...(file === SCRIPT && { passes: 5, hoist_funs: true, inline: 1 }) },
       mangle: { nth_identifier: lowerCaseNames },
       format: { comments: false },
     }),

@@ -55,6 +55,26 @@ describe('a refused form', () => {
   }
 });
 
+it('a form that a frame has made is refused, and put back, like any other', async () => {
+  const body = `<div id="place"></div><script>
+    const frame = place.appendChild(document.createElement('iframe'));
+    const make = (name, properties) => Object.assign(frame.contentDocument.createElement(name), properties);
+    const form = make('form', { method: 'post', action: '/book' });
+    form.append(make('input', { name: 'nodeType' }), make('input', { name: 'paid', type: 'checkbox' }));
+    form.append(make('button', { id: 'save', textContent: 'Save' }));
+    place.prepend(form);</script>`;
+  const { site, tab } = await journey({ body });
+  await tab.type('[name=nodeType]', 'Ann');
+  await tab.click('[name=paid]');
+  await site.fail(502);
+  await tab.click('#save');
+  await tab.untilText('may have been saved');
+  await tab.untilPhase('incident');
+  await tab.goto('/today');
+  await tab.pressInBanner('restore');
+  expect([await tab.value('[name=nodeType]'), await tab.value('[name=paid]')]).to.deep.equal(['Ann', true]);
+});
+
 describe('a write by fetch', () => {
   it('gets a 503 that says when to retry, unless it is keepalive, bypassed, to another origin, or from a page without the provider', async () => {
     const { site, visitor, tab } = await journey({

@@ -5,6 +5,7 @@ describe('a form or a field', () => {
   for (const [markup, expected] of [
     ['<input type="search">', true],
     ['<form method="get"><input name="matches"></form>', true],
+    ['<form method="get"><input name="nodeType"></form>', true],
     ['<form method="get"><textarea></textarea></form>', false],
     ['<form method="post"><input></form>', false],
   ])

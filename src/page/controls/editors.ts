@@ -1,4 +1,5 @@
 import type { Editor } from '../editors/editor.js';
+import { isA } from '../platform/selectors.js';
 import { isKeptOut, labelOf, type Control } from './control.js';
 
 /** An editor that is being torn down may throw, which must not cost the other fields their draft. */
@@ -23,7 +24,7 @@ export function editorControl(editor: Editor, rich: boolean): Control {
     get label() {
       return labelOf(source) || labelOf(element);
     },
-    rendered: source instanceof HTMLTextAreaElement ? source.defaultValue : undefined,
+    rendered: isA(source, 'TextArea') ? source.defaultValue : undefined,
     read: () => attempt(() => editor.read()) ?? '',
     write: (value) => !source.disabled && !!attempt(() => (editor.write(String(value)), true)),
   };

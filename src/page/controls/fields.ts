@@ -1,3 +1,4 @@
+import { isA } from '../platform/selectors.js';
 import { isKeptOut, labelOf, type Control, type Kind, type Value } from './control.js';
 import { isSecret } from './secrets.js';
 
@@ -196,11 +197,9 @@ class Select extends FieldControl<HTMLSelectElement> {
 const known = new WeakMap<Field, Control>();
 
 function controlFor(field: Field): Control {
-  if (field instanceof HTMLSelectElement) return new Select(field);
-  if (field instanceof HTMLInputElement && field.type === 'checkbox') return new Checkbox(field);
-  return field instanceof HTMLInputElement && field.type === 'radio'
-    ? new RadioGroup(field)
-    : new TextField(field);
+  if (isA(field, 'Select')) return new Select(field);
+  if (isA(field, 'Input') && field.type === 'checkbox') return new Checkbox(field);
+  return isA(field, 'Input') && field.type === 'radio' ? new RadioGroup(field) : new TextField(field);
 }
 
 export function fieldControls(fields: Field[]): Control[] {

@@ -10,8 +10,12 @@ export type Intent = 'read' | 'write' | 'elsewhere' | 'sign-out';
 export const attributeOf = (element: Element, name: string): string | null =>
   Element.prototype.getAttribute.call(element, name);
 
+export const findIn = (form: HTMLFormElement, selector: string): Element[] => [
+  ...Element.prototype.querySelectorAll.call(form, selector),
+];
+
 export const hiddenFieldsOf = (form: HTMLFormElement): [name: string, value: string][] =>
-  [...Element.prototype.querySelectorAll.call(form, 'input[type=hidden i]')].map((field) => [
+  findIn(form, 'input[type=hidden i]').map((field) => [
     field.getAttribute('name') ?? '',
     field.getAttribute('value') ?? '',
   ]);
@@ -44,21 +48,17 @@ export function intentOf(
   return own ? 'write' : 'elsewhere';
 }
 
-const find = (form: HTMLFormElement, selector: string): Element[] => [
-  ...Element.prototype.querySelectorAll.call(form, selector),
-];
-
 export const passwordsOf = (form: HTMLFormElement): HTMLInputElement[] =>
-  find(form, 'input[type=password i]') as HTMLInputElement[];
+  findIn(form, 'input[type=password i]') as HTMLInputElement[];
 
 export const submitButtonsOf = (form: HTMLFormElement): Element[] =>
-  find(form, 'button:not([type=button i], [type=reset i]), input[type=submit i], input[type=image i]');
+  findIn(form, 'button:not([type=button i], [type=reset i]), input[type=submit i], input[type=image i]');
 
 /** A password, with a name and perhaps a code. */
 export const isSignInForm = (form: HTMLFormElement): boolean =>
   passwordsOf(form).length === 1 &&
-  !find(form, 'textarea').length &&
-  find(form, 'input:not([type]), [type=text i], [type=email i], [type=tel i]').length < 3;
+  !findIn(form, 'textarea').length &&
+  findIn(form, 'input:not([type]), [type=text i], [type=email i], [type=tel i]').length < 3;
 
 export const isMultipart = (form: HTMLFormElement, button: Element | null): boolean =>
   /^multipart/i.test(settingOf(form, button, 'enctype'));

@@ -1,5 +1,6 @@
 import { resolveUrl, urlKey } from '../../core/url-key.js';
 import { EDITORS } from '../editors/index.js';
+import { isA } from '../platform/selectors.js';
 import type { Control } from './control.js';
 import { editorControl } from './editors.js';
 import { fieldControls, FIELDS, type Field } from './fields.js';
@@ -37,7 +38,7 @@ export function findControls(components: Components): Control[] {
   const editables = editableControls(isTaken);
   // An editor that the kit does not know would go on showing its own text over a textarea that was filled.
   const isBacking = (field: Field): boolean =>
-    field instanceof HTMLTextAreaElement &&
+    isA(field, 'TextArea') &&
     editables.some(({ form }) => form === field.form) &&
     getComputedStyle(field).display === 'none';
   const named = free<HTMLElement>('[name]:not(input, select, textarea, button)').filter(

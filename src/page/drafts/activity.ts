@@ -1,5 +1,6 @@
 import type { Field } from '../controls/fields.js';
 import type { Components } from '../controls/survey.js';
+import { isA } from '../platform/selectors.js';
 
 export interface ActivityListener {
   /** The person is about to do something. `fresh` says that it may be to a control that they have not met yet. */
@@ -13,9 +14,7 @@ export interface ActivityListener {
 }
 
 const formOn = (path: EventTarget[]): HTMLFormElement | null =>
-  (path[0] as Partial<Field> | undefined)?.form ??
-  path.find((node) => node instanceof HTMLFormElement) ??
-  null;
+  (path[0] as Partial<Field> | undefined)?.form ?? path.find((node) => isA(node, 'Form')) ?? null;
 
 /** Editors take these keys for themselves, and fire no `input`. */
 const erases = (event: Event): boolean =>
@@ -124,17 +123,11 @@ export class Activity {
     }
     const form = formOn(frame ? path.slice(path.indexOf(frame)) : path);
     if (type === 'pointerdown' || (type === 'keydown' && !erases(event))) {
-      const isControl = path.some(
-        (node) => node instanceof HTMLButtonElement || node instanceof HTMLInputElement,
-      );
+      const isControl = path.some((node) => isA(node, 'Button') || isA(node, 'Input'));
       if (type === 'pointerdown' && (form || isControl)) this.#listener.pressed(form);
       return;
     }
-    if (
-      type === 'input' &&
-      event.target !== target &&
-      (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)
-    )
+    if (type === 'input' && event.target !== target && (isA(target, 'Input') || isA(target, 'TextArea')))
       this.components.set(event.target as HTMLElement, target);
     const first = !this.#touchedAt.has(target);
     for (const node of path) this.#touchedAt.set(node, this.turn);

@@ -1,4 +1,5 @@
 import { SECOND } from '../../core/time.js';
+import { linkOf } from '../platform/selectors.js';
 
 /** Asks before the page is left, where that would lose text. A healthy page has no listener, which costs time. */
 export class LeaveWarning {
@@ -28,10 +29,7 @@ export class LeaveWarning {
   readonly #hear = (event: Event): void => {
     if (event.type === 'beforeunload') {
       if (this.#wouldLose(this.#tabGoesOn)) event.preventDefault();
-    } else if (
-      event.type === 'submit' ||
-      event.composedPath().some((node) => node instanceof HTMLAnchorElement)
-    ) {
+    } else if (event.type === 'submit' || linkOf(event)) {
       this.expectNavigation();
     }
   };

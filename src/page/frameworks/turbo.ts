@@ -1,4 +1,5 @@
 import { isGatewayFailure } from '../../core/replies.js';
+import { isA } from '../platform/selectors.js';
 import type { Answered, Framework } from './framework.js';
 
 type TurboEvent = CustomEvent<{
@@ -19,8 +20,7 @@ export const turbo: Framework = {
     page.on('turbo:before-render', () => page.leaving());
     page.on('turbo:load', () => page.swapped());
     page.on('turbo:submit-start', ({ target: form, detail }: TurboEvent) => {
-      if (form instanceof HTMLFormElement)
-        sent.set(form, page.submitting(form, detail.formSubmission?.submitter ?? null));
+      if (isA(form, 'Form')) sent.set(form, page.submitting(form, detail.formSubmission?.submitter ?? null));
     });
     page.on('turbo:before-fetch-response', (event: TurboEvent) => {
       const answered = take(event);

@@ -2,6 +2,7 @@ import { discard } from '../../core/read-body.js';
 import { MINUTE } from '../../core/time.js';
 import { lastSegment, unescaped } from '../../core/url-key.js';
 import type { Link } from '../link/link.js';
+import { linkOf } from '../platform/selectors.js';
 
 async function download({ href, download: name }: HTMLAnchorElement, link: Link): Promise<void> {
   const [unsaved] = (await link.call('areUnsaved', [href])) ?? [];
@@ -22,7 +23,7 @@ async function download({ href, download: name }: HTMLAnchorElement, link: Link)
 /** A link with `download` goes past the worker, or in Firefox cannot show the fallback page, so in an outage the page follows it. */
 export function answerDownloads(link: Link, isAnswered: (url: URL) => boolean, signal: AbortSignal): void {
   const clicked = (event: MouseEvent): void => {
-    const anchor = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    const anchor = linkOf(event);
     if (
       !anchor?.hasAttribute('download') ||
       !anchor.href ||

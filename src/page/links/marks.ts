@@ -4,6 +4,7 @@ import { withoutFragment } from '../../core/url-key.js';
 import { EDITORS, methodOf } from '../controls/links.js';
 import type { Link } from '../link/link.js';
 import { adopt, sheetOf } from '../platform/page-styles.js';
+import { isA, isElement } from '../platform/selectors.js';
 import { languageOf } from '../session/language.js';
 import { translationsFor } from '../texts/phrasebook.js';
 
@@ -62,7 +63,7 @@ export class LinkMarks {
   readonly #observer = new MutationObserver((changes) => {
     for (const { type, target, addedNodes } of changes)
       for (const node of type === 'attributes' ? [target] : addedNodes)
-        if (node instanceof Element) this.#review(node);
+        if (isElement(node)) this.#review(node);
   });
   /** Of the copies that the marks stand for. Absent while there are to be none. */
   #revision: string | undefined;
@@ -95,7 +96,7 @@ export class LinkMarks {
 
   #review(root: Element, links = `a[href], a[${UNSAVED}]`): void {
     for (const link of [root, ...root.querySelectorAll(links)])
-      if (link instanceof HTMLAnchorElement && !link.closest(EDITORS)) this.#waiting.add(link);
+      if (isA(link, 'Anchor') && !link.closest(EDITORS)) this.#waiting.add(link);
     if (!this.#working) void this.#work();
   }
 

@@ -1,4 +1,5 @@
 import { attributeOf } from '../controls/forms.js';
+import { isA } from '../platform/selectors.js';
 import { readTab, writeTab } from '../platform/tab-storage.js';
 
 const FIELD = 'search-field';
@@ -8,8 +9,7 @@ const USUAL = /(^|\W|_)(q|s|query|search\w*|keywords?|terms?|words?)\]?$|^q\[\w+
 /** Notes the name of the field by which a form searches, where that is not a usual one. */
 export function watchSearches(signal: AbortSignal): void {
   const note = ({ target }: SubmitEvent): void => {
-    if (!(target instanceof HTMLFormElement) || /post|dialog/i.test(attributeOf(target, 'method') ?? ''))
-      return;
+    if (!isA(target, 'Form') || /post|dialog/i.test(attributeOf(target, 'method') ?? '')) return;
     const fields = [...target.querySelectorAll('input')].filter(
       ({ type, name, value }) => /^(search|text)$/.test(type) && name && value,
     );

@@ -1,5 +1,24 @@
-/** What a frame has made is no `instanceof` ours. */
-export const isElement = (node: unknown): node is Element => (node as Node | undefined)?.nodeType === 1;
+// What a frame has made is no `instanceof` ours, and a form's field may hide any property's value.
+
+export const isElement = (node: unknown): node is Element => 'attachShadow' in Object(node);
+
+interface Kinds {
+  Anchor: HTMLAnchorElement;
+  Button: HTMLButtonElement;
+  Form: HTMLFormElement;
+  Input: HTMLInputElement;
+  Select: HTMLSelectElement;
+  TextArea: HTMLTextAreaElement;
+}
+
+export const isA = <Kind extends keyof Kinds>(node: unknown, kind: Kind): node is Kinds[Kind] =>
+  (node as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag] === `HTML${kind}Element`;
+
+export const isHtml = (node: unknown): node is HTMLElement => isElement(node) && 'click' in node;
+
+/** The link that a click is on. */
+export const linkOf = (event: Event): HTMLAnchorElement | undefined =>
+  event.composedPath().find((node) => isA(node, 'Anchor'));
 
 /** By the prototype, because a form's field may be named `matches`. */
 export const matches = (node: unknown, selector: string): boolean =>

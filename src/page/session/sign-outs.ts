@@ -3,7 +3,7 @@ import type { Settings } from '../../core/settings.js';
 import { isSignOut } from '../../core/sign-out.js';
 import { SECOND } from '../../core/time.js';
 import { intentOf, targetOf } from '../controls/forms.js';
-import { anyMatches } from '../platform/selectors.js';
+import { anyMatches, isA, linkOf } from '../platform/selectors.js';
 
 /** A request that comes this soon after a control was used is taken for its own. */
 const AFTER_PRESS = 5 * SECOND;
@@ -35,11 +35,7 @@ export function watchSignOuts(
   addEventListener(
     'submit',
     ({ target: form, submitter, defaultPrevented }) => {
-      if (
-        !defaultPrevented &&
-        form instanceof HTMLFormElement &&
-        intentOf(form, submitter, settings()) === 'sign-out'
-      )
+      if (!defaultPrevented && isA(form, 'Form') && intentOf(form, submitter, settings()) === 'sign-out')
         report(targetOf(form, submitter));
     },
     { signal },
@@ -47,7 +43,7 @@ export function watchSignOuts(
   addEventListener(
     'click',
     (event) => {
-      const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+      const link = linkOf(event);
       if (
         link?.origin === location.origin &&
         !event.defaultPrevented &&

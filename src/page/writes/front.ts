@@ -3,7 +3,7 @@ import type { Settings } from '../../core/settings.js';
 import { intentOf } from '../controls/forms.js';
 import { linkWrites, markedWrites } from '../controls/links.js';
 import { Jotter, type JotterHost } from '../drafts/jotter.js';
-import { anyMatches } from '../platform/selectors.js';
+import { anyMatches, isA, linkOf } from '../platform/selectors.js';
 import { hasJustActed, watchActs } from './acts.js';
 import { Gatherings, type Gathering } from './gathering.js';
 import type { Act, Writing } from './writing.js';
@@ -136,7 +136,7 @@ export class Front {
 
   #refuseForm(event: SubmitEvent): void {
     const { target: form, submitter } = event;
-    if (!(form instanceof HTMLFormElement)) return;
+    if (!isA(form, 'Form')) return;
     const hushed = this.#writing?.isHushed;
     if (!hushed && !(this.#host.readonly() && intentOf(form, submitter, this.#host.settings()) === 'write'))
       return;
@@ -146,7 +146,7 @@ export class Front {
 
   /** The browser would send it before the worker could refuse it. */
   #refuseLink(event: MouseEvent): void {
-    const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    const link = linkOf(event);
     if (!link || event.button > 1 || !this.#host.readonly()) return;
     // The guards come with the later part.
     const isMarked = !this.#writing && markedWrites(document).some((marked) => marked.contains(link));

@@ -5,6 +5,7 @@ import { randomId } from '../../core/session-cookie.js';
 import { MEGABYTE } from '../../core/settings.js';
 import { SECOND } from '../../core/time.js';
 import { isMultipart, isSignInForm, passwordsOf, targetOf, type Intent } from '../controls/forms.js';
+import { isA } from '../platform/selectors.js';
 
 /** A larger upload may outlast the five minutes that a browser gives a worker. */
 const LARGEST_UPLOAD = 5 * MEGABYTE;
@@ -62,7 +63,7 @@ export class Gatherings {
   }
 
   #gather({ target: form, formData }: FormDataEvent): void {
-    if (!(form instanceof HTMLFormElement)) return;
+    if (!isA(form, 'Form')) return;
     const host = this.#host;
     const submit = this.#submit?.target === form && !this.#submit.defaultPrevented ? this.#submit : undefined;
     const button = submit?.submitter ?? null;

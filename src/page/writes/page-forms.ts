@@ -1,5 +1,6 @@
 import type { SubmissionNews } from '../../core/protocol.js';
 import { opensElsewhere } from '../controls/forms.js';
+import { isA, isHtml } from '../platform/selectors.js';
 import { NAVIGATION_START, type Gathering } from './gathering.js';
 import type { WriteHost } from './host.js';
 import { noteDeparture } from './landing.js';
@@ -24,7 +25,7 @@ const asks = (event: BeforeUnloadEvent): boolean =>
   event.defaultPrevented || Reflect.get(event, 'returnValue') !== '';
 
 const buttonAt = (target: EventTarget | null | undefined): HTMLButtonElement | null =>
-  target instanceof HTMLElement ? target.closest('button, input[type=submit i], input[type=button i]') : null;
+  isHtml(target) ? target.closest('button, input[type=submit i], input[type=button i]') : null;
 
 /** The forms that the browser itself sends, by loading the next page. */
 export class PageForms {
@@ -40,7 +41,7 @@ export class PageForms {
     this.#signal = signal;
     addEventListener(
       'submit',
-      ({ target, submitter }) => target instanceof HTMLFormElement && this.#noteArmed(target, submitter),
+      ({ target, submitter }) => isA(target, 'Form') && this.#noteArmed(target, submitter),
       { capture: true, signal },
     );
     addEventListener(

@@ -1,3 +1,4 @@
+import { isA, isHtml } from '../platform/selectors.js';
 import { afterPress } from './acts.js';
 
 /** Remembers the press whose write was refused, so that it can be made again. In doubt, nothing is repeated. */
@@ -13,10 +14,10 @@ export class Presses {
     const first = { capture: true, signal };
     const clicked = (event: Event): void => {
       if ((event.target as Element).localName !== 'incident-banner')
-        this.note(event.composedPath().find((node) => node instanceof HTMLElement));
+        this.note(event.composedPath().find(isHtml));
     };
     const submitted = ({ target: form, submitter }: SubmitEvent): void => {
-      if (form instanceof HTMLFormElement) this.noteForm(form, submitter);
+      if (isA(form, 'Form')) this.noteForm(form, submitter);
     };
     addEventListener('click', clicked, first);
     addEventListener('submit', submitted, first);
@@ -24,7 +25,7 @@ export class Presses {
   }
 
   note(control: EventTarget | undefined): void {
-    if (control instanceof HTMLElement) this.#set(() => control.click());
+    if (isHtml(control)) this.#set(() => control.click());
   }
 
   /** A script may have sent the form for the control that was pressed, and a click repeats both. */

@@ -1,4 +1,4 @@
-import { attributeOf, submitButtonsOf } from '../controls/forms.js';
+import { attributeOf, findIn, submitButtonsOf } from '../controls/forms.js';
 
 /**
  * Sites guard against a second click by disabling the button or marking the form, and count on the next
@@ -13,7 +13,7 @@ export function noteArmed(form: HTMLFormElement, pressed: Element | null): () =>
     ),
   }));
   const labels = buttons.map((button) => ({ button, nodes: [...button.childNodes] }));
-  const enabled = [...Element.prototype.querySelectorAll.call(form, ':enabled')];
+  const enabled = findIn(form, ':enabled');
 
   return () => {
     for (const { element, attributes } of marked) {
