@@ -593,6 +593,35 @@ describe('text that has met trouble outlasts', () => {
     for (const name of names) await tab.untilText(`Ann of ${name}`, BANNER);
   });
 
+  for (const [way, send] of Object.entries({
+    'as a beacon': () => `navigator.sendBeacon('/api/a')`,
+    'to another host': (other) => `fetch('${other}/api/a', { method: 'POST', mode: 'no-cors' }).then(String)`,
+    'and leaves at once': () => `fetch('/api/a', { method: 'POST', keepalive: true }); location = '/booked'`,
+  }))
+    it(`a script that sends it ${way}, after which it is no longer called unsent`, async () => {
+      const { site, tab } = await owed({ body: form() });
+      await untilDrafts(tab, 1);
+      await tab.eval(
+        (code) => document.forms[0].setAttribute('onsubmit', `event.preventDefault(); ${code}`),
+        send(await site.elsewhere()),
+      );
+      await tab.click('#save');
+      await until(async () => (await tab.stored().catch(String)).includes('"status":"unconfirmed"'));
+      await tab.goto('/today');
+      expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
+      expect(await tab.value('[name=client]')).to.equal('');
+    });
+
+  it('a script that turns it down, and is still called unsent', async () => {
+    const { tab } = await owed({
+      body: form(`onsubmit="event.preventDefault(); note.setAttribute('aria-invalid', true)"`),
+    });
+    await tab.click('#save');
+    await tab.goto('/today');
+    await tab.untilValue('[name=client]', 'Ann');
+    expect(await tab.untilText('not been sent', BANNER)).not.to.include(MAYBE);
+  });
+
   it('everything but a script that sends it and then empties the form', async () => {
     await engine.needs("a response's status");
     const { tab } = await owed({

@@ -31,6 +31,8 @@ export interface Letter {
   form: string;
   sheet: Sheet | undefined;
   entries: Entry[];
+  /** The submission that its draft belonged to then. */
+  lastSent: string | undefined;
 }
 
 /** Nothing is stored on a healthy page, so it is read only now and then. */
@@ -182,7 +184,12 @@ export class Drafts {
     const group = groups.find((each) => each.form === form);
     // Text at rest becomes a draft again only if it is really sent.
     const sheet = group && (this.sheetIn(group, groups) ?? this.#begin(group));
-    return { form: group?.name ?? '', sheet, entries: sheet?.sendable ?? [] };
+    return {
+      form: group?.name ?? '',
+      sheet,
+      entries: sheet?.sendable ?? [],
+      lastSent: sheet?.draft.submission,
+    };
   }
 
   send({ sheet, entries }: Letter, submission: string): void {

@@ -2,7 +2,7 @@ import { isGatewayFailure } from '../../core/replies.js';
 import { MINUTE, SECOND } from '../../core/time.js';
 import { submitButtonsOf } from '../controls/forms.js';
 import type { Verdict } from '../drafts/draft.js';
-import { matches } from '../platform/selectors.js';
+import { isA, isHtml, matches } from '../platform/selectors.js';
 import { AFTER_PRESS, BUTTONS } from './acts.js';
 import type { WriteHost } from './host.js';
 import { verdictOf } from './script-answer.js';
@@ -29,6 +29,8 @@ interface Watch extends Press {
   verdict?: Verdict;
   /** The status that a framework has reported, for timings that have none. */
   reported?: number;
+  /** For a form that a script has taken over, if no write is seen. */
+  ifUnseen?: (() => void) | undefined;
 }
 
 /** A browser reports a request only once its body has been read, which may be never. */
@@ -67,6 +69,7 @@ export class ScriptWrites {
     const { submissions } = this.#host;
     if (!watch) return submissions.withdraw(url);
     watch.awaited.push(url);
+    watch.ifUnseen = undefined;
     submissions.send(
       watch.attempt,
       () => watch.sends && !watch.verdict && submissions.isInForm(watch.attempt),
@@ -110,9 +113,7 @@ export class ScriptWrites {
   }
 
   #clicked(event: Event, path: EventTarget[]): void {
-    const control = path.find(
-      (node): node is Element => node instanceof HTMLElement && matches(node, BUTTONS),
-    );
+    const control = path.find((node): node is Element => isHtml(node) && matches(node, BUTTONS));
     if (!control || (event.target as Element | null)?.localName === 'incident-banner' || this.#host.hushed())
       return;
     const form = formOf(control);
@@ -130,25 +131,24 @@ export class ScriptWrites {
 
   #submitted(event: SubmitEvent): void {
     const { target: form, submitter } = event;
-    if (!(form instanceof HTMLFormElement)) return;
+    if (!isA(form, 'Form')) return;
     // A sign-in page is its success, so the press of its button has no outcome either.
     if (this.#host.intent(form, submitter) === 'sign-out') return void this.take();
     const { submissions } = this.#host;
     const attempt = submissions.prepare(form, location.href);
     const watch = this.#begin(event, { attempt, sends: true }, submitButtonsOf(form));
-    setTimeout(() => {
-      if (this.#latest !== watch) return;
-      // The browser is sending it.
-      if (!event.defaultPrevented) return this.#end(watch);
-      if (this.#host.watched() || this.#host.readonly() || attempt.letter.sheet?.draft.query) return;
-      // Nobody can say whether a script has.
-      submissions.send(attempt);
-      submissions.settle(attempt, 'unseen', true);
-    });
+    // No worker tells of a beacon, a socket or another host, and its word may find the page gone.
+    if (!this.#host.readonly()) watch.ifUnseen = () => event.defaultPrevented && submissions.doubt(attempt);
+    // The browser is sending it.
+    setTimeout(() => this.#latest === watch && !event.defaultPrevented && this.#end(watch));
   }
 
   #begin({ timeStamp, eventPhase }: Event, press: Press, buttons: Element[]): Watch {
-    if (this.#latest && !this.#latest.awaited.length) this.#end(this.#latest);
+    const earlier = this.#latest;
+    if (earlier && !earlier.awaited.length) {
+      earlier.ifUnseen?.();
+      this.#end(earlier);
+    }
     const isOver = eventPhase === Event.NONE;
     const since = isOver ? timeStamp : performance.now();
     const observer = new PerformanceObserver((list) => {
@@ -202,8 +202,9 @@ export class ScriptWrites {
     if (!isFailure(watch.verdict)) watch.verdict = verdict;
   }
 
-  #conclude({ attempt, awaited, verdict }: Watch): void {
+  #conclude({ attempt, awaited, verdict, ifUnseen }: Watch): void {
     const { submissions } = this.#host;
+    ifUnseen?.();
     if (!submissions.isAwaited(attempt) || isFailure(verdict)) return;
     // A script's 200 may say anything. With the text still in its form, nothing shows that it was taken.
     const unsure = awaited.length || (verdict === 'arrived' && submissions.isStillOwed(attempt));
