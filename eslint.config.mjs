@@ -31,6 +31,18 @@ export default defineConfig(
     },
   },
   { files: ['src/elements/**'], extends: [lit['flat/recommended'], wc['flat/recommended']] },
+  {
+    files: ['src/page/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'BinaryExpression[operator=instanceof][right.name=/Element$/]',
+          message: 'It is false for what a frame has made. Use page/platform/selectors.ts.',
+        },
+      ],
+    },
+  },
   mayNotImport('core', 'page', 'elements', 'socket', 'worker'),
   mayNotImport('page', 'elements', 'socket'),
   WORKER_FOLDERS.map((folder, place) =>
