@@ -242,6 +242,23 @@ describe('nothing is lost to', () => {
     await expectAllOfAlice(site, tab);
   });
 
+  it("a script's call for such a page, which a gateway fails only after the question has gone unanswered", async () => {
+    const { site, tab } = await aliceHasDraft();
+    const untilGivenUp = (questions) =>
+      untilState(tab, new RegExp(`^(?!.*"suspicion").*"asked":\\[(\\d+,){${questions - 1}}`));
+    for (const path of ['/', '/today', '/rooms']) await site.route(path, { status: 504 });
+    await site.route('/api/audit', { status: 504, hold: true });
+    await tab.eval(() => void fetch('/api/audit?action=logout').then((answer) => answer.text()));
+    await untilGivenUp(1);
+    await site.release('/api/audit');
+    await untilGivenUp(2);
+    for (const path of ['/', '/today', '/rooms']) await site.route(path, null);
+    await recover(site, tab);
+    await tab.goto('/staff');
+    expect(await tab.draftCount()).to.equal(1);
+    await expectAllOfAlice(site, tab);
+  });
+
   it('a sign-in page that only asks whether she means it', async () => {
     const { site, tab } = await journey({ routes: { '/wp-login.php': { status: 403, body: 'Really?' } } });
     await tab.goto('/wp-login.php?action=logout');

@@ -61,7 +61,13 @@ export interface Naming {
 export type Evidence =
   | Naming
   | { is: 'sign'; at: number; pause?: number; signIn?: boolean }
-  | { is: 'sign-out'; at: number; pause: number; suspect?: string | undefined; doubtful?: boolean }
+  | {
+      is: 'sign-out';
+      at: number;
+      pause: number;
+      suspect?: string | undefined;
+      doubtful?: boolean | undefined;
+    }
   /** A redirect or a write has ended there, on a page that does not name the owner. */
   | { is: 'ending'; at: number; place: Place }
   | { is: 'reply'; at: number; found: Finding }

@@ -23,8 +23,8 @@ import * as site from '../site/site.js';
 const LONGEST_GAP = 1.5 * SECOND;
 
 let begunAt = -Infinity;
-/** Whose sign-out it is. The same user may have signed in again before it is seen to end. */
-let leavingEpoch: string | undefined;
+/** The latest. Before it is seen to end, its suspicion may have lapsed, or the same user signed in again. */
+let leaving: { epoch: string; doubtful: boolean } | undefined;
 
 /** Until it lands, any page may be its answer. */
 export const isUnderWay = (): boolean => performance.now() - begunAt < MINUTE;
@@ -66,7 +66,7 @@ export async function begin(byScript = false, doubtful = false): Promise<void> {
   const { scope } = worker.registration;
   if (!byScript) begunAt = performance.now();
   if (!site.isLoaded) await site.loaded;
-  leavingEpoch = owner.state.epoch;
+  leaving = { epoch: owner.state.epoch, doubtful };
   if (!site.isDormant()) return owner.hear({ is: 'sign-out', at: tick(), pause: LONGEST_PAUSE, doubtful });
   // The state may only be unreadable, and then nothing could be withheld. Deleting creates no storage.
   await Promise.all([wipeStorage(scope), doubtful || wipeDrafts(scope)]);
@@ -89,8 +89,8 @@ export function failed(): void {
 export function answered(pause = USUAL_PAUSE, ordinary?: Request | false): void {
   const { user, epoch, suspicion } = owner.state;
   const suspect = ordinary && ordinary.method === 'GET' ? site.keyOf(ordinary.url) : undefined;
-  if (suspicion === 'sign-out' || (user && epoch === leavingEpoch))
-    owner.hear({ is: 'sign-out', at: tick(), pause, suspect });
+  if (suspicion === 'sign-out' || (user && epoch === leaving?.epoch))
+    owner.hear({ is: 'sign-out', at: tick(), pause, suspect, doubtful: leaving?.doubtful });
 }
 
 /** Follows one that the browser sends, or a navigation that it has led to. */
