@@ -271,6 +271,16 @@ describe("a copy that is older than the person's last change", () => {
   const closed = { body: 'Closed' };
   const declined = { status: 409, body: 'No' };
 
+  it("says so when a read of the write's own URL has just failed", async () => {
+    const readFirst = `fetch('/api/close').then((read) => read.text()).then(() => ${post})`;
+    const { site, tab } = await start(button('answer.text()').replace(post, readFirst));
+    await site.alternate('/api/close', [{ status: 404, body: 'None yet' }, closed]);
+    await listen(tab);
+    await tab.click('#close');
+    await untilStatusesTold(tab, 1);
+    await expectCopies(site, tab, { '/rooms': true });
+  });
+
   it('says so when a script tries again at once, and succeeds', async () => {
     const { site, tab } = await start(
       button(`answer.text().then(() => ${post}).then((second) => second.text())`),

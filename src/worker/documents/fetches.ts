@@ -2,6 +2,8 @@ import type { Unanswered } from '../../core/protocol.js';
 import { SECOND } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
 
+type Sent = Pick<Request, 'url' | 'method'>;
+
 interface Fetch {
   url: string;
   at: number;
@@ -21,9 +23,9 @@ const MOST_REMEMBERED = 200;
  * It knows only the URL and the time, so those that have ended are kept too, or a later one could be taken for them.
  */
 export class Fetches {
-  readonly #all = new Map<Pick<Request, 'url'>, Fetch>();
+  readonly #all = new Map<Sent, Fetch>();
 
-  note(request: Pick<Request, 'url'>): Fetch {
+  note(request: Sent): Fetch {
     const fetch = this.#all.get(request) ?? { url: withoutFragment(request.url), at: Date.now() };
     this.#all.set(request, fetch);
     const [oldest] = this.#all.keys();
@@ -32,7 +34,7 @@ export class Fetches {
   }
 
   /** The worker sends it. Gives a signal that aborts when the page has given up. */
-  take(request: Pick<Request, 'url'>): { signal: AbortSignal; end: () => void } {
+  take(request: Sent): { signal: AbortSignal; end: () => void } {
     const fetch = Object.assign(this.note(request), { abort: new AbortController(), isOpen: true });
     return { signal: fetch.abort.signal, end: () => void (fetch.isOpen = false) };
   }
@@ -46,6 +48,14 @@ export class Fetches {
     return [...this.#all.values()].filter(
       (other) => other.isOpen && other.url.split('?')[0] === url.split('?')[0],
     ).length;
+  }
+
+  /** Whether a GET for this URL began in that time. */
+  wasRead(url: string, from: number, to: number): boolean {
+    return [...this.#all].some(
+      ([{ method }, { url: other, at }]) =>
+        method === 'GET' && other === withoutFragment(url) && at >= from && at <= to,
+    );
   }
 
   /** Aborts the request, if it is beyond doubt which one is meant. Returns whether the worker had sent it. */

@@ -60,7 +60,7 @@ export function watchWrite(
     source?.note({ is: 'wrote', at, byFramework: !!frameworkOf(request.headers) });
     if (!source || request.keepalive) return;
     const isPersons = tellOfWrite(source, request.url);
-    void isPersons.then((is) => (is && !isOfSession ? followChange(event, sentAt) : undefined));
+    void isPersons.then((is) => (is && !isOfSession ? followChange(event, source, sentAt) : undefined));
     // A question may hold the page up, and a new release need not wait for that.
     await within(PATIENCE, isPersons);
   };

@@ -29,10 +29,15 @@ export async function tellOfWrite({ id, shown }: OpenDocument, url: string): Pro
 }
 
 /** It counts from the start, because its answer often goes unseen and a wrong guess only warns. */
-export async function followChange(event: FetchEvent, sentAt: number): Promise<void> {
+export async function followChange(
+  event: FetchEvent,
+  { fetches }: OpenDocument,
+  sentAt: number,
+): Promise<void> {
   const { url } = event.request;
   const earlier = recent.get(url);
-  const write = { isAlone: !earlier };
+  const followsRead = fetches.wasRead(url, sentAt - LOOK_BACK - site.settings.timeout, sentAt);
+  const write = { isAlone: !earlier && !followsRead };
   if (earlier) earlier.isAlone = false;
   recent.set(url, write);
   noteChange(sentAt);
