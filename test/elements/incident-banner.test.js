@@ -277,6 +277,16 @@ describe('<incident-banner>', () => {
       });
     }
 
+    it('and does not scroll the page for a focused field that is fixed in its place', async () => {
+      const { find, set } = await under(
+        `<header style="position: fixed; inset: 0 0 auto">${PLAIN}<input></header>${TALL}`,
+      );
+      scrollTo(0, 1000);
+      find('input').focus();
+      await set(DETECTED);
+      expect([find('incident-banner').matches(':state(shown)'), scrollY]).to.deep.equal([true, 1000]);
+    });
+
     /** The window cannot scroll, so whatever the banner pushes down can be brought back only by the pane. */
     async function focusInPane(content, scrollTop) {
       const { find, set } = await under(

@@ -26,7 +26,12 @@ export function holdFocus(banner: Element): () => void {
   const wasWhole = sightOf(control) === 'whole';
   const shift = (): number => Math.round(control.getBoundingClientRect().top - top);
   return () => {
-    if (isField && shift()) scrollBy({ top: shift(), behavior: 'instant' });
+    const [pushed, from] = [shift(), scrollY];
+    if (isField && pushed) {
+      scrollBy({ top: pushed, behavior: 'instant' });
+      // It is fixed, or in a pane that is.
+      if (shift() === pushed) scrollTo({ top: from, behavior: 'instant' });
+    }
     // To show all of one that was shown in part would undo the person's own scrolling.
     if (shift() && (wasWhole || sightOf(control) === 'none'))
       control.scrollIntoView({ block: 'nearest', behavior: 'instant' });
