@@ -43,7 +43,10 @@ const privateNames = {
   },
 };
 
-/** Its size has a target, and it alone compresses better with its functions hoisted, and few inlined. */
+/**
+ * Its size has a target, and it alone compresses better with its functions hoisted, and few inlined. It calls none
+ * of them with `new`, so they may become arrows.
+ */
 const SCRIPT = 'dist/offline-mode.js';
 
 /** Short names in lower case alone, commonest letter first, compress better than Terser's own. */
@@ -65,7 +68,10 @@ const bundle = (input, file, output, ...plugins) => ({
     nodeResolve({ browser: true }),
     terser({
       ecma: 2022,
-      compress: { passes: 3, ...(file === SCRIPT && { passes: 5, hoist_funs: true, inline: 1 }) },
+      compress: {
+        passes: 3,
+        ...(file === SCRIPT && { passes: 5, hoist_funs: true, inline: 1, unsafe_arrows: true }),
+      },
       mangle: { nth_identifier: lowerCaseNames },
       format: { comments: false },
     }),

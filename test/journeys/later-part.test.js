@@ -194,7 +194,7 @@ describe("the worker's later part", () => {
 describe('while the later part is on its way', () => {
   /** `arrive` lets it through. */
   async function waiting(options) {
-    const { site, tab, path, supply } = await journeyWith({ status: 404 }, options);
+    const { site, visitor, tab, path, supply } = await journeyWith({ status: 404 }, options);
     await site.route(path, { file: `dist/${nameOf(path)}`, hold: true });
     await tab.goto('/rooms');
     async function arrive() {
@@ -202,7 +202,7 @@ describe('while the later part is on its way', () => {
       await site.release(path);
       await tab.untilAttended();
     }
-    return { site, tab, arrive };
+    return { site, visitor, tab, arrive };
   }
 
   it('a first visit reports no error', async () => {
@@ -271,6 +271,37 @@ describe('while the later part is on its way', () => {
       await tab.pressInBanner('restore');
       await tab.untilValue('[name=note]', 'Bring the keys');
     });
+
+  for (const [name, tag] of Object.entries({ 'a form': 'form', 'no form': 'div' }))
+    it(`what Alice typed in ${name} does not become Bob's when a script changes the user`, async () => {
+      const body = `<${tag} id="place"><textarea name="note"></textarea><input name="client"></${tag}>
+        <button id="switch" onclick="place.innerHTML = place.innerHTML;
+          document.querySelector('offline-mode-provider').setAttribute('user', 'bob')">Switch</button>`;
+      const { visitor, tab, arrive } = await waiting({ body });
+      await tab.type('[name=note]', 'Private to Alice');
+      await visitor.setUser('bob');
+      await tab.click('#switch');
+      await tab.click('[name=client]');
+      await tab.type('[name=client]', 'Ann');
+      await arrive();
+      await tab.goto('/rooms');
+      expect(await tab.text('incident-banner')).not.to.include('Private');
+      await until(async () => !(await tab.stored()).includes('Private'));
+    });
+
+  it("an editor's own textarea is not stored for a field that is kept out", async () => {
+    const head = `<script src="/node_modules/codemirror5/lib/codemirror.js"></script>
+      <link rel="stylesheet" href="/node_modules/codemirror5/lib/codemirror.css">`;
+    const body = `<form method="post"><input name="client"><textarea name="diagnosis" data-no-draft></textarea></form>
+      <script>CodeMirror.fromTextArea(document.forms[0].diagnosis)</script>`;
+    const { tab } = await waiting({ head, body });
+    await tab.type('[name=client]', 'Ann');
+    await tab.type('.CodeMirror textarea', 'measles');
+    await tab.eval(() => dispatchEvent(new Event('visibilitychange')));
+    expect(await tab.stored())
+      .to.include('Ann')
+      .and.not.to.include('measles');
+  });
 
   it('text that the person has deleted is not offered', async () => {
     const { tab, arrive } = await waiting();

@@ -31,6 +31,8 @@ export class Jotter {
   /** The fields that were written in. What was last stored of one outlasts a script's clearing or removing it. */
   readonly #typed = new Map<Field, [Form?, Entry?]>();
   readonly #drafts = new Map<Form, Jotting>();
+  /** Whose text this is. A script may name another user and leave it in the page. */
+  #user: string | undefined;
 
   constructor(host: JotterHost) {
     this.#host = host;
@@ -47,19 +49,24 @@ export class Jotter {
   }
 
   entered(field: Field): void {
-    if (field.matches(TEXTS)) this.#typed.set(field, []);
     const { signedOutAt } = this.#host.snapshot();
     this.note(formOf(field), { amended: true, editedAt: Date.now(), signedOutAt });
+    if (field.matches(TEXTS)) this.#typed.set(field, []);
   }
 
   note(form: Form, changes: Partial<Jotting>): void {
+    if (this.#user !== this.#host.user()) {
+      this.#typed.clear();
+      this.#drafts.clear();
+    }
+    this.#user = this.#host.user();
     this.#drafts.set(form, { id: randomId(), editedAt: Date.now(), ...this.#drafts.get(form), ...changes });
   }
 
   /** Stores what the forms hold and what scripts have taken out. If it `leaves` the forms to real drafts, only the latter. */
   write(leaves?: boolean): void {
     const host = this.#host;
-    const user = host.user();
+    const user = this.#user;
     for (const [form, known] of this.#drafts) {
       const counts = new Map<string, number>();
       // An editor may stand in a frame.
@@ -120,8 +127,8 @@ export class Jotter {
     // An editor writes into a hidden textarea.
     return (!this.#typed.has(field) && type !== 'textarea') ||
       value === defaultValue ||
-      // Only the later part knows which field an editor stands for.
-      (type ? isKeptOut(field, formOf(field)) : document.querySelector('[data-no-draft]')) ||
+      // Only the later part knows which field an editor, or its nameless textarea, stands for.
+      (type && name + id ? isKeptOut(field, formOf(field)) : document.querySelector('[data-no-draft]')) ||
       isSecret({ type, names: [name, id], autocomplete, maxLength, value })
       ? undefined
       : { address, label: name, kind: 'plain', value, bases: [defaultValue] };
