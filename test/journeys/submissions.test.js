@@ -596,6 +596,7 @@ describe('text that has met trouble outlasts', () => {
   for (const [way, send] of Object.entries({
     'as a beacon': () => `navigator.sendBeacon('/api/a')`,
     'to another host': (other) => `fetch('${other}/api/a', { method: 'POST', mode: 'no-cors' }).then(String)`,
+    'by a socket, and empties a field': () => `client.value = ''`,
     'and leaves at once': () => `fetch('/api/a', { method: 'POST', keepalive: true }); location = '/booked'`,
   }))
     it(`a script that sends it ${way}, after which it is no longer called unsent`, async () => {
@@ -606,17 +607,26 @@ describe('text that has met trouble outlasts', () => {
         send(await site.elsewhere()),
       );
       await tab.click('#save');
-      await until(async () => (await tab.stored().catch(String)).includes('"status":"unconfirmed"'));
+      await until(async () => /status\W+unconfirmed/.test(await tab.stored().catch(String)));
       await tab.goto('/today');
       expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
       expect(await tab.value('[name=client]')).to.equal('');
     });
 
   it('a script that turns it down, and is still called unsent', async () => {
-    const { tab } = await owed({
-      body: form(`onsubmit="event.preventDefault(); note.setAttribute('aria-invalid', true)"`),
-    });
+    const { site, tab } = await owed({ body: form('onsubmit="event.preventDefault()"') });
     await tab.click('#save');
+    await declare(site, tab);
+    await tab.click('#save');
+    expect(await tab.untilText('was not sent', BANNER)).not.to.include(MAYBE);
+  });
+
+  it('a script that checks it with the server and then sends it, to an ended session', async () => {
+    const check = `event.preventDefault(); onsubmit = null; fetch('/api/a').then((a) => a.text()).then(() => requestSubmit())`;
+    const { visitor, tab } = await owed({ body: form(`onsubmit="${check}"`) });
+    await visitor.setUser('');
+    await tab.follow('#save');
+    await visitor.setUser('alice');
     await tab.goto('/today');
     await tab.untilValue('[name=client]', 'Ann');
     expect(await tab.untilText('not been sent', BANNER)).not.to.include(MAYBE);

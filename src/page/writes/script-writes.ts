@@ -29,8 +29,8 @@ interface Watch extends Press {
   verdict?: Verdict;
   /** The status that a framework has reported, for timings that have none. */
   reported?: number;
-  /** For a form that a script has taken over, if no write is seen. */
-  ifUnseen?: (() => void) | undefined;
+  /** A script has taken its submit event, and the worker has told of no write. */
+  isUnexplained?: boolean;
 }
 
 /** A browser reports a request only once its body has been read, which may be never. */
@@ -69,7 +69,7 @@ export class ScriptWrites {
     const { submissions } = this.#host;
     if (!watch) return submissions.withdraw(url);
     watch.awaited.push(url);
-    watch.ifUnseen = undefined;
+    watch.isUnexplained = false;
     submissions.send(
       watch.attempt,
       () => watch.sends && !watch.verdict && submissions.isInForm(watch.attempt),
@@ -100,7 +100,7 @@ export class ScriptWrites {
     for (const watch of this.#watches) {
       if (watch.verdict === 'arrived' && !watch.awaited.length)
         this.#host.submissions.settle(watch.attempt, 'arrived', false);
-      else this.#conclude(watch);
+      else this.#conclude(watch, true);
       this.#end(watch);
     }
   }
@@ -137,18 +137,21 @@ export class ScriptWrites {
     const { submissions } = this.#host;
     const attempt = submissions.prepare(form, location.href);
     const watch = this.#begin(event, { attempt, sends: true }, submitButtonsOf(form));
-    // No worker tells of a beacon, a socket or another host, and its word may find the page gone.
-    if (!this.#host.readonly()) watch.ifUnseen = () => event.defaultPrevented && submissions.doubt(attempt);
-    // The browser is sending it.
-    setTimeout(() => this.#latest === watch && !event.defaultPrevented && this.#end(watch));
+    setTimeout(() => {
+      if (this.#latest !== watch) return;
+      // The browser is sending it.
+      if (!event.defaultPrevented) return this.#end(watch);
+      if (attempt.letter.sheet?.draft.query || submissions.hasLeft(attempt)) return;
+      watch.isUnexplained = this.#host.watched() || this.#host.readonly();
+      if (watch.isUnexplained) return;
+      // Nobody can say whether a script has.
+      submissions.send(attempt);
+      submissions.settle(attempt, 'unseen', true);
+    });
   }
 
   #begin({ timeStamp, eventPhase }: Event, press: Press, buttons: Element[]): Watch {
-    const earlier = this.#latest;
-    if (earlier && !earlier.awaited.length) {
-      earlier.ifUnseen?.();
-      this.#end(earlier);
-    }
+    if (this.#latest && !this.#latest.awaited.length && !this.#latest.isUnexplained) this.#end(this.#latest);
     const isOver = eventPhase === Event.NONE;
     const since = isOver ? timeStamp : performance.now();
     const observer = new PerformanceObserver((list) => {
@@ -202,9 +205,11 @@ export class ScriptWrites {
     if (!isFailure(watch.verdict)) watch.verdict = verdict;
   }
 
-  #conclude({ attempt, awaited, verdict, ifUnseen }: Watch): void {
+  #conclude({ attempt, awaited, answers, verdict, isUnexplained }: Watch, leaves = false): void {
     const { submissions } = this.#host;
-    ifUnseen?.();
+    // No worker tells of a beacon, a socket or another host, and its word may find the page gone.
+    if (isUnexplained && (leaves || answers.some(isScripts) || submissions.isTakenOut(attempt)))
+      submissions.doubt(attempt);
     if (!submissions.isAwaited(attempt) || isFailure(verdict)) return;
     // A script's 200 may say anything. With the text still in its form, nothing shows that it was taken.
     const unsure = awaited.length || (verdict === 'arrived' && submissions.isStillOwed(attempt));
@@ -229,6 +234,10 @@ export class ScriptWrites {
     if (this.#latest === watch) this.#latest = undefined;
   }
 }
+
+/** Only Chromium calls a beacon one. */
+const isScripts = ({ initiatorType }: PerformanceResourceTiming): boolean =>
+  /^(fetch|xmlhttprequest|beacon|other)$/.test(initiatorType);
 
 const isFailure = (verdict: Verdict | undefined): verdict is 'not sent' | 'unconfirmed' =>
   verdict === 'not sent' || verdict === 'unconfirmed';

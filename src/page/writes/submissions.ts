@@ -2,7 +2,6 @@ import type { Outcome, Submission } from '../../core/outcome.js';
 import { SECOND } from '../../core/time.js';
 import type { Verdict } from '../drafts/draft.js';
 import type { Drafts, Letter } from '../drafts/drafts.js';
-import { matches } from '../platform/selectors.js';
 import { submissionOf } from './gathering.js';
 import { Notices, type Subject } from './notices.js';
 
@@ -20,7 +19,6 @@ interface SubmissionHost {
 
 /** After this long, its text is stored to outlive the tab. */
 const SLOW = 2 * SECOND;
-const TURNED_DOWN = ':has(:invalid, [aria-invalid=true])';
 
 /** This page's submissions: each gets an id and one outcome, and the person is told which. */
 export class Submissions {
@@ -117,10 +115,8 @@ export class Submissions {
 
   /** It may have left unseen. Its text stays as it is now, and is no longer called unsent. */
   doubt({ letter: { sheet, lastSent }, subject }: Attempt): void {
-    if (!sheet || sheet.draft.query || sheet.awaiting || sheet.draft.submission !== lastSent) return;
-    this.#drafts.read();
-    if (matches(sheet.present[0]?.[1].form, TURNED_DOWN)) return;
-    sheet.settle('unseen');
+    if (sheet && (sheet.awaiting || sheet.draft.submission !== lastSent)) return;
+    sheet?.settle('unseen');
     if (this.notices.of(subject) === 'not sent') this.notices.remove(subject);
     this.#drafts.commit();
   }
@@ -135,6 +131,13 @@ export class Submissions {
   isInForm({ letter: { sheet } }: Attempt): boolean {
     this.#drafts.read();
     return !!sheet?.inForm;
+  }
+
+  /** Whether some of its text has gone from its form. */
+  isTakenOut({ letter: { sheet, entries } }: Attempt): boolean {
+    this.#drafts.read();
+    const present = new Set(sheet?.present.map(([{ address }]) => address));
+    return entries.some(({ address }) => !present.has(address));
   }
 
   /** Whether its form still shows text that has met trouble. */
