@@ -272,22 +272,50 @@ describe('while the later part is on its way', () => {
       await tab.untilValue('[name=note]', 'Bring the keys');
     });
 
-  for (const [name, tag] of Object.entries({ 'a form': 'form', 'no form': 'div' }))
-    it(`what Alice typed in ${name} does not become Bob's when a script changes the user`, async () => {
-      const body = `<${tag} id="place"><textarea name="note"></textarea><input name="client"></${tag}>
-        <button id="switch" onclick="place.innerHTML = place.innerHTML;
-          document.querySelector('offline-mode-provider').setAttribute('user', 'bob')">Switch</button>`;
-      const { visitor, tab, arrive } = await waiting({ body });
-      await tab.type('[name=note]', 'Private to Alice');
-      await visitor.setUser('bob');
-      await tab.click('#switch');
-      await tab.click('[name=client]');
-      await tab.type('[name=client]', 'Ann');
-      await arrive();
-      await tab.goto('/rooms');
-      expect(await tab.text('incident-banner')).not.to.include('Private');
-      await until(async () => !(await tab.stored()).includes('Private'));
-    });
+  for (const [where, tag, code] of [
+    ['a form that is drawn anew', 'form', 'place.innerHTML = place.innerHTML'],
+    ['no form', 'div', 'place.innerHTML = place.innerHTML'],
+    ['a field that is hidden', 'form', 'place.note.hidden = true'],
+  ])
+    for (const bobTypes of [false, true])
+      it(`what Alice typed in ${where} is not Bob's when a script names him${bobTypes ? ', and he types' : ''}`, async () => {
+        const body = `<${tag} id="place" method="post"><textarea name="note"></textarea><input name="client"></${tag}>
+          <button id="switch" onclick="${code};
+            document.querySelector('offline-mode-provider').setAttribute('user', 'bob')">Switch</button>`;
+        const { site, visitor, tab, arrive } = await waiting({ body });
+        await tab.type('[name=note]', 'Private to Alice');
+        await visitor.setUser('bob');
+        await tab.click('#switch');
+        if (bobTypes) await tab.type('[name=client]', 'Ann');
+        await tab.click('[name=client]');
+        await arrive();
+        await declare(site, tab);
+        await recover(site, tab);
+        await tab.goto('/rooms');
+        if (bobTypes) await tab.untilValue('[name=client]', 'Ann');
+        await until(async () => !(await tab.stored()).includes('Private'));
+        expect((await tab.text('incident-banner')) + (await tab.value('[name=note]'))).not.to.include(
+          'Private',
+        );
+      });
+
+  it('text that a script has sent into a gateway is unconfirmed, though an incident has begun by then', async () => {
+    const body = `<form method="post" onsubmit="fetch('/api/note', { method: 'POST' }).then((a) => a.text()).then(() => (window.done = true)); return false">
+      <textarea name="note"></textarea><button id="save">Save</button></form>`;
+    const { site, tab, arrive } = await waiting({ body });
+    await site.route('/api/note', { status: 502 });
+    await tab.type('[name=note]', 'Bring the keys');
+    await tab.click('#save');
+    await tab.until(() => window.done);
+    await site.setStatus({ available: false });
+    await tab.eval(() => void document.querySelector('offline-mode-provider').check());
+    await tab.untilPhase('incident');
+    await arrive();
+    await until(async () => (await tab.stored()).includes('"status":"unconfirmed"'));
+    await recover(site, tab);
+    await tab.goto('/rooms');
+    expect(await tab.untilText('Bring the keys', 'incident-banner')).to.include('may have been saved');
+  });
 
   it("an editor's own textarea is not stored for a field that is kept out", async () => {
     const head = `<script src="/node_modules/codemirror5/lib/codemirror.js"></script>

@@ -27,12 +27,14 @@ const formOf = (field: Field): Form => field.form ?? field.closest('form');
 export class Jotter {
   /** The fields that have been passwords, since one may be made visible. */
   readonly passwords = new Set<Element>();
+  /** Whose text this is. A script may name another user and leave it in the page. */
+  user: string | undefined;
   readonly #host: JotterHost;
   /** The fields that were written in. What was last stored of one outlasts a script's clearing or removing it. */
   readonly #typed = new Map<Field, [Form?, Entry?]>();
   readonly #drafts = new Map<Form, Jotting>();
-  /** Whose text this is. A script may name another user and leave it in the page. */
-  #user: string | undefined;
+  /** Another user has written here, so only what this one types is theirs. */
+  #isShared = false;
 
   constructor(host: JotterHost) {
     this.#host = host;
@@ -55,18 +57,19 @@ export class Jotter {
   }
 
   note(form: Form, changes: Partial<Jotting>): void {
-    if (this.#user !== this.#host.user()) {
+    if (this.#drafts.size && this.user !== this.#host.user()) {
+      this.#isShared = true;
       this.#typed.clear();
       this.#drafts.clear();
     }
-    this.#user = this.#host.user();
+    this.user = this.#host.user();
     this.#drafts.set(form, { id: randomId(), editedAt: Date.now(), ...this.#drafts.get(form), ...changes });
   }
 
   /** Stores what the forms hold and what scripts have taken out. If it `leaves` the forms to real drafts, only the latter. */
   write(leaves?: boolean): void {
     const host = this.#host;
-    const user = this.#user;
+    const { user } = this;
     for (const [form, known] of this.#drafts) {
       const counts = new Map<string, number>();
       // An editor may stand in a frame.
@@ -125,7 +128,7 @@ export class Jotter {
       maxLength = 0,
     } = field;
     // An editor writes into a hidden textarea.
-    return (!this.#typed.has(field) && type !== 'textarea') ||
+    return (!this.#typed.has(field) && (type !== 'textarea' || this.#isShared)) ||
       value === defaultValue ||
       // Only the later part knows which field an editor, or its nameless textarea, stands for.
       (type && name + id ? isKeptOut(field, formOf(field)) : document.querySelector('[data-no-draft]')) ||

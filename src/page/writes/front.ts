@@ -125,7 +125,6 @@ export class Front {
     // The default reason has a stack, which would hold a framework's renderer, and through it every earlier page.
     this.#alone.abort(0);
     this.#writing = writing;
-    this.jotter.write(true);
     writing.catchUp(page, this.#acts.values(), this.jotter);
     for (const step of this.#steps ?? []) step(writing);
     this.#acts.clear();
@@ -175,7 +174,7 @@ export class Front {
     if (type === 'input') this.jotter.entered(event.target as HTMLElement);
     if (type === 'submit') this.jotter.note(target as HTMLFormElement, { status: 'handed over' });
     if (type === 'input' || (type === 'pointerdown' && !this.#acts.has(target)))
-      this.#acts.set(target, [event, path]);
+      this.#acts.set(target, [event, path, this.#host.user()]);
     if (type === 'click' || type === 'submit') this.soon((writing) => writing.pressed(event, path));
     else this.#want();
   }

@@ -66,7 +66,7 @@ const isRefilled = ({ arrival, moved }: Announcement): boolean =>
   (arrival === 'repeat' && !moved) ||
   (arrival === 'load' && isFirefox() && navigationTiming()?.type === 'reload');
 
-export type Act = [event: Event, path: EventTarget[]];
+export type Act = [event: Event, path: EventTarget[], user: string | undefined];
 
 /** All that concerns what a person types and sends on one page. */
 export class Writing {
@@ -147,15 +147,18 @@ export class Writing {
   }
 
   /** Takes in what the person has done to this markup before the later part came. */
-  catchUp(page: Announcement, acts: Iterable<Act>, { passwords, ids }: Jotter): void {
+  catchUp(page: Announcement, acts: Iterable<Act>, jotter: Jotter): void {
+    const user = this.#host.user();
+    jotter.write(jotter.user === user);
     const { edits, activity } = this.drafts;
-    for (const field of passwords) notePassword(field);
+    for (const field of jotter.passwords) notePassword(field);
     edits.noteArrival(isRefilled(page));
     // What is entered comes first, or a press would take it for the server's.
     const isEntry = ([{ type }]: Act): number => Number(type === 'input');
-    for (const act of [...acts].sort((a, b) => isEntry(b) - isEntry(a))) activity.note(...act);
+    const own = [...acts].filter(([, , actor]) => actor === user);
+    for (const [event, path] of own.sort((a, b) => isEntry(b) - isEntry(a))) activity.note(event, path);
     // A script has taken this text out of its form, and nobody saw what came of it.
-    const taken = ids.flatMap((id) => readTab<Draft>(IN_TAB + id).get('') ?? []);
+    const taken = jotter.ids.flatMap((id) => readTab<Draft>(IN_TAB + id).get('') ?? []);
     for (const draft of taken)
       writeTab(IN_TAB + draft.id, { ...draft, status: 'unconfirmed', lasting: true } satisfies Draft);
     if (taken.length) void this.arrive({ ...page, arrival: 'repeat', moved: true });
@@ -231,9 +234,9 @@ export class Writing {
     this.#forms.gathered(gathering);
   }
 
-  pressed(...act: Act): void {
-    this.#scripts.hear(...act);
-    this.#forms.pressedEarlier(...act);
+  pressed(event: Event, path: EventTarget[]): void {
+    this.#scripts.hear(event, path);
+    this.#forms.pressedEarlier(event, path);
   }
 
   passed(url: string): void {
