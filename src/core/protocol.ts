@@ -39,6 +39,8 @@ export interface Asset {
   as?: 'style' | 'script' | 'module' | 'image' | 'frame' | undefined;
   /** A lazy image that the live page has not asked for, so the HTTP cache may hold someone else's. */
   unloaded?: boolean;
+  /** Its `initiatorType`, if the page's timeline is all that tells of it. */
+  by?: string;
 }
 
 /** How a framework has brought what an address stands for, while the provider has stayed. */
@@ -110,7 +112,7 @@ export interface Announcement extends Identity {
   prefetched?: boolean | undefined;
   window: 'tab' | 'popup' | 'frame';
   controlled: boolean;
-  session: string | undefined;
+  session?: string | undefined;
 }
 
 /** All that a page needs to know of the worker's state. */

@@ -50,5 +50,5 @@ export function addressOf(href: string): string {
 
 export const lastSegment = (url: URL): string => url.pathname.split('/').findLast(Boolean) ?? '';
 
-export const resolveUrl = (reference: string, base: string): URL | undefined =>
+export const resolveUrl = (reference: string, base?: string): URL | undefined =>
   URL.canParse(reference, base) ? new URL(reference, base) : undefined;

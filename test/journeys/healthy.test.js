@@ -194,6 +194,43 @@ describe('with the server healthy', () => {
     expect([await count('/pixel'), await count('/gone.png')]).to.deep.equal([6, 1]);
   });
 
+  it('a beacon and an event stream are not asked for as assets, on a first visit or later', async () => {
+    const stream = { type: 'text/event-stream', body: 'retry: 60000\n\n' };
+    const { site, tab } = await journey({
+      visit: [],
+      routes: {
+        '/hit.php': { body: 'ok' },
+        '/hits': stream,
+        '/job': { type: 'text/javascript', body: '// A job' },
+      },
+    });
+    const sent = ['/hit.php?own', `${await site.elsewhere()}/hit.php?far`];
+    await site.configure({
+      body: `<script>for (const url of ${JSON.stringify(sent)}) navigator.sendBeacon(url);
+        const source = new EventSource('/hits'); source.onerror = () => source.close();
+        new Worker('/job')</script>`,
+    });
+    for (const url of ['/a', '/b']) {
+      await tab.goto(url);
+      await tab.until(
+        () => performance.getEntries().filter(({ name }) => name.includes('hit.php')).length === 2,
+      );
+      // An image that comes after them is saved after them.
+      await site.route(`${url}.svg`, {
+        type: 'image/svg+xml',
+        body: `<svg xmlns="http://www.w3.org/2000/svg"/>`,
+      });
+      await tab.image(`${url}.svg`);
+      await until(async () => (await tab.stored()).includes(`${url}.svg asset`));
+    }
+    await until(async () => (await tab.stored()).includes('// A job'), 'an asset with as plain a name');
+    const hits = (await site.log()).filter((line) => line.includes('/hit'));
+    expect(hits.map((line) => line.split(' ')[0]).sort(), hits.join()).to.deep.equal([
+      ...['GET', 'GET'],
+      ...['POST', 'POST', 'POST', 'POST'],
+    ]);
+  });
+
   it('the first bytes of a response arrive before it ends, and an upload reports its progress', async () => {
     const { tab } = await journey({
       assets: false,

@@ -68,7 +68,7 @@ export class ResourceWatch {
       if (responseEnd < this.#since || !url.startsWith('http')) continue;
       reportedUpTo = Math.max(reportedUpTo, responseEnd);
       if (ASSET_INITIATORS.test(initiatorType) && !this.#failed.has(url)) {
-        const asset = { url, as: USES[initiatorType] };
+        const asset = { url, as: USES[initiatorType], by: initiatorType };
         if (/css|script|other/.test(initiatorType) && indirect.size < 500) indirect.set(url, asset);
         this.#assets.push(asset);
         this.#listener.assets();

@@ -60,7 +60,6 @@ export function readPage(
     prefetched: Reflect.get(loaded ?? {}, 'deliveryType') === 'navigational-prefetch',
     window: top === window ? (opener ? 'popup' : 'tab') : 'frame',
     controlled: !!(navigator as Partial<Navigator>).serviceWorker?.controller,
-    session: undefined,
   };
   return { page, problems };
 }

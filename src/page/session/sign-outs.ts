@@ -2,6 +2,7 @@ import type { PageCalls } from '../../core/protocol.js';
 import type { Settings } from '../../core/settings.js';
 import { isSignOut } from '../../core/sign-out.js';
 import { SECOND } from '../../core/time.js';
+import { resolveUrl } from '../../core/url-key.js';
 import { intentOf, targetOf } from '../controls/forms.js';
 import { anyMatches, isA, linkOf } from '../platform/selectors.js';
 
@@ -43,13 +44,8 @@ export function watchSignOuts(
   addEventListener(
     'click',
     (event) => {
-      const link = linkOf(event);
-      if (
-        link?.origin === location.origin &&
-        !event.defaultPrevented &&
-        isSignOut(new URL(link.href), settings())
-      )
-        report(new URL(link.href));
+      const url = resolveUrl(linkOf(event)?.href ?? '');
+      if (url && !event.defaultPrevented && isSignOut(url, settings())) report(url);
     },
     { signal },
   );

@@ -13,6 +13,15 @@ const httpCached = new Map<string, boolean>();
 let recalled: 'unread' | 'reading' | 'read' = 'unread';
 /** Where each was sought for a live page, in vain. Trying the same again would only cost requests. */
 const sought = new Map<string, 'in the HTTP cache' | 'on the server'>();
+/** What pages have asked for as assets, whoever has answered. */
+const asked = new Set<string>();
+
+export function noteAsked(href: string): void {
+  if (asked.size > MOST_REMEMBERED) asked.clear();
+  asked.add(href);
+}
+
+export const wasAsked = (href: string): boolean => asked.has(href);
 
 /** Reads what earlier runs learnt, while a page is on its way. */
 export async function recall(store: CopyStore): Promise<void> {

@@ -22,6 +22,11 @@ export interface Collection {
 export const MOST_ASSETS = 1000;
 const MOST_OPAQUE = 24;
 const PARALLEL_READS = 4;
+const STATIC_FILE = /\.(css|m?js|woff2?|[ot]tf|svg|png|jpe?g|gif|webp|avif|ico)$/i;
+
+/** Browsers list beacons and event streams as they do some assets, and a server would count a second request. */
+const mayBeNoAsset = ({ url, by }: Asset): boolean =>
+  by === 'other' && !notes.wasAsked(url) && !STATIC_FILE.test(new URL(url).pathname);
 
 interface OpaqueRoom {
   left: number;
@@ -60,6 +65,7 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
       if (wanted.size > MOST_ASSETS || wanted.has(url) || matchesUrl(bypass, new URL(asset.url))) continue;
       // That is kept apart, for all pages.
       if (laterFileIn(url)) continue;
+      if (mayBeNoAsset(asset)) continue;
       if (asset.as === 'frame' && !(url.startsWith(scope) && isSafeToFollow(new URL(url), site.settings)))
         continue;
       wanted.add(url);

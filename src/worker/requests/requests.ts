@@ -1,4 +1,5 @@
 import { isWebKit } from '../../core/engine.js';
+import { noteAsked } from '../copies/asset-notes.js';
 import * as documents from '../documents/documents.js';
 import type { OpenDocument } from '../documents/open-document.js';
 import { isPrefetch } from '../frameworks/index.js';
@@ -63,6 +64,7 @@ function respond(event: FetchEvent, known: Known): Answer {
     respond(event, { ...known, ...more }) ?? decline(request);
 
   if (!request.destination) source?.fetches.note(request);
+  else if (request.mode !== 'navigate') noteAsked(request.url);
   const way = wayOf(event, source, known);
   switch (way) {
     case 'wait':
