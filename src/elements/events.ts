@@ -30,6 +30,12 @@ export class OfflineModeRestoreEvent extends Event {
   }
 }
 
+/** Gives whether the site has put the value back by itself. */
+export const offerToSite = (
+  element: Element,
+  entry: Pick<OfflineModeRestoreEvent, 'value' | 'label'>,
+): boolean => !element.dispatchEvent(new OfflineModeRestoreEvent(entry));
+
 /** A preload has moved on. A URL that failed counts as done. */
 export class OfflineModePreloadEvent extends Event {
   readonly done: number;

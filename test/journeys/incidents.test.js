@@ -270,6 +270,7 @@ describe('without a service worker', () => {
     await tab.type('[name=client]', 'Ann');
     await tab.click('#save');
     await tab.untilText('That change was not sent');
+    expect((await tab.console()).join()).to.include('service workers need HTTPS');
     await recover(site, tab, HOUR_LONG);
     const { until: deadline } = await tab.provider('state');
     await tab.reload();

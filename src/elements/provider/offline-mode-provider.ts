@@ -14,7 +14,6 @@ import {
   OfflineModeChangeEvent,
   OfflineModeErrorEvent,
   OfflineModePreloadEvent,
-  OfflineModeRestoreEvent,
 } from '../events.js';
 import { later } from '../later.js';
 
@@ -181,7 +180,7 @@ export class OfflineModeProvider extends BrowserElement {
       noticed,
       problem: (problem) => this.dispatchEvent(new OfflineModeErrorEvent(problem)),
       progress: (progress) => this.dispatchEvent(new OfflineModePreloadEvent(progress)),
-      restoring: (element, entry) => !element.dispatchEvent(new OfflineModeRestoreEvent(entry)),
+      restoring: (element, entry) => !!later.part?.offerToSite(element, entry),
       refused: () => {
         noticed();
         this.dispatchEvent(new OfflineModeBlockEvent());

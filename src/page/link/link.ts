@@ -15,7 +15,7 @@ import type * as Undo from './undo.js';
 /** What it takes from the later part. */
 type Tools = typeof Undo & { fetchStatus: typeof fetchStatus; LocalAuthority: typeof LocalAuthority };
 
-type Told = 'snapshot' | 'problem' | 'advice';
+type Told = 'snapshot' | 'problem';
 
 interface LinkHost extends Omit<Handlers<PageCalls, unknown>, 'retired' | Told>, Pick<PageCalls, Told> {
   page(): Announcement;
@@ -158,11 +158,11 @@ export class Link {
     this.#awaitsWorker = false;
     try {
       if (disabled && !tenant) return await (this.#mayBeOld ? this.#switchOff(false) : this.#kill());
-      if (!('serviceWorker' in navigator))
-        this.#host.advice('Nothing is saved: service workers need HTTPS, and a browser that allows them.');
-      // A copy carries old attributes, so it registers nothing and talks to the worker that served it.
-      else if (copy) this.#worker = () => navigator.serviceWorker.controller;
-      else await this.#register();
+      if ('serviceWorker' in navigator) {
+        // A copy carries old attributes, so it registers nothing and talks to the worker that served it.
+        if (copy) this.#worker = () => navigator.serviceWorker.controller;
+        else await this.#register();
+      }
       if (!this.#searching && this.hasWorker) this.#host.reconnected();
     } catch (error) {
       this.#awaitsWorker = true;

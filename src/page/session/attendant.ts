@@ -11,6 +11,7 @@ import type { Link } from '../link/link.js';
 import { answerDownloads } from '../links/downloads.js';
 import { LinkMarks } from '../links/marks.js';
 import { watchSearches } from '../links/site-search.js';
+import { advise } from '../platform/advise.js';
 import { translationsFor } from '../texts/phrasebook.js';
 import { supplyTexts } from '../texts/session-texts.js';
 import { Writing, type WritingHost } from '../writes/writing.js';
@@ -72,6 +73,8 @@ export class Attendant {
       !matchesUrl(this.settings.bypass, url);
     answerDownloads(link, isAnswered, signal);
     watchSearches(signal);
+    if (!('serviceWorker' in navigator) && !host.page().disabled)
+      advise('Nothing is saved: service workers need HTTPS, and a browser that allows them.');
     const { drafts, byFrameworks } = this.writing;
     watchFrameworks({
       signal,

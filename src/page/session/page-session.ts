@@ -22,6 +22,7 @@ import { Link } from '../link/link.js';
 import { rescueNavigations } from '../link/rescue.js';
 import { Waker } from '../link/waker.js';
 import { LinkWatch } from '../links/link-watch.js';
+import { advise } from '../platform/advise.js';
 import { whenLoaded } from '../platform/readiness.js';
 import { hasInTab } from '../platform/tab-storage.js';
 import { Saver } from '../saving/saver.js';
@@ -50,8 +51,6 @@ export interface SessionListener {
 let handedOver: Snapshot | undefined;
 /** What a provider of this document last said. */
 let previous: Announcement | undefined;
-
-const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
 
 /** Unlike a reload, it is always a GET and the browser refills no field. */
 const visitAnew = (): void => location.replace(withoutFragment(location.href));

@@ -1,0 +1,2 @@
+/** Tells the site's owner, in the console. */
+export const advise = (message: string): void => console.warn(`offline-mode-kit: ${message}`);
