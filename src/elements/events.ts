@@ -30,7 +30,10 @@ export class OfflineModeRestoreEvent extends Event {
   }
 }
 
-/** Gives whether the site has put the value back by itself. */
+/**
+ * Gives whether the site has put the value back by itself.
+ * @internal
+ */
 export const offerToSite = (
   element: Element,
   entry: Pick<OfflineModeRestoreEvent, 'value' | 'label'>,
