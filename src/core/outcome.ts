@@ -90,10 +90,19 @@ export function outcomeOf(submission: Submission, answer: Answer): Outcome | und
   return stranger || (status ?? 0) >= 400 ? 'unconfirmed' : 'arrived';
 }
 
+/** Whether a navigation is the last step of signing in, which carries a code or is a form, or comes straight after it. */
+export const endsSignIn = ({
+  url,
+  method,
+  referrer,
+}: Pick<Request, 'url' | 'method' | 'referrer'>): boolean =>
+  ((method !== 'GET' || url.includes('?')) && isSignInPath(new URL(url))) ||
+  (!!referrer && isSignInPath(new URL(referrer)));
+
 /** How the person came back from another site, to which a form's answer had sent them. */
 export interface Return {
-  /** A step of signing in lay on the way. */
-  signedIn: boolean;
+  /** They came by signing in. */
+  signedIn?: boolean;
   /** The other site linked straight to a page that names the same user, so the session had not ended. */
   direct: boolean;
 }

@@ -219,6 +219,8 @@ export interface SubmissionNews {
   outcome?: Outcome | undefined;
   /** Where a redirect has led. */
   url?: string;
+  /** A redirect has led out of the worker's sight, so no page of the site may follow in this tab. */
+  away?: boolean;
   /** The worker has answered 204, so the form is still on screen. */
   stays?: boolean;
 }

@@ -1,5 +1,5 @@
 import { expect } from '@esm-bundle/chai';
-import { credentialIn, outcomeOf, outcomeOnReturn, spell } from '../../src/core/outcome.ts';
+import { credentialIn, endsSignIn, outcomeOf, outcomeOnReturn, spell } from '../../src/core/outcome.ts';
 import { fc, forAll } from '../support/property.js';
 
 const SITE = 'https://site.test';
@@ -93,6 +93,18 @@ describe("a submission's outcome", () => {
     const ways = [{ signedIn: true, direct: true }, { direct: true }, {}];
     expect(ways.map(outcomeOnReturn)).to.deep.equal(['not sent', 'arrived', undefined]);
   });
+
+  for (const [method, path, referrer, expected] of [
+    ['GET', '/auth/callback?code=1', '', true],
+    ['POST', '/saml/acs', 'https://idp.test/', true],
+    ['GET', '/today', `${SITE}/other/login`, true],
+    ['GET', '/wiki/sso', '', false],
+    ['GET', '/paid?order=1', 'https://pay.test/', false],
+  ]) {
+    it(`takes a way back by ${method} ${path} for ${expected ? 'a' : 'no'} sign-in`, () => {
+      expect(endsSignIn({ method, url: SITE + path, referrer })).to.equal(expected);
+    });
+  }
 });
 
 describe('what a page asks for', () => {

@@ -441,13 +441,43 @@ describe('a form that leads to a sign-in page', () => {
     await expectBack(tab);
   });
 
+  async function signingInElsewhere({ hold, ...options } = {}) {
+    const trip = await typed({ routes: { '/auth/callback': redirect('/rooms') }, ...options });
+    const { site } = trip;
+    const body = `<a href="${await site.origin()}/auth/callback?code=1">Continue</a>`;
+    for (const path of ['/book', '/private'])
+      await site.route(path, redirect(`${await site.elsewhere()}/idp`));
+    await site.route('/idp', { body, hold });
+    return { ...trip, answer: () => site.route('/idp', { body }).then(() => site.release('/idp')) };
+  }
+
   it('on another site is back after the return from there', async () => {
-    const { site, tab } = await typed({ routes: { '/auth/callback': redirect('/rooms') } });
-    await site.route('/book', redirect(`${await site.elsewhere()}/idp`));
-    await site.route('/idp', { body: `<a href="${await site.origin()}/auth/callback?code=1">Continue</a>` });
+    const { tab } = await signingInElsewhere();
     await tab.follow('#save');
     await tab.follow('a');
     await expectBack(tab);
+  });
+
+  it('on another site outlives its tab, and is only offered after a sign-in that has another cause', async () => {
+    const { visitor, tab, answer } = await signingInElsewhere({ hold: true });
+    const other = await visitor.open('/rooms');
+    await tab.show();
+    await tab.eval(() => {
+      // Otherwise the answer that is held back would be stored for being slow.
+      const set = setTimeout;
+      window.setTimeout = (action, ms) => (ms >= 1000 ? 0 : set(action, ms));
+      set(() => document.querySelector('#save').click());
+    });
+    await untilDrafts(other, 1);
+    await answer();
+    await tab.untilText('Continue');
+    await tab.close();
+
+    await other.goto('/private', { ready: false });
+    await other.follow('a');
+    await other.goto('/today');
+    expect(await other.untilText('Ann', BANNER)).to.include(MAYBE);
+    expect(await other.value('[name=client]')).to.equal('');
   });
 });
 

@@ -214,7 +214,6 @@ export class Drafts {
     return sheet;
   }
 
-  /** Its answer is slow, and the tab may be closed before it comes. */
   makeLasting(submission: string): void {
     for (const sheet of this.#sheets)
       if (sheet.draft.submission === submission && sheet.awaiting) sheet.update({ lasting: true });

@@ -81,7 +81,7 @@ export class PageForms {
   }
 
   /** What the worker has seen of a form. */
-  hear({ id, outcome, stays = false, url }: SubmissionNews): void {
+  hear({ id, outcome, stays = false, url, away }: SubmissionNews): void {
     const attempt = this.#gathered.find(({ submission }) => submission.id === id);
     if (!attempt) return;
     const { submissions } = this.#host;
@@ -92,6 +92,7 @@ export class PageForms {
     attempt.followed = true;
     attempt.reached = url ?? attempt.reached;
     this.#send(attempt);
+    if (away) submissions.makeLasting(attempt);
     if (outcome) attempt.rescue?.end();
     if (outcome && !attempt.elsewhere) submissions.settle(attempt, outcome, stays);
     else if (outcome && outcome !== 'arrived') submissions.fail(attempt, outcome);

@@ -61,11 +61,16 @@ export class Submissions {
     if (earlier) this.#drop(earlier[0]);
     this.#left.set(attempt, {
       doubted,
-      timer: setTimeout(() => isSlow() && this.#drafts.makeLasting(submission.id), SLOW),
+      timer: setTimeout(() => isSlow() && this.makeLasting(attempt), SLOW),
     });
     this.notices.remove(subject);
     this.#drafts.send(letter, submission.id);
     this.#host.changed();
+  }
+
+  /** The tab may be closed before its outcome is known. */
+  makeLasting({ submission }: Attempt): void {
+    this.#drafts.makeLasting(submission.id);
   }
 
   /** `stays` says that the page will stay to tell it. */

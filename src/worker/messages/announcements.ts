@@ -41,7 +41,7 @@ function noteLanding(page: Announcement, { id, state }: OpenDocument, current: b
   const { user, referrer, window } = page;
   trailTo(id)?.landed(page, state);
   const direct = !!referrer && !isOwn(referrer) && !state.redirectedFrom && owner.is(user);
-  if (current && user && window === 'tab') outcomes.returned(referrer, direct);
+  if (current && user && window === 'tab') outcomes.returned(direct);
 }
 
 /**

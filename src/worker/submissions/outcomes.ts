@@ -1,4 +1,4 @@
-import { isSignInPath, outcomeOnReturn, type Outcome } from '../../core/outcome.js';
+import { endsSignIn, outcomeOnReturn, type Outcome, type Return } from '../../core/outcome.js';
 import { changed } from '../platform/changes.js';
 import { lasting } from '../platform/state.js';
 import * as site from '../site/site.js';
@@ -10,7 +10,7 @@ interface OutcomeRecord {
   id: string;
   outcome?: Outcome | undefined;
   /** Its answer was a redirect that has not come back into the worker's sight. */
-  away?: { signedIn: boolean };
+  away?: Pick<Return, 'signedIn'>;
 }
 
 /** A draft whose outcome has dropped out is offered, and never lost. */
@@ -34,18 +34,14 @@ export function note(record: OutcomeRecord): void {
   changed('outcomes');
 }
 
-/** A navigation goes by. One that signs in carries a code, or is a form. */
-export function passed({ url, method }: Request): void {
-  if (method === 'GET' && !url.includes('?')) return;
+/** A navigation goes by. Only the first tells how they came back: a sign-in after it has a cause of its own. */
+export function passed(request: Request): void {
+  if (request.destination !== 'document') return;
   for (const { id, away } of records)
-    if (away && !away.signedIn && isSignInPath(new URL(url))) note({ id, away: { signedIn: true } });
+    if (away && away.signedIn === undefined) note({ id, away: { signedIn: endsSignIn(request) } });
 }
 
 /** A live page names a user, so whoever was sent elsewhere is back. */
-export function returned(referrer: string | undefined, direct: boolean): void {
-  for (const { id, away } of records) {
-    if (!away) continue;
-    const signedIn = away.signedIn || (!!referrer && isSignInPath(new URL(referrer)));
-    note({ id, outcome: outcomeOnReturn({ signedIn, direct }) });
-  }
+export function returned(direct: boolean): void {
+  for (const { id, away } of records) if (away) note({ id, outcome: outcomeOnReturn({ ...away, direct }) });
 }

@@ -22,6 +22,8 @@ import * as outcomes from './outcomes.js';
 const LANDING_PATIENCE = 2 * SECOND;
 /** How long an answer that has not shown the provider is held back. */
 const LONGEST_LOOK = SECOND / 10;
+/** A redirect within the site is back at the worker by then, and another site has hardly answered. */
+const LONGEST_HOP = SECOND / 20;
 
 /** One submission's way from its request, through any redirects, to its answer. */
 export class Trail {
@@ -81,11 +83,7 @@ export class Trail {
 
   /** The server has answered. Resolves when the response may go on to the browser. */
   async read(event: FetchEvent, response: Response): Promise<void> {
-    const { id } = this.submission;
-    if (response.type === 'opaqueredirect') {
-      this.#answer = { ...this.#answer, redirected: true };
-      return outcomes.note({ id, away: { signedIn: false } });
-    }
+    if (response.type === 'opaqueredirect') return event.waitUntil(this.#followRedirect());
     const answer = (this.#answer = { ...this.#answer, status: response.status });
     if (!isPage(response) || this.#outcomeOf(answer) !== 'arrived') await this.#judge(answer);
     // Only its markup tells a page of thanks from a sign-in page.
@@ -103,6 +101,14 @@ export class Trail {
     const missed = redirected && !byWrite && !this.#answer.redirected;
     const answer = missed ? { ...this.#answer, url, redirected } : this.#answer;
     this.#record({ ...answer, status: answer.status ?? status, user: savable ? user : undefined, asks });
+  }
+
+  /** A worker cannot read where a redirect leads. One that does not come by at once has left the site, perhaps to sign in. */
+  async #followRedirect(): Promise<void> {
+    const answer = (this.#answer = { ...this.#answer, redirected: true });
+    outcomes.note({ id: this.submission.id, away: {} });
+    await sleep(LONGEST_HOP);
+    if (this.#answer === answer) await this.report({ away: true });
   }
 
   async #readMarkup(answer: Answer, markup: Markup | undefined): Promise<void> {
