@@ -200,11 +200,12 @@ describe('with the server healthy', () => {
       visit: [],
       routes: {
         '/hit.php': { body: 'ok' },
+        '/hit.gif': { body: 'ok' },
         '/hits': stream,
         '/job': { type: 'text/javascript', body: '// A job' },
       },
     });
-    const sent = ['/hit.php?own', `${await site.elsewhere()}/hit.php?far`];
+    const sent = ['/hit.php?own', `${await site.elsewhere()}/hit.gif?far`];
     await site.configure({
       body: `<script>for (const url of ${JSON.stringify(sent)}) navigator.sendBeacon(url);
         const source = new EventSource('/hits'); source.onerror = () => source.close();
@@ -213,7 +214,7 @@ describe('with the server healthy', () => {
     for (const url of ['/a', '/b']) {
       await tab.goto(url);
       await tab.until(
-        () => performance.getEntries().filter(({ name }) => name.includes('hit.php')).length === 2,
+        () => performance.getEntries().filter(({ name }) => name.includes('/hit.')).length === 2,
       );
       // An image that comes after them is saved after them.
       await site.route(`${url}.svg`, {
@@ -229,6 +230,20 @@ describe('with the server healthy', () => {
       ...['GET', 'GET'],
       ...['POST', 'POST', 'POST', 'POST'],
     ]);
+  });
+
+  it('such an asset stays with the pages that Turbo brings after the worker has stopped', async () => {
+    const { tab } = await journey({
+      head: `<script src="/turbo.js"></script><script>new Worker('/job')</script>`,
+      routes: { '/job': { type: 'text/javascript', body: '// A job' } },
+      visit: ['/a', '/b'],
+    });
+    await until(async () => (await tab.stored()).includes('// A job'));
+    await tab.stopWorkerIfAble();
+    await tab.eval(() => window.Turbo.visit('/later'));
+    const recordOf = async () =>
+      (await tab.stored()).split('\n').find((line) => /"id":"[^"]*\/later\b/.test(line));
+    expect(await until(recordOf, 'its copy')).to.include('/job');
   });
 
   it('the first bytes of a response arrive before it ends, and an upload reports its progress', async () => {

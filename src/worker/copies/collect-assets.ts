@@ -22,11 +22,12 @@ export interface Collection {
 export const MOST_ASSETS = 1000;
 const MOST_OPAQUE = 24;
 const PARALLEL_READS = 4;
-const STATIC_FILE = /\.(css|m?js|woff2?|[ot]tf|svg|png|jpe?g|gif|webp|avif|ico)$/i;
+/** A tracker's address may end like an image's, but then it has a query. */
+const STATIC_FILE = /^[^?]*\.((css|m?js|woff2?|[ot]tf|svg|ico)(\?|$)|(png|jpe?g|gif|webp|avif)$)/i;
 
 /** Browsers list beacons and event streams as they do some assets, and a server would count a second request. */
-const mayBeNoAsset = ({ url, by }: Asset): boolean =>
-  by === 'other' && !notes.wasAsked(url) && !STATIC_FILE.test(new URL(url).pathname);
+const mayBeNoAsset = ({ url, as, by }: Asset): boolean =>
+  !as && by === 'other' && !notes.wasAsked(url) && !STATIC_FILE.test(url);
 
 interface OpaqueRoom {
   left: number;
@@ -65,7 +66,6 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
       if (wanted.size > MOST_ASSETS || wanted.has(url) || matchesUrl(bypass, new URL(asset.url))) continue;
       // That is kept apart, for all pages.
       if (laterFileIn(url)) continue;
-      if (mayBeNoAsset(asset)) continue;
       if (asset.as === 'frame' && !(url.startsWith(scope) && isSafeToFollow(new URL(url), site.settings)))
         continue;
       wanted.add(url);
@@ -86,6 +86,7 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
   async function collect(url: string, asset: WantedAsset): Promise<void> {
     const id = assetId(url);
     const saved = (await store.record(id)) as AssetRecord | undefined;
+    if (!saved && mayBeNoAsset(asset)) return;
     const earlier = preloaded?.get(id);
     // One that another page has fetched, but has not stored yet, must be in this page's hands too.
     const isDone = earlier === 'refused' || (!!earlier && !!saved);
