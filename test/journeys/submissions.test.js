@@ -626,11 +626,17 @@ describe('text that has met trouble outlasts', () => {
   for (const [way, send] of Object.entries({
     'as a beacon': () => `navigator.sendBeacon('/api/a')`,
     'to another host': (other) => `fetch('${other}/api/a', { method: 'POST', mode: 'no-cors' }).then(String)`,
+    'to another host that is slow': (other) =>
+      `fetch('${other}/slow', { method: 'POST' }).then((answer) => answer.text())`,
     'by a socket, and empties a field': () => `client.value = ''`,
+    'as a beacon, and presses Close': () => `navigator.sendBeacon('/api/a'); closer.click()`,
     'and leaves at once': () => `fetch('/api/a', { method: 'POST', keepalive: true }); location = '/booked'`,
   }))
     it(`a script that sends it ${way}, after which it is no longer called unsent`, async () => {
-      const { site, tab } = await owed({ body: form() });
+      const { site, tab } = await owed({
+        body: `${form()}<button id="closer">Close</button>`,
+        routes: { '/slow': { body: 'ok', stall: 2500, headers: { 'access-control-allow-origin': '*' } } },
+      });
       await untilDrafts(tab, 1);
       await tab.eval(
         (code) => document.forms[0].setAttribute('onsubmit', `event.preventDefault(); ${code}`),

@@ -29,8 +29,10 @@ interface Watch extends Press {
   verdict?: Verdict;
   /** The status that a framework has reported, for timings that have none. */
   reported?: number;
-  /** A script has taken its submit event, and the worker has told of no write. */
-  isUnexplained?: boolean;
+  /** Its submit event, which a script may take, until the worker tells of a write. */
+  unexplained?: SubmitEvent | undefined;
+  /** A request that begins after this is none of its own. */
+  closedAt?: number;
 }
 
 /** A browser reports a request only once its body has been read, which may be never. */
@@ -69,7 +71,7 @@ export class ScriptWrites {
     const { submissions } = this.#host;
     if (!watch) return submissions.withdraw(url);
     watch.awaited.push(url);
-    watch.isUnexplained = false;
+    watch.unexplained = undefined;
     submissions.send(
       watch.attempt,
       () => watch.sends && !watch.verdict && submissions.isInForm(watch.attempt),
@@ -137,30 +139,32 @@ export class ScriptWrites {
     const { submissions } = this.#host;
     const attempt = submissions.prepare(form, location.href);
     const watch = this.#begin(event, { attempt, sends: true }, submitButtonsOf(form));
+    if (!attempt.letter.sheet?.draft.query) watch.unexplained = event;
     setTimeout(() => {
-      if (this.#latest !== watch) return;
+      if (!this.#watches.has(watch)) return;
       // The browser is sending it.
       if (!event.defaultPrevented) return this.#end(watch);
-      if (attempt.letter.sheet?.draft.query || submissions.hasLeft(attempt)) return;
-      watch.isUnexplained = this.#host.watched() || this.#host.readonly();
-      if (watch.isUnexplained) return;
+      if (!watch.unexplained || this.#host.watched() || this.#host.readonly()) return;
       // Nobody can say whether a script has.
+      watch.unexplained = undefined;
       submissions.send(attempt);
       submissions.settle(attempt, 'unseen', true);
     });
   }
 
   #begin({ timeStamp, eventPhase }: Event, press: Press, buttons: Element[]): Watch {
-    if (this.#latest && !this.#latest.awaited.length && !this.#latest.isUnexplained) this.#end(this.#latest);
+    if (this.#latest && !this.#latest.awaited.length && !this.#latest.unexplained) this.#end(this.#latest);
     const isOver = eventPhase === Event.NONE;
     const since = isOver ? timeStamp : performance.now();
     const observer = new PerformanceObserver((list) => {
       watch.answers.push(
         ...(list.getEntries() as PerformanceResourceTiming[]).filter(
-          ({ startTime }) => startTime >= since - 1,
+          ({ startTime }) => startTime >= since - 1 && startTime <= (watch.closedAt ?? Infinity),
         ),
       );
       this.#match(watch);
+      // A slow request shows only as it ends.
+      if (watch.closedAt) this.#doubtIf(watch, watch.answers.some(isScripts));
     });
     const watch: Watch = {
       ...press,
@@ -205,11 +209,18 @@ export class ScriptWrites {
     if (!isFailure(watch.verdict)) watch.verdict = verdict;
   }
 
-  #conclude({ attempt, awaited, answers, verdict, isUnexplained }: Watch, leaves = false): void {
+  /** No worker tells of a beacon, a socket or another host, and its word may find the page gone. */
+  #doubtIf(watch: Watch, hasSign: boolean): void {
+    if (!hasSign || !watch.unexplained?.defaultPrevented) return;
+    watch.unexplained = undefined;
+    this.#host.submissions.doubt(watch.attempt);
+  }
+
+  #conclude(watch: Watch, leaves = false): void {
+    const { attempt, awaited, answers, verdict, unexplained, closedAt } = watch;
     const { submissions } = this.#host;
-    // No worker tells of a beacon, a socket or another host, and its word may find the page gone.
-    if (isUnexplained && (leaves || answers.some(isScripts) || submissions.isTakenOut(attempt)))
-      submissions.doubt(attempt);
+    if (unexplained && !closedAt)
+      this.#doubtIf(watch, leaves || answers.some(isScripts) || submissions.isTakenOut(attempt));
     if (!submissions.isAwaited(attempt) || isFailure(verdict)) return;
     // A script's 200 may say anything. With the text still in its form, nothing shows that it was taken.
     const unsure = awaited.length || (verdict === 'arrived' && submissions.isStillOwed(attempt));
@@ -221,8 +232,10 @@ export class ScriptWrites {
     watch.timer = setTimeout(() => {
       this.#conclude(watch);
       if (this.#latest === watch) this.#latest = undefined;
+      watch.closedAt ??= performance.now();
       // A gateway may take a minute or two to give up.
-      if (watch.awaited.length) watch.timer = setTimeout(() => this.#end(watch), 5 * MINUTE);
+      if (watch.awaited.length || watch.unexplained)
+        watch.timer = setTimeout(() => this.#end(watch), 5 * MINUTE);
       else this.#end(watch);
     }, ms);
   }
