@@ -299,14 +299,28 @@ describe('while the later part is on its way', () => {
         );
       });
 
-  it('text that a script has sent into a gateway is unconfirmed, though an incident has begun by then', async () => {
-    const body = `<form method="post" onsubmit="fetch('/api/note', { method: 'POST' }).then((a) => a.text()).then(() => (window.done = true)); return false">
+  it("what a script fills in for Bob is not stored as Alice's", async () => {
+    const body = `<form method="post" id="place"><input name="client"><textarea name="note"></textarea></form>
+      <button id="switch" onclick="place.note.value = ['Private', 'Bob'].join(' to ');
+        document.querySelector('offline-mode-provider').setAttribute('user', 'bob')">Switch</button>`;
+    const { visitor, tab } = await waiting({ body });
+    await tab.type('[name=client]', 'Ann');
+    await visitor.setUser('bob');
+    await tab.click('#switch');
+    await tab.click('[name=client]');
+    expect(await tab.eval(() => JSON.stringify(sessionStorage)))
+      .to.include('Ann')
+      .and.not.to.include('Private to Bob');
+  });
+
+  it('text that a script has sent with no answer is unconfirmed, though an incident has begun by then', async () => {
+    const body = `<form method="post" onsubmit="fetch('/api/note', { method: 'POST' }); return false">
       <textarea name="note"></textarea><button id="save">Save</button></form>`;
     const { site, tab, arrive } = await waiting({ body });
-    await site.route('/api/note', { status: 502 });
+    await site.route('/api/note', { hold: true });
     await tab.type('[name=note]', 'Bring the keys');
     await tab.click('#save');
-    await tab.until(() => window.done);
+    await until(async () => (await site.log()).includes('POST /api/note'));
     await site.setStatus({ available: false });
     await tab.eval(() => void document.querySelector('offline-mode-provider').check());
     await tab.untilPhase('incident');
@@ -327,6 +341,22 @@ describe('while the later part is on its way', () => {
     await tab.type('.CodeMirror textarea', 'measles');
     await tab.eval(() => dispatchEvent(new Event('visibilitychange')));
     expect(await tab.stored())
+      .to.include('Ann')
+      .and.not.to.include('measles');
+  });
+
+  it('a nameless field that is kept out is not stored from a frame', async () => {
+    const body = `<form method="post"><input name="client"></form><iframe srcdoc="<textarea data-no-draft></textarea>"></iframe>`;
+    const { tab } = await waiting({ body });
+    await tab.type('[name=client]', 'Ann');
+    await tab.eval(() => {
+      dispatchEvent(new Event('blur'));
+      const field = frames[0].document.querySelector('textarea');
+      field.value = 'measles';
+      field.dispatchEvent(new Event('input', { bubbles: true }));
+      dispatchEvent(new Event('visibilitychange'));
+    });
+    expect(await tab.eval(() => JSON.stringify(sessionStorage)))
       .to.include('Ann')
       .and.not.to.include('measles');
   });

@@ -128,10 +128,12 @@ export class Jotter {
       maxLength = 0,
     } = field;
     // An editor writes into a hidden textarea.
-    return (!this.#typed.has(field) && (type !== 'textarea' || this.#isShared)) ||
+    return (!this.#typed.has(field) &&
+      (type !== 'textarea' || this.#isShared || this.user !== this.#host.user())) ||
       value === defaultValue ||
+      isKeptOut(field, formOf(field)) ||
       // Only the later part knows which field an editor, or its nameless textarea, stands for.
-      (type && name + id ? isKeptOut(field, formOf(field)) : document.querySelector('[data-no-draft]')) ||
+      (!(type && name + id) && document.querySelector('[data-no-draft]')) ||
       isSecret({ type, names: [name, id], autocomplete, maxLength, value })
       ? undefined
       : { address, label: name, kind: 'plain', value, bases: [defaultValue] };

@@ -99,7 +99,7 @@ export class Front {
 
   /** The worker has let a script's write go by. Gives whether it is the person's. */
   passed(url: string): boolean {
-    this.ifBegun((writing) => writing.passed(url));
+    if (!this.#host.readonly()) this.ifBegun((writing) => writing.passed(url));
     return hasJustActed();
   }
 

@@ -240,7 +240,7 @@ export class Writing {
   }
 
   passed(url: string): void {
-    if (!this.#host.readonly()) this.#scripts.passed(url);
+    this.#scripts.passed(url);
   }
 
   /** The worker has refused a write that this page did not announce. */
