@@ -389,6 +389,27 @@ describe("Inertia's", () => {
     expect(await other.stored()).not.to.include('alice');
   });
 
+  it('visit is saved for the next user, though its deferred props come before the kit has looked', async () => {
+    const { visitor, tab } = await browsed('Inertia');
+    await visitor.setUser('bob');
+    const other = await visitor.open('/today');
+    await tab.show();
+    await tab.eval(() => {
+      // A busy page runs its timers late.
+      const set = setTimeout;
+      const deferred = new Promise((resolve) =>
+        document.addEventListener('inertia:finish', ({ detail }) => detail.visit.only.length && resolve()),
+      );
+      window.setTimeout = (...timer) =>
+        /^inertia:(success|navigate)/.test(window.event?.type)
+          ? deferred.then(() => set(...timer))
+          : set(...timer);
+    });
+    await visit(tab, 'staff');
+    await untilSaved(other, '/staff');
+    expect(await other.stored()).not.to.include('alice');
+  });
+
   it('partial reload is announced before a change of user that comes straight after it', async () => {
     const { tab } = await browsed('Inertia', ['rooms']);
     await tab.tapMessages(({ type, body }) => void (type === 'announce' && window.named?.push(body.user)));

@@ -42,7 +42,7 @@ export const inertia: Framework = {
     const sent = new Map<object, { id: string | undefined; answered: Answered }>();
     /** Most events do not say whose they are, but its `finish` comes next. */
     let reply: Reply | undefined;
-    let finished: Visit | undefined;
+    let succeeded: { visit?: Visit } = {};
     isRemembered ??= navigationTiming()?.type === 'back_forward';
     const settle = (visit: object): void => {
       sent.get(visit)?.answered(reply ?? { status: undefined });
@@ -64,12 +64,12 @@ export const inertia: Framework = {
       latest = event.detail.page;
       // The protocol has every write end in a redirect, which may lead back to the same URL.
       hear({ status: 200, url: latest.url, redirected: true }, event);
-      finished = undefined;
-      // The component is drawn by then.
+      const own: typeof succeeded = (succeeded = {});
+      // The component is drawn by then, and the reload of its deferred props may have finished too.
       setTimeout(() => {
-        const merged = !!finished && isPartial(finished);
+        const merged = !!own.visit && isPartial(own.visit);
         isRemembered &&= merged;
-        page.swapped(finished?.poll || isRemembered ? undefined : { from: 'data', merged });
+        page.swapped(own.visit?.poll || isRemembered ? undefined : { from: 'data', merged });
       });
     });
     page.on('inertia:error', (event: PageEvent) => hear({ status: 422 }, event));
@@ -86,7 +86,7 @@ export const inertia: Framework = {
     page.on('inertia:finish', ({ detail: { visit } }: VisitEvent) => {
       settle(visit);
       reply = undefined;
-      finished = visit;
+      succeeded.visit ??= visit;
     });
 
     page.on(
