@@ -99,17 +99,6 @@ export const endsSignIn = ({
   ((method !== 'GET' || url.includes('?')) && isSignInPath(new URL(url))) ||
   (!!referrer && isSignInPath(new URL(referrer)));
 
-/** How the person came back from another site, to which a form's answer had sent them. */
-export interface Return {
-  /** They came by signing in. */
-  signedIn?: boolean;
-  /** The other site linked straight to a page that names the same user, so the session had not ended. */
-  direct: boolean;
-}
-
-export const outcomeOnReturn = ({ signedIn, direct }: Return): Outcome | undefined =>
-  signedIn ? 'not sent' : direct ? 'arrived' : undefined;
-
 /** A form's fields as one text, the same in the page that gathers them and in the worker that reads the request. */
 export const spell = (fields: FormData): string =>
   JSON.stringify([...fields].filter(([, value]) => typeof value === 'string')).replace(/(\\r)?\\n|\\r/g, ' ');

@@ -107,7 +107,6 @@ export interface Announcement extends Identity {
   status: number | undefined;
   /** For telling whether it is a sign-in page that answers a form. */
   asks?: Credential | undefined;
-  referrer?: string | undefined;
   /** The browser had fetched it ahead, by speculation rules. */
   prefetched?: boolean | undefined;
   window: 'tab' | 'popup' | 'frame';

@@ -1,5 +1,5 @@
 import { expect } from '@esm-bundle/chai';
-import { credentialIn, endsSignIn, outcomeOf, outcomeOnReturn, spell } from '../../src/core/outcome.ts';
+import { credentialIn, endsSignIn, outcomeOf, spell } from '../../src/core/outcome.ts';
 import { fc, forAll } from '../support/property.js';
 
 const SITE = 'https://site.test';
@@ -87,11 +87,6 @@ describe("a submission's outcome", () => {
         (!redirected && !(status >= 200 && status < 400)) || (status === 200 && ['', 'bob'].includes(user));
       return !bad || outcomeOf(SENT, answer) !== 'arrived';
     });
-  });
-
-  it('after a trip to another site depends on the way back', () => {
-    const ways = [{ signedIn: true, direct: true }, { direct: true }, {}];
-    expect(ways.map(outcomeOnReturn)).to.deep.equal(['not sent', 'arrived', undefined]);
   });
 
   for (const [method, path, referrer, expected] of [

@@ -299,7 +299,9 @@ describe('a form that has arrived', () => {
       await tab.goto('/today');
       expect(await tab.text(BANNER)).to.equal('');
       expect(await tab.stored()).not.to.include('Ann');
-      expect(await tab.eval(() => indexedDB.databases().then(JSON.stringify))).not.to.include('drafts');
+      // A page's redirect that is slow to come back cannot be told from one to another site.
+      if (sender !== 'the browser')
+        expect(await tab.eval(() => indexedDB.databases().then(JSON.stringify))).not.to.include('drafts');
 
       await site.route('/book', redirect('/today'));
       await site.route('/today', { status: 502 });
@@ -322,7 +324,7 @@ describe('a form that has arrived', () => {
     expect([await tab.value('[name=client]'), await tab.draftCount()]).to.deep.equal(['', 0]);
   });
 
-  it('leaves nothing after a page of thanks, a way back from another site, or a validation error that shows its text', async () => {
+  it('leaves nothing after a page of thanks, or a validation error that shows its text', async () => {
     const answers = {
       'with no provider': { body: 'Thank you' },
       'behind a redirect': redirect('/thanks'),
@@ -340,13 +342,6 @@ describe('a form that has arrived', () => {
       await tab.goto('/today');
       expect([await tab.text(BANNER), await tab.draftCount()], which).to.deep.equal(['', 0]);
     }
-
-    await site.route('/book', redirect(`${await site.elsewhere()}/pay`));
-    await site.route('/pay', { body: `<a href="${await site.origin()}/booked">Done</a>` });
-    await tab.type('[name=client]', 'Ann');
-    await tab.follow('#save');
-    await tab.follow('a');
-    expect([await tab.text(BANNER), await tab.draftCount()], 'by way of another site').to.deep.equal(['', 0]);
 
     const echo = form().replace('name="client"', 'name="client" value="Ann"');
     await site.route('/book', { status: 422, page: { body: echo } });
@@ -440,26 +435,16 @@ describe('a form that leads to a sign-in page', () => {
       .and.include('Page /today');
     await expectBack(tab);
   });
+});
 
-  async function signingInElsewhere({ hold, ...options } = {}) {
-    const trip = await typed({ routes: { '/auth/callback': redirect('/rooms') }, ...options });
-    const { site } = trip;
-    const body = `<a href="${await site.origin()}/auth/callback?code=1">Continue</a>`;
+describe('a form that leads to another site', () => {
+  /** Sends it, and gives a second tab. The other site links back to `wayBack`, and answers once the text is stored. */
+  async function sentAway(wayBack) {
+    const { site, visitor, tab } = await typed({ routes: { '/auth/callback': redirect('/rooms') } });
+    const body = `<a href="${await site.origin()}${wayBack}">Continue</a>`;
     for (const path of ['/book', '/private'])
-      await site.route(path, redirect(`${await site.elsewhere()}/idp`));
-    await site.route('/idp', { body, hold });
-    return { ...trip, answer: () => site.route('/idp', { body }).then(() => site.release('/idp')) };
-  }
-
-  it('on another site is back after the return from there', async () => {
-    const { tab } = await signingInElsewhere();
-    await tab.follow('#save');
-    await tab.follow('a');
-    await expectBack(tab);
-  });
-
-  it('on another site outlives its tab, and is only offered after a sign-in that has another cause', async () => {
-    const { visitor, tab, answer } = await signingInElsewhere({ hold: true });
+      await site.route(path, redirect(`${await site.elsewhere()}/far`));
+    await site.route('/far', { body, hold: true });
     const other = await visitor.open('/rooms');
     await tab.show();
     await tab.eval(() => {
@@ -469,16 +454,43 @@ describe('a form that leads to a sign-in page', () => {
       set(() => document.querySelector('#save').click());
     });
     await untilDrafts(other, 1);
-    await answer();
+    await site.route('/far', { body });
+    await site.release('/far');
     await tab.untilText('Continue');
-    await tab.close();
+    return { tab, other };
+  }
+  async function expectOffered(tab) {
+    await tab.goto('/today');
+    expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
+    expect(await tab.value('[name=client]')).to.equal('');
+  }
 
+  it('is back in its form after a sign-in there, though the worker has slept', async () => {
+    const { tab, other } = await sentAway('/auth/callback?code=1');
+    await other.stopWorkerIfAble();
+    await tab.follow('a');
+    await tab.goto('/today');
+    expect(await tab.untilText('put back', BANNER)).to.include('not been sent');
+    expect(await tab.value('[name=client]')).to.equal('Ann');
+  });
+
+  it('outlives its tab, and is only offered after a sign-in that has another cause', async () => {
+    const { tab, other } = await sentAway('/auth/callback?code=1');
+    await tab.close();
+    await other.stopWorkerIfAble();
     await other.goto('/private', { ready: false });
     await other.follow('a');
-    await other.goto('/today');
-    expect(await other.untilText('Ann', BANNER)).to.include(MAYBE);
-    expect(await other.value('[name=client]')).to.equal('');
+    await expectOffered(other);
   });
+
+  for (const wayBack of ['/booked', '/today'])
+    it(`leaves the disk on a return to ${wayBack} with no sign of a sign-in, and is offered in that tab`, async () => {
+      const { tab, other } = await sentAway(wayBack);
+      await tab.follow('a');
+      await untilDrafts(other, 0);
+      if (wayBack !== '/today') expect(await tab.text(BANNER)).to.equal('');
+      await expectOffered(tab);
+    });
 });
 
 describe('passing a form on', () => {

@@ -97,6 +97,14 @@ describe("a draft's fate", () => {
     expect(review({ status: 'unsent', signedOutAt: 150 }, { signedOutAt: 150 })).to.equal('put back');
   });
 
+  it('is away until a fresh page names its user', () => {
+    const arrivals = [{}, { user: '' }, { page: 'history' }, { page: 'other' }, { page: 'error' }];
+    const away = arrivals.map(
+      (arrival) => updated({ ...DRAFT, away: true }, { ...ARRIVAL, ...arrival }).away,
+    );
+    expect(away).to.deep.equal([false, true, true, true, true]);
+  });
+
   const anyEvent = fc.constantFrom('trouble', 'send', ...VERDICTS);
   /** A verdict answers the latest sending, once. */
   function live(events) {

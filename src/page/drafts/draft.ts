@@ -37,6 +37,8 @@ export interface Draft {
   status: Status;
   /** It has met trouble, so it outlives its tab if it has a user. */
   lasting?: boolean;
+  /** Its form has led to another site, so it outlives its tab until the person is back. */
+  away?: boolean;
   /** It is a search or a filter, which no outage makes worth keeping. */
   query?: boolean;
   /** Its latest sending, and whether the person has changed it since. */

@@ -214,9 +214,10 @@ export class Drafts {
     return sheet;
   }
 
-  makeLasting(submission: string): void {
+  /** The tab may be closed before its outcome is known. */
+  keep(submission: string, how: 'lasting' | 'away'): void {
     for (const sheet of this.#sheets)
-      if (sheet.draft.submission === submission && sheet.awaiting) sheet.update({ lasting: true });
+      if (sheet.draft.submission === submission && sheet.awaiting) sheet.update({ [how]: true });
     this.commit();
   }
 

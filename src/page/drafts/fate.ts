@@ -31,7 +31,12 @@ export interface Arrival {
 export type Fate = 'end' | 'wait' | 'mention' | 'offer' | 'put back';
 
 /** The draft with what has happened since it was written. */
-export function updated(draft: Draft, { user, troubled, setbacks, outcomes, carried }: Arrival): Draft {
+export function updated(
+  stored: Draft,
+  { user, page, troubled, setbacks, outcomes, carried }: Arrival,
+): Draft {
+  const isBack = stored.away && page === 'fresh' && user === stored.user;
+  const draft = isBack ? { ...stored, away: false } : stored;
   const setBack = draft.setbacks !== undefined && setbacks !== undefined && setbacks > draft.setbacks;
   const sessionEnded = draft.status === 'handed over' && !!draft.user && user === '';
   const met = troubled || setBack || sessionEnded || carried.includes(draft.id) ? afterTrouble(draft) : draft;

@@ -33,6 +33,7 @@ export async function takeIn(
   // One at a time, so that the newest draft of a form is the one that goes into it.
   for (const stored of drafts) {
     const [draft, fate] = review(stored);
+    if (fate !== 'end' && draft.away !== stored.away) await store.save(draft);
     if (fate === 'end') await store.remove(draft.id);
     else if (
       fate !== 'wait' ||

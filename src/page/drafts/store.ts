@@ -57,8 +57,11 @@ export class DraftStore {
   }
 
   async save(draft: Draft): Promise<Place> {
-    const { id, user, lasting } = draft;
-    if (!(user && lasting) && !this.#inDatabase.has(id) && writeTab(IN_TAB + id, draft)) return 'tab';
+    const { id, user, lasting = false, away } = draft;
+    if (!(user && (lasting || away)) && writeTab(IN_TAB + id, draft)) {
+      await this.#leaveDatabase(id);
+      return 'tab';
+    }
     if (!user) return 'nowhere';
     this.#inDatabase.add(id);
     this.#writing.set(id, draft);
@@ -75,10 +78,9 @@ export class DraftStore {
     for (const [id, draft] of this.#writing) writeTab(IN_TAB + id, draft);
   }
 
-  async remove(id: string): Promise<void> {
-    this.#writing.delete(id);
+  remove(id: string): Promise<void> {
     writeTab(IN_TAB + id, undefined);
-    if (this.#inDatabase.delete(id)) await this.#change((store) => store.delete(id));
+    return this.#leaveDatabase(id);
   }
 
   /** Someone has signed out. */
@@ -87,6 +89,11 @@ export class DraftStore {
     for (const prefix of [IN_TAB, OLD])
       for (const id of readTab(prefix).keys()) writeTab(prefix + id, undefined);
     return wipeDrafts(this.#scope);
+  }
+
+  async #leaveDatabase(id: string): Promise<void> {
+    this.#writing.delete(id);
+    if (this.#inDatabase.delete(id)) await this.#change((store) => store.delete(id));
   }
 
   /** A jotted draft has its page's address as it stood, and not yet as a key. */

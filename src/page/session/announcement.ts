@@ -56,7 +56,6 @@ export function readPage(
     arrival,
     status: loaded?.responseStatus,
     asks: arrival === 'load' ? credentialOn(document, identity.user) : undefined,
-    referrer: document.referrer,
     prefetched: Reflect.get(loaded ?? {}, 'deliveryType') === 'navigational-prefetch',
     window: top === window ? (opener ? 'popup' : 'tab') : 'frame',
     controlled: !!(navigator as Partial<Navigator>).serviceWorker?.controller,

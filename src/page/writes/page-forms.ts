@@ -92,7 +92,7 @@ export class PageForms {
     attempt.followed = true;
     attempt.reached = url ?? attempt.reached;
     this.#send(attempt);
-    if (away) submissions.makeLasting(attempt);
+    if (away) submissions.goAway(attempt);
     if (outcome) attempt.rescue?.end();
     if (outcome && !attempt.elsewhere) submissions.settle(attempt, outcome, stays);
     else if (outcome && outcome !== 'arrived') submissions.fail(attempt, outcome);

@@ -61,16 +61,16 @@ export class Submissions {
     if (earlier) this.#drop(earlier[0]);
     this.#left.set(attempt, {
       doubted,
-      timer: setTimeout(() => isSlow() && this.makeLasting(attempt), SLOW),
+      timer: setTimeout(() => isSlow() && this.#drafts.keep(submission.id, 'lasting'), SLOW),
     });
     this.notices.remove(subject);
     this.#drafts.send(letter, submission.id);
     this.#host.changed();
   }
 
-  /** The tab may be closed before its outcome is known. */
-  makeLasting({ submission }: Attempt): void {
-    this.#drafts.makeLasting(submission.id);
+  /** Its answer leads to another site. */
+  goAway({ submission }: Attempt): void {
+    this.#drafts.keep(submission.id, 'away');
   }
 
   /** `stays` says that the page will stay to tell it. */

@@ -7,13 +7,12 @@ import type { OpenDocument } from '../documents/open-document.js';
 import { monitor } from '../incidents/incidents.js';
 import { evidenceOf } from '../owner/evidence.js';
 import * as owner from '../owner/owner.js';
-import { isOwn, PATIENCE, worker } from '../platform/scope.js';
+import { PATIENCE, worker } from '../platform/scope.js';
 import { tick } from '../platform/tick.js';
 import * as preloader from '../preload/preloader.js';
 import { isIndirect } from '../session/endings.js';
 import * as plans from '../site/plans.js';
 import * as site from '../site/site.js';
-import * as outcomes from '../submissions/outcomes.js';
 import { trailTo } from '../submissions/trails.js';
 import { publish } from './snapshots.js';
 
@@ -27,7 +26,7 @@ export async function hearAnnouncement(page: Announcement, { id }: Client): Prom
   const speaksForSite = current && page.window !== 'frame' && !page.disabled;
   if (speaksForSite || (!page.copy && !site.isConfigured)) site.configure(page);
   // Before the reply, by which the page sorts out its drafts, and before the owner's doubts are settled.
-  if (page.arrival === 'load' && !page.copy) noteLanding(page, document, current);
+  if (page.arrival === 'load' && !page.copy) trailTo(id)?.landed(page, document.state);
   if (page.statusCheck) monitor.hear(page.statusCheck);
   if (!page.controlled) await worker.clients.claim();
 
@@ -35,13 +34,6 @@ export async function hearAnnouncement(page: Announcement, { id }: Client): Prom
   if (current) await noteTenant(page, speaksForSite);
   document.note({ is: 'announced', page, current, stillSignedIn });
   await within(PATIENCE, Promise.all([copies.erasing, current && owner.tryCookie(page.session)]));
-}
-
-function noteLanding(page: Announcement, { id, state }: OpenDocument, current: boolean): void {
-  const { user, referrer, window } = page;
-  trailTo(id)?.landed(page, state);
-  const direct = !!referrer && !isOwn(referrer) && !state.redirectedFrom && owner.is(user);
-  if (current && user && window === 'tab') outcomes.returned(direct);
 }
 
 /**

@@ -46,8 +46,8 @@ export function answer(event: FetchEvent): Answer {
   if (returned?.resume) return undefined;
   const known = { handedBack: !!returned };
   if (request.mode !== 'navigate') return respond(event, known);
-  outcomes.passed(request);
   const trail = trailTo(event.resultingClientId);
+  if (!trail) void outcomes.passed(request);
   // After a 307, the same form goes on to another address.
   if (request.method !== 'GET') return respond(event, { ...known, form: trail?.form ?? takeForm(request) });
   const response = respond(event, known);

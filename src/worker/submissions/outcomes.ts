@@ -1,4 +1,4 @@
-import { endsSignIn, outcomeOnReturn, type Outcome, type Return } from '../../core/outcome.js';
+import { endsSignIn, type Outcome } from '../../core/outcome.js';
 import { changed } from '../platform/changes.js';
 import { lasting } from '../platform/state.js';
 import * as site from '../site/site.js';
@@ -10,7 +10,7 @@ interface OutcomeRecord {
   id: string;
   outcome?: Outcome | undefined;
   /** Its answer was a redirect that has not come back into the worker's sight. */
-  away?: Pick<Return, 'signedIn'>;
+  away?: boolean;
 }
 
 /** A draft whose outcome has dropped out is offered, and never lost. */
@@ -34,14 +34,13 @@ export function note(record: OutcomeRecord): void {
   changed('outcomes');
 }
 
-/** A navigation goes by. Only the first tells how they came back: a sign-in after it has a cause of its own. */
-export function passed(request: Request): void {
+/**
+ * A navigation goes by, and may be what has woken the worker. Only the first tells how the person came back: a
+ * sign-in after it has a cause of its own. No way back shows an arrival, for a proxy's sign-in leaves no trace.
+ */
+export async function passed(request: Request): Promise<void> {
   if (request.destination !== 'document') return;
+  await site.loaded;
   for (const { id, away } of records)
-    if (away && away.signedIn === undefined) note({ id, away: { signedIn: endsSignIn(request) } });
-}
-
-/** A live page names a user, so whoever was sent elsewhere is back. */
-export function returned(direct: boolean): void {
-  for (const { id, away } of records) if (away) note({ id, outcome: outcomeOnReturn({ ...away, direct }) });
+    if (away) note({ id, outcome: endsSignIn(request) ? 'not sent' : undefined });
 }

@@ -106,7 +106,7 @@ export class Trail {
   /** A worker cannot read where a redirect leads. One that does not come by at once has left the site, perhaps to sign in. */
   async #followRedirect(): Promise<void> {
     const answer = (this.#answer = { ...this.#answer, redirected: true });
-    outcomes.note({ id: this.submission.id, away: {} });
+    outcomes.note({ id: this.submission.id, away: true });
     await sleep(LONGEST_HOP);
     if (this.#answer === answer) await this.report({ away: true });
   }
