@@ -83,13 +83,11 @@ export async function collectAssets(assets: Asset[], source: Source): Promise<Co
     collection.entries.push(entry);
   }
 
-  async function collect(url: string, listed: WantedAsset): Promise<void> {
+  async function collect(url: string, asset: WantedAsset): Promise<void> {
     const id = assetId(url);
     const saved = (await store.record(id)) as AssetRecord | undefined;
-    const isDoubtful = !saved && mayBeNoAsset(listed);
-    // Only for the site's own can the HTTP cache be asked with no request.
-    if (isDoubtful && !isOwn(url)) return;
-    const asset = isDoubtful ? { ...listed, guessed: true } : listed;
+    // A stylesheet may yet name it. It is no guess, which WebKit sends to the server if it has no HTTP cache.
+    if (!saved && mayBeNoAsset(asset)) return void wanted.delete(url);
     const earlier = preloaded?.get(id);
     // One that another page has fetched, but has not stored yet, must be in this page's hands too.
     const isDone = earlier === 'refused' || (!!earlier && !!saved);
