@@ -654,8 +654,9 @@ describe('text that has met trouble outlasts', () => {
         (code) => document.forms[0].setAttribute('onsubmit', `event.preventDefault(); ${code}`),
         send(await site.elsewhere()),
       );
-      await tab.click('#save');
-      await until(async () => /status\W+unconfirmed/.test(await tab.stored().catch(String)));
+      // In WebKit, a reading that is frozen with its page blocks the next page's.
+      await tab[way.includes('leaves') ? 'follow' : 'click']('#save');
+      await until(async () => /status\W+unconfirmed/.test(await tab.stored()));
       await tab.goto('/today');
       expect(await tab.untilText('Ann', BANNER)).to.include(MAYBE);
       expect(await tab.value('[name=client]')).to.equal('');
