@@ -1,7 +1,9 @@
 import * as copies from './copies/copies.js';
+import * as documents from './documents/documents.js';
 import { monitor } from './incidents/incidents.js';
 import { followIncident } from './incidents/navigation-preload.js';
 import { publish } from './messages/snapshots.js';
+import * as owner from './owner/owner.js';
 import { changes } from './platform/changes.js';
 import * as preloader from './preload/preloader.js';
 import * as inquiry from './session/inquiry.js';
@@ -18,6 +20,7 @@ function review(): void {
 changes.addEventListener('incident', () => (monitor.record.disabled ? void switchOff(true) : review()));
 changes.addEventListener('owner', () => {
   copies.followOwner();
+  documents.followOwner(owner.state.user);
   if (site.isLoaded) review();
 });
 changes.addEventListener('outcomes', () => void publish());

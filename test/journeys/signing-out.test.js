@@ -177,6 +177,19 @@ describe('nothing of Alice can be reached after she signs out', () => {
     expect(await live.text('#who')).to.equal('alice');
   });
 
+  it('in the record of a tab that stays open, which a restarted worker still looks after', async () => {
+    const { site, visitor, tab } = await journey();
+    const live = await visitor.open('/rooms', { window: true });
+    await tab.follow('#sign-out');
+    await until(async () => !/alice|rooms/.test(await tab.stored()));
+    await tab.stopWorker();
+    await declare(site, live);
+    expect(await live.fetch('/api/book', { method: 'POST' })).to.include({ status: 503 });
+    expect(await posts(site)).to.deep.equal([]);
+    expect(await live.text('#who')).to.equal('alice');
+    expect(await tab.stored()).not.to.match(/alice|rooms/);
+  });
+
   it('with no worker, once a page names nobody', async () => {
     const routes = { '/welcome': { page: {} } };
     const { site, tab } = await journey({ insecure: true, routes });

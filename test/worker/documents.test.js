@@ -5,6 +5,7 @@ import {
   isCurrent,
   navigating,
   redirectOf,
+  storable,
 } from '../../src/worker/documents/document-state.ts';
 import { evictionOf } from '../../src/worker/messages/snapshots.ts';
 import { NO_OWNER } from '../../src/worker/owner/ownership.ts';
@@ -108,6 +109,34 @@ describe('a document', () => {
     expect(navigating()).to.include({ redirected: false, redirectedFrom: undefined });
     expect(['/a', '/b'].reduce(hop, navigating())).to.include({ redirected: true, redirectedFrom: '/a' });
   });
+});
+
+describe('a stored document', () => {
+  const shownAfter = (...events) => events.reduce(documentAfter, navigating()).content;
+  const hers = shownAfter(says({ tenant: 'north' }), saved);
+
+  for (const [name, shown, owner] of [
+    ["is whole if it is the owner's", hers, 'alice'],
+    ["and if it is a signed-out visitor's", shownAfter(says({ user: '' })), 'alice'],
+  ])
+    it(name, () => expect(storable(shown, owner)).to.deep.equal(shown));
+
+  for (const owner of [undefined, '', 'bob'])
+    it(`has no name, tenant or address if the owner is ${JSON.stringify(owner)}`, () =>
+      expect(JSON.stringify(storable(hers, owner))).not.to.match(/alice|north|"\/a|key/));
+
+  for (const [name, shown, page, eviction] of [
+    ['stays, if it is live', hers, {}, undefined],
+    ['goes, if it had saved data', shownAfter(says(), data(3)), {}, 'anew'],
+    ['goes, if it is a copy', shownAfter(served()), { copy: true }, 'anew'],
+    ['and if that names nobody', shownAfter(served()), { copy: true, user: undefined }, 'anew'],
+  ])
+    it(`gets its address back from the page, and ${name}`, () => {
+      const repeat = says({ ...page, arrival: 'repeat' }, false);
+      const { content } = documentAfter({ content: storable(shown, 'bob') }, repeat);
+      expect(content.url).to.equal('/a');
+      expect(evictionOf(content, { ...NO_OWNER, epoch: 'new', user: 'bob' }, false)).to.equal(eviction);
+    });
 });
 
 describe('a page shows who is signed in now', () => {

@@ -25,6 +25,15 @@ export interface Shown {
   silent?: boolean | undefined;
 }
 
+/** Stand in storage for an address and a name that must not be there. No attribute can hold this name. */
+export const UNTOLD = { url: 'about:blank', user: '\0' };
+
+/** Only the owner's pages are stored by name, since a tab may close with no worker there to forget it. */
+export const storable = (shown: Shown, owner: string | undefined): Shown =>
+  !shown.user || shown.user === owner
+    ? shown
+    : { ...shown, ...UNTOLD, tenant: '', savedAs: undefined, shell: undefined };
+
 /** What the worker saw of a response that brings markup. */
 export interface Seen {
   url: string;
@@ -184,7 +193,8 @@ export function documentAfter(state: DocumentState, event: DocumentEvent): Docum
       return shown?.hasWritten ? showing({ hasWritten: undefined }) : state;
     case 'announced': {
       const { page, current, stillSignedIn } = event;
-      const content = { ...announced(shown, page, current), ...(stillSignedIn && { stillSignedIn }) };
+      const earlier = shown?.url === UNTOLD.url ? { ...shown, url: page.url } : shown;
+      const content = { ...announced(earlier, page, current), ...(stillSignedIn && { stillSignedIn }) };
       const way = (page.arrival === 'swap' || page.moved) && {
         redirected: false,
         redirectedFrom: undefined,

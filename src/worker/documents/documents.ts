@@ -2,7 +2,7 @@ import { sleep } from '../../core/time.js';
 import { withoutFragment } from '../../core/url-key.js';
 import { openClients } from '../platform/scope.js';
 import { lasting } from '../platform/state.js';
-import { navigating, type DocumentState, type Shown } from './document-state.js';
+import { navigating, storable, type DocumentState, type Shown } from './document-state.js';
 import { OpenDocument, prefetchId } from './open-document.js';
 
 // The site's documents, by the browser's ids.
@@ -14,6 +14,7 @@ const MOST_SILENT = 30;
 
 const byId = new Map<string, OpenDocument>();
 let lastStored = '';
+let owner: string | undefined;
 
 const store = lasting<StoredDocuments>('tabs', (stored = {}) => {
   lastStored = '{}';
@@ -28,7 +29,7 @@ function save(): void {
   const stored: StoredDocuments = {};
   for (const { id, shown, isCopy: copy } of all()) {
     if (!shown) continue;
-    const { kind, ...rest } = shown;
+    const { kind, ...rest } = storable(shown, owner);
     stored[id] = { ...rest, unsaved: undefined, copy, fallback: kind === 'fallback' };
   }
   if (lastStored !== (lastStored = JSON.stringify(stored))) store(stored);
@@ -38,6 +39,11 @@ function add(id: string, state: DocumentState): OpenDocument {
   const document = new OpenDocument(id, state, save);
   byId.set(id, document);
   return document;
+}
+
+/** Counts from the next time that they are stored, as they are whenever they are listed. */
+export function followOwner(user: string | undefined): void {
+  owner = user;
 }
 
 export const get = (id: string): OpenDocument | undefined => byId.get(id);

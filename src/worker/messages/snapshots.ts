@@ -3,7 +3,7 @@ import { NORMAL } from '../../core/incident.js';
 import type { Snapshot } from '../../core/protocol.js';
 import * as copies from '../copies/copies.js';
 import { channel } from '../documents/channel.js';
-import type { Shown } from '../documents/document-state.js';
+import { UNTOLD, type Shown } from '../documents/document-state.js';
 import * as documents from '../documents/documents.js';
 import { wordingOf } from '../fallback/wording.js';
 import { isDown, monitor } from '../incidents/incidents.js';
@@ -41,18 +41,19 @@ function snapshotFor(id: string): Snapshot {
   if (shown && !plans.looksAfter(shown))
     return { incident: NORMAL, wakeAt: Infinity, disabled: true, signedOutAt };
   const eviction = shown && evictionOf(shown, owner.state, isDown());
+  const url = shown?.url === UNTOLD.url ? undefined : shown?.url;
   return {
     incident: monitor.incident,
     wakeAt: Math.min(monitor.wakeAt, preloader.wakeAt(true), inquiry.wakeAt()),
     hiddenWakeAt: Math.min(monitor.hiddenWakeAt, preloader.wakeAt(false), inquiry.wakeAt()),
-    user: shown?.user,
+    user: shown?.user === UNTOLD.user ? undefined : shown?.user,
     preloadedAt: shown && owner.is(shown.user) ? plans.progressOf(shown.tenant).preloadedAt : undefined,
     problem: monitor.record.problem ?? textsProblem(),
     textsReadAt: textsReadAt(),
-    known: !!shown,
+    known: !!url,
     dataSavedAt: shown?.dataSavedAt,
     orphaned: !!shown?.user && shown.user !== user,
-    leaveFor: eviction && (eviction === 'anew' ? shown.url : site.signedOutUrl()),
+    leaveFor: eviction && (eviction === 'anew' ? url : site.signedOutUrl()),
     stillSignedIn: shown?.stillSignedIn && shown.user === user,
     withheld,
     signedOutAt,
